@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.logbridge</groupId>
+    <artifactId>logbridge</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>compat-tests</artifactId>
+  <description>Tests from outside, over HTTP, and the benchmark.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.logbridge</groupId>
+      <artifactId>gateway</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,47 @@
+package dev.logbridge.platform;
+
+import dev.logbridge.platform.write.WriteBatch;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A schema-agnostic log store on ClickHouse. Every method is thread-safe and may block. */
+public interface Platform extends AutoCloseable {
+    /** Namespaces whose names differ only by a date or rollover suffix share a table. The name must be free. */
+    Namespace createNamespace(String name);
+
+    void deleteNamespace(Namespace namespace);
+
+    Optional<Namespace> namespace(String name);
+
+    List<Namespace> namespaces();
+
+    Metadata metadata();
+
+    /**
+     * Starts a group of writes, reserving room for them in the queue.
+     *
+     * @throws PlatformException of kind {@code OVERLOADED} if there is no room
+     */
+    WriteBatch newBatch(long sourceBytes);
+
+    /** The live logs among these ids, including every acknowledged write. */
+    Map<String, StoredLog> get(Namespace namespace, Collection<String> ids);
+
+    /** Makes every acknowledged write visible to later views. Without it, that takes up to a second. */
+    void refresh(Collection<Namespace> namespaces);
+
+    /** Opens a view of these namespaces that later writes do not change. It is cheap: open one per request. */
+    View view(Collection<Namespace> namespaces);
+
+    Map<Namespace, NamespaceStats> stats(Collection<Namespace> namespaces);
+
+    /** Logs older than this are deleted in the background. Null keeps them for ever, which is the default. */
+    void setRetention(Namespace namespace, @Nullable Duration retention);
+
+    @Override
+    void close();
+}

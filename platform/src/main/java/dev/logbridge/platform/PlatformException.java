@@ -1,0 +1,39 @@
+package dev.logbridge.platform;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure that a caller can act on. */
+public final class PlatformException extends RuntimeException {
+    public enum Kind {
+        /** A queue is full. Nothing was done; try again later. */
+        OVERLOADED,
+        /** ClickHouse cannot be reached, or cannot do the work now. */
+        UNAVAILABLE,
+        TIMED_OUT,
+        /** The result has more rows than the query allowed. */
+        TOO_MANY_GROUPS,
+        /** The query needs more memory, or is larger, than ClickHouse permits. */
+        TOO_LARGE,
+        /** An expression failed on some log: {@code Expression.Required}, or a division by zero. */
+        EVALUATION_FAILED,
+        NAMESPACE_DELETED,
+        /** The stored data cannot be opened by this version, or another gateway holds it. */
+        STORE_REFUSED,
+        INTERNAL
+    }
+
+    private final Kind kind;
+
+    public PlatformException(Kind kind, String message) {
+        this(kind, message, null);
+    }
+
+    public PlatformException(Kind kind, String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.kind = kind;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.logbridge.platform.query;
+
+import java.util.List;
+
+/** What a calculation computes. All but {@code Count} read every value of their input, repeats included. */
+public sealed interface Aggregate {
+    /** Logs, or nested elements. Gives a {@code Whole}. */
+    record Count() implements Aggregate {}
+
+    /** Gives a {@code Whole}. */
+    record ValueCount(Expression input) implements Aggregate {}
+
+    /** Gives a value of the input's type, or {@code None}. */
+    record Min(Expression input) implements Aggregate {}
+
+    /** Gives a value of the input's type, or {@code None}. */
+    record Max(Expression input) implements Aggregate {}
+
+    /** Gives a {@code Real}, which is 0 for no values. */
+    record Sum(Expression input) implements Aggregate {}
+
+    /** Gives a {@code Real}, or {@code None}. */
+    record Average(Expression input) implements Aggregate {}
+
+    /** Gives a {@code Whole}: exact up to {@code exactUpTo} (at most 40,000), and within about 0.2% beyond. */
+    record DistinctCount(Expression input, int exactUpTo) implements Aggregate {}
+
+    /**
+     * Gives {@code Many} of {@code Real}, one per level, or an empty list. Level q lies at position n·q − ½ of the
+     * sorted values, between neighbours if need be.
+     */
+    record Quantiles(Expression input, List<Double> levels) implements Aggregate {
+        public Quantiles {
+            levels = List.copyOf(levels);
+            if (levels.isEmpty() || !levels.stream().allMatch(level -> level >= 0 && level <= 1)) {
+                throw new IllegalArgumentException("quantile levels must lie between 0 and 1: " + levels);
+            }
+        }
+    }
+}

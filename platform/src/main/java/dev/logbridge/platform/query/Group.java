@@ -1,0 +1,7 @@
+package dev.logbridge.platform.query;
+
+import dev.logbridge.platform.Value;
+import java.util.List;
+
+/** One row of a grouped query: a key per {@link Step.GroupBy} and a result per calculation. */
+public record Group(List<Value> keys, List<Value> results) {}
