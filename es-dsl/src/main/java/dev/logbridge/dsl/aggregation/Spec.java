@@ -1,0 +1,18 @@
+package dev.logbridge.dsl.aggregation;
+
+/** What one aggregation computes. */
+public interface Spec {
+    default boolean isMultiBucket() {
+        return false;
+    }
+
+    /** Whether the buckets follow one another along an axis, as parent pipelines need. */
+    default boolean isHistogram() {
+        return false;
+    }
+
+    /** Buckets with fewer documents are left out. */
+    default long minDocCount() {
+        return 0;
+    }
+}

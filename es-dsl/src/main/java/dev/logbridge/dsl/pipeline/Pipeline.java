@@ -1,0 +1,4 @@
+package dev.logbridge.dsl.pipeline;
+
+/** What one pipeline aggregation computes. */
+public interface Pipeline {}
