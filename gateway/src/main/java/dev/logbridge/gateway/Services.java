@@ -1,0 +1,67 @@
+package dev.logbridge.gateway;
+
+import dev.logbridge.platform.Platform;
+import dev.logbridge.platform.write.Indexer;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import dev.logbridge.gateway.config.Config;
+import dev.logbridge.gateway.dialect.Dialect;
+
+/** Builds and holds the services that the routes share. */
+public final class Services implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Services.class);
+
+    private final Deque<AutoCloseable> toClose = new ArrayDeque<>();
+    private final Config config;
+    private final Platform platform;
+    private final Clock clock;
+
+    Services(Config config, Platform platform, Clock clock) {
+        this.config = config;
+        this.platform = platform;
+        this.clock = clock;
+    }
+
+    /** How the platform indexes logs that were on disk but not yet searchable when the gateway stopped. */
+    static Indexer.Recovery recovery() {
+        return (namespace, _, _) -> {
+            throw new IllegalStateException("no indexer for " + namespace);
+        };
+    }
+
+    public Config config() {
+        return config;
+    }
+
+    public Dialect dialect() {
+        return config.dialect();
+    }
+
+    public Platform platform() {
+        return platform;
+    }
+
+    public Clock clock() {
+        return clock;
+    }
+
+    /** Closes the resource after the last request and before the platform, the newest first. */
+    public <T extends AutoCloseable> T closeOnExit(T resource) {
+        toClose.push(resource);
+        return resource;
+    }
+
+    @Override
+    public void close() {
+        while (!toClose.isEmpty()) {
+            try {
+                toClose.pop().close();
+            } catch (Exception e) {
+                LOG.warn("A service did not close cleanly", e);
+            }
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package dev.logbridge.gateway.api;
+
+import dev.logbridge.gateway.Services;
+import dev.logbridge.gateway.http.Router;
+
+/** The list of every group of routes. */
+public final class Routes {
+    private Routes() {}
+
+    public static Router all(Services services) {
+        var router = new Router();
+        return router;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.logbridge.gateway.config;
+
+import dev.logbridge.platform.Optimisation;
+import dev.logbridge.platform.PlatformSettings;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import dev.logbridge.gateway.dialect.Dialect;
+
+/**
+ * Everything that a gateway can be told.
+ *
+ * @param port 0 picks a free one
+ * @param data the embedded engine's folder
+ * @param allowAnonymous permits listening beyond loopback with no authentication
+ * @param publishAddress the {@code host:port} given to clients that sniff; by default the one that they called
+ */
+public record Config(
+        String host,
+        int port,
+        Path data,
+        boolean allowAnonymous,
+        @Nullable String publishAddress,
+        String clusterName,
+        Dialect dialect,
+        int maxBuckets,
+        ClickHouse clickHouse,
+        Engine engine,
+        Store store) {
+
+    /** @param url null starts the embedded engine, which has credentials of its own */
+    public record ClickHouse(@Nullable URI url, String user, String password, String database) {
+        @Override
+        public String toString() {
+            return "ClickHouse[" + url + ", " + database + "]";
+        }
+    }
+
+    /**
+     * @param library null looks in the usual places
+     * @param systemLogs keeps ClickHouse's {@code query_log} and {@code part_log}
+     */
+    public record Engine(@Nullable Path library, boolean systemLogs) {}
+
+    /** See {@link PlatformSettings}. */
+    public record Store(long queueBytes, int columnBudget, Set<Optimisation> optimisations, boolean eagerTuning) {
+        public Store {
+            optimisations = Set.copyOf(optimisations);
+        }
+    }
+
+    public PlatformSettings platformSettings(URI server, String user, String password) {
+        return new PlatformSettings(
+                server,
+                user,
+                password,
+                clickHouse.database(),
+                store.queueBytes(),
+                store.columnBudget(),
+                store.optimisations(),
+                store.eagerTuning());
+    }
+}
