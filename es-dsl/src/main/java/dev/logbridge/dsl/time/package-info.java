@@ -1,0 +1,5 @@
+/** Dates as Elasticsearch writes them: formats, date math, durations and zones. */
+@NullMarked
+package dev.logbridge.dsl.time;
+
+import org.jspecify.annotations.NullMarked;
