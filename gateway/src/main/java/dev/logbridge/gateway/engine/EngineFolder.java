@@ -1,0 +1,140 @@
+package dev.logbridge.gateway.engine;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.logbridge.gateway.StartupException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** The engine's files, in a folder that only their owner can enter and only one gateway can hold. */
+final class EngineFolder implements AutoCloseable {
+    /** Closing any channel to a file drops this process's lock on it, so a second holder must never open one. */
+    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    private static final String SERVER = """
+            <clickhouse>
+              <listen_host>127.0.0.1</listen_host>
+              <http_port>%d</http_port>
+              <users_config>users.xml</users_config>
+              <timezone>UTC</timezone>
+              <logger><console>1</console><level>warning</level><async>0</async></logger>
+              <keep_alive_timeout>120</keep_alive_timeout>
+              <max_keep_alive_requests>1000000</max_keep_alive_requests>
+              <max_server_memory_usage_to_ram_ratio>0.6</max_server_memory_usage_to_ram_ratio>
+              <mark_cache_size>536870912</mark_cache_size>
+              <uncompressed_cache_size>268435456</uncompressed_cache_size>
+              <background_schedule_pool_size>16</background_schedule_pool_size>
+              <max_table_size_to_drop>0</max_table_size_to_drop>
+              <max_partition_size_to_drop>0</max_partition_size_to_drop>
+              <database_atomic_delay_before_drop_table_sec>0</database_atomic_delay_before_drop_table_sec>
+              %s
+            </clickhouse>
+            """;
+
+    private static final String SYSTEM_LOGS = """
+            <query_log><database>system</database><table>query_log</table></query_log>
+            <part_log><database>system</database><table>part_log</table></part_log>
+            """;
+
+    /** Start-up statements run as "default", which can have no password. So it may do nothing but listen. */
+    private static final String USERS = """
+            <clickhouse>
+              <profiles>
+                <default>
+                  <async_insert>0</async_insert>
+                  <query_profiler_real_time_period_ns>0</query_profiler_real_time_period_ns>
+                  <query_profiler_cpu_time_period_ns>0</query_profiler_cpu_time_period_ns>
+                  <memory_profiler_step>0</memory_profiler_step>
+                </default>
+              </profiles>
+              <quotas><default/></quotas>
+              <users>
+                <default>
+                  <password></password>
+                  <networks><ip>127.0.0.1</ip></networks>
+                  <profile>default</profile>
+                  <quota>default</quota>
+                  <grants><query>GRANT SYSTEM LISTEN ON *.*</query></grants>
+                </default>
+                <%1$s>
+                  <password_sha256_hex>%2$s</password_sha256_hex>
+                  <networks><ip>127.0.0.1</ip></networks>
+                  <profile>default</profile>
+                  <quota>default</quota>
+                </%1$s>
+              </users>
+            </clickhouse>
+            """;
+
+    private final Path root;
+    private final FileChannel lock;
+
+    private EngineFolder(Path root, FileChannel lock) {
+        this.root = root;
+        this.lock = lock;
+    }
+
+    static EngineFolder acquire(Path data) throws IOException {
+        Path root = Files.createDirectories(data.resolve("engine")).toRealPath();
+        Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
+        if (!HELD.add(root)) {
+            throw inUse(data);
+        }
+        try {
+            var lock = FileChannel.open(root.resolve("gateway.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            if (lock.tryLock() == null) {
+                lock.close();
+                throw inUse(data);
+            }
+            Files.deleteIfExists(root.resolve("engine.log"));
+            return new EngineFolder(root, lock);
+        } catch (IOException | OverlappingFileLockException | StartupException e) {
+            HELD.remove(root);
+            throw e;
+        }
+    }
+
+    private static StartupException inUse(Path data) {
+        return new StartupException(
+                "The data folder " + data + " is in use by another Logbridge. Stop that one, or choose another --data.");
+    }
+
+    void configure(URI url, String user, String password, boolean systemLogs) throws IOException {
+        Files.writeString(root.resolve("config.xml"), SERVER.formatted(url.getPort(), systemLogs ? SYSTEM_LOGS : ""));
+        Files.writeString(root.resolve("users.xml"), USERS.formatted(user, sha256(password)));
+        Files.writeString(root.resolve("curlrc"), "url = %s%nuser = %s:%s%nsilent%n".formatted(url, user, password));
+    }
+
+    private static String sha256(String text) {
+        try {
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    Path root() {
+        return root;
+    }
+
+    Path log() {
+        return root.resolve("engine.log");
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+        HELD.remove(root);
+    }
+}
