@@ -1,0 +1,6 @@
+package dev.logbridge.dsl.query;
+
+public enum Operator {
+    OR,
+    AND
+}
