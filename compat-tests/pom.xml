@@ -14,5 +14,11 @@
       <groupId>dev.logbridge</groupId>
       <artifactId>gateway</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.elasticsearch</groupId>
+      <artifactId>rest-api-spec</artifactId>
+      <version>7.10.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import com.sun.security.auth.module.UnixSystem;
 import java.io.File;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
 
@@ -79,7 +80,7 @@ public final class Launch {
                 path.data: %s
                 path.logs: %s
                 """.formatted(port, folder.resolve("data"), folder.resolve("logs")));
-        var command = new ArrayList<>(List.of(home.resolve("bin/opensearch").toString()));
+        var command = new ArrayList<>(List.of(linkedHome(home, folder).resolve("bin/opensearch").toString()));
         if (new UnixSystem().getUid() == 0) {
             handOver(folder);
             command.addAll(0, List.of("setpriv", "--reuid=" + UNPRIVILEGED_USER, "--regid=65534", "--clear-groups"));
@@ -89,6 +90,23 @@ public final class Launch {
         builder.environment().put("OPENSEARCH_PATH_CONF", config.toString());
         builder.environment().put("OPENSEARCH_TMPDIR", folder.toString());
         return Server.start(builder, port, folder.resolve("server.log"));
+    }
+
+    /** A home without plugins, which leaves the installation untouched. The scripts find it from where they lie. */
+    private static Path linkedHome(Path installation, Path folder) throws IOException {
+        Path home = folder.resolve("home");
+        Project.deleteTree(home);
+        Files.createDirectories(home.resolve("plugins"));
+        Path bin = Files.createDirectories(home.resolve("bin"));
+        for (String part : List.of("lib", "modules", "agent")) {
+            Files.createSymbolicLink(home.resolve(part), installation.toAbsolutePath().resolve(part));
+        }
+        try (Stream<Path> scripts = Files.list(installation.resolve("bin"))) {
+            for (Path script : scripts.toList()) {
+                Files.copy(script, bin.resolve(script.getFileName()), StandardCopyOption.COPY_ATTRIBUTES);
+            }
+        }
+        return home;
     }
 
     /** The installation's own options, but for the heap and those that write into the installation. */

@@ -122,7 +122,7 @@ final class MetricComparison {
 
     private static boolean distinctCount(JsonNode truth, double expected, double actual) {
         if (!truth.isNumber() || truth.asLong() > Sharpening.HIGHEST_PRECISION_THRESHOLD) {
-            return expected > 1000 && close(expected, actual, ESTIMATE_MARGIN);
+            return expected > 1000 ? close(expected, actual, ESTIMATE_MARGIN) : close(expected, actual, 0.005);
         }
         // Even below its threshold Elasticsearch counts hashes, of which about one in a thousand may collide.
         return noWorse(truth.asDouble(), expected, actual, Math.floor(truth.asDouble() / 1000));
