@@ -8,9 +8,9 @@ public record Select(
         boolean allColumns,
         List<Item> items,
         From from,
-        List<Item> arrayJoins,
         Sql where,
         List<Sql> groupBy,
+        Sql having,
         List<Order> orderBy,
         @Nullable Limit limitBy,
         @Nullable Limit limit) {

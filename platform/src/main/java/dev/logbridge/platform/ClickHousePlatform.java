@@ -1,0 +1,151 @@
+package dev.logbridge.platform;
+
+import java.util.concurrent.CountDownLatch;
+import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.ingest.Ingest;
+import dev.logbridge.platform.read.Reader;
+import dev.logbridge.platform.store.Catalog;
+import dev.logbridge.platform.store.SourceStore;
+import dev.logbridge.platform.write.Indexer;
+import dev.logbridge.platform.write.WriteBatch;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts the platform together, and runs its background work. */
+public final class ClickHousePlatform implements Platform {
+    private static final Logger LOG = LoggerFactory.getLogger(ClickHousePlatform.class);
+
+    private final ClickHouse clickHouse;
+    private final Catalog catalog;
+    private final Ingest ingest;
+    private final Reader reader;
+    private final List<Thread> background = new ArrayList<>();
+    private final CountDownLatch closing = new CountDownLatch(1);
+
+    private ClickHousePlatform(ClickHouse clickHouse, PlatformSettings settings, Indexer.Recovery recovery, Clock clock) {
+        this.clickHouse = clickHouse;
+        catalog = new Catalog(clickHouse);
+        var sources = new SourceStore(clickHouse);
+        ingest = new Ingest(clickHouse, catalog, sources, settings, clock);
+        ingest.recover(recovery);
+        reader = new Reader(clickHouse, catalog, ingest, sources);
+        var purger = new Purger(clickHouse, catalog, ingest, reader);
+        repeat("flush", Duration.ofMillis(100), ingest::flushWhatIsDue);
+        repeat("checkpoint", Duration.ofSeconds(10), ingest::checkpoint);
+        repeat("purge namespaces", Duration.ofSeconds(20), purger::purgeDeletedNamespaces);
+        repeat("purge logs", Duration.ofMinutes(10), () -> {
+            purger.purgeRetiredLogs();
+            purger.applyRetention(clock.instant());
+        });
+    }
+
+    /** Returns once every log that was ever acknowledged is searchable. */
+    public static Platform open(PlatformSettings settings, Indexer.Recovery recovery) {
+        var clickHouse = new ClickHouse(settings);
+        try {
+            return new ClickHousePlatform(clickHouse, settings, recovery, Clock.systemUTC());
+        } catch (RuntimeException e) {
+            clickHouse.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Namespace createNamespace(String name) {
+        Namespace namespace = catalog.create(name);
+        ingest.created(catalog.tenant(namespace));
+        return namespace;
+    }
+
+    @Override
+    public void deleteNamespace(Namespace namespace) {
+        catalog.delete(namespace);
+    }
+
+    @Override
+    public Optional<Namespace> namespace(String name) {
+        return catalog.find(name).map(Catalog.Tenant::namespace);
+    }
+
+    @Override
+    public List<Namespace> namespaces() {
+        return catalog.tenants().stream().map(Catalog.Tenant::namespace).sorted(Comparator.comparing(Namespace::name)).toList();
+    }
+
+    @Override
+    public Metadata metadata() {
+        return catalog.metadata();
+    }
+
+    @Override
+    public WriteBatch newBatch(long sourceBytes) {
+        return ingest.newBatch(sourceBytes);
+    }
+
+    @Override
+    public Map<String, StoredLog> get(Namespace namespace, Collection<String> ids) {
+        return ingest.get(catalog.tenant(namespace), ids);
+    }
+
+    @Override
+    public void refresh(Collection<Namespace> namespaces) {
+        ingest.flush(namespaces.stream().flatMap(namespace -> catalog.find(namespace).stream()).map(Catalog.Tenant::table).distinct().toList());
+    }
+
+    @Override
+    public View view(Collection<Namespace> namespaces) {
+        return reader.view(namespaces);
+    }
+
+    @Override
+    public Map<Namespace, NamespaceStats> stats(Collection<Namespace> namespaces) {
+        return reader.stats(namespaces);
+    }
+
+    @Override
+    public void setRetention(Namespace namespace, @Nullable Duration retention) {
+        catalog.setRetention(namespace, retention);
+    }
+
+    @Override
+    public void close() {
+        closing.countDown();
+        try (clickHouse) {
+            for (Thread thread : background) {
+                thread.join(Duration.ofSeconds(2));
+            }
+            ingest.flush(catalog.tables());
+            ingest.checkpoint();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        } catch (PlatformException e) {
+            LOG.warn("The newest logs will be made searchable at the next start: {}", e.getMessage());
+        }
+    }
+
+    private void repeat(String name, Duration pause, Runnable work) {
+        background.add(Thread.ofVirtual().name(name).start(() -> {
+            try {
+                while (!closing.await(pause.toMillis(), TimeUnit.MILLISECONDS)) {
+                    try {
+                        work.run();
+                    } catch (RuntimeException e) {
+                        LOG.warn("Background work [{}] failed, and will be tried again: {}", name, e.toString());
+                    }
+                }
+            } catch (InterruptedException _) {
+                Thread.currentThread().interrupt();
+            }
+        }));
+    }
+}

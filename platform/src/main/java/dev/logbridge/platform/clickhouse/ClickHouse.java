@@ -1,0 +1,164 @@
+package dev.logbridge.platform.clickhouse;
+
+import dev.logbridge.platform.PlatformException;
+import dev.logbridge.platform.PlatformSettings;
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.sql.Select;
+import dev.logbridge.platform.sql.Sql;
+import dev.logbridge.platform.sql.SqlRenderer;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import com.clickhouse.client.api.Client;
+import com.clickhouse.client.api.insert.InsertSettings;
+import com.clickhouse.client.api.query.QueryResponse;
+import com.clickhouse.client.api.query.QuerySettings;
+import com.clickhouse.data.ClickHouseFormat;
+import java.time.temporal.ChronoUnit;
+
+/** Sends statements to one database of a ClickHouse server. Failures are {@link PlatformException}s. */
+public final class ClickHouse implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ClickHouse.class);
+    private static final int MAX_STATEMENT_BYTES = 64 << 20;
+
+    /** What the platform's statements rely on, whatever the server's own defaults are. */
+    private static final Map<String, String> QUERY_SETTINGS = Map.of(
+            "max_query_size", Integer.toString(MAX_STATEMENT_BYTES),
+            "max_ast_elements", "5000000",
+            "max_expanded_ast_elements", "5000000",
+            "enable_positional_arguments", "0",
+            "cancel_http_readonly_queries_on_client_close", "1",
+            // Buffering on the server turns an error half-way through a result into a plain error reply.
+            "wait_end_of_query", "1",
+            "buffer_size", Integer.toString(64 << 20));
+
+    private final Client client;
+    private final String database;
+
+    /** Writes an insert's body. It may be called again, and must then write the same. */
+    @FunctionalInterface
+    public interface Body {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    public ClickHouse(PlatformSettings settings) {
+        database = new Sql.Name(settings.database()).name();
+        client = new Client.Builder()
+                .addEndpoint(settings.server().toString())
+                .setUsername(settings.user())
+                .setPassword(settings.password())
+                .setDefaultDatabase(database)
+                .compressServerResponse(false)
+                .compressClientRequest(false)
+                .useAsyncRequests(false)
+                .setMaxRetries(0)
+                .setMaxConnections(64)
+                .setKeepAliveTimeout(2, ChronoUnit.SECONDS)
+                .setConnectionRequestTimeout(2, ChronoUnit.MINUTES)
+                .setConnectTimeout(5, ChronoUnit.SECONDS)
+                .setSocketTimeout(10, ChronoUnit.MINUTES)
+                .setSocketTcpNodelay(true)
+                .setClientNetworkBufferSize(16 << 10)
+                .build();
+    }
+
+    public String database() {
+        return database;
+    }
+
+    public void createDatabase() {
+        send(
+                SqlRenderer.statement("CREATE DATABASE IF NOT EXISTS %s", new Sql.Name(database)),
+                new QuerySettings().setDatabase("system"));
+    }
+
+    /** Runs one of the platform's own upkeep statements. See {@link SqlRenderer#statement}. */
+    public void execute(String template, Object... parts) {
+        send(SqlRenderer.statement(template, parts), settings(Map.of()));
+    }
+
+    public List<List<Value>> rows(Select select) {
+        return rows(SqlRenderer.render(select), Map.of());
+    }
+
+    public List<List<Value>> rows(String statement, Map<String, String> settings) {
+        return ResultDecoder.decode(
+                send(statement, settings(settings).setFormat(ClickHouseFormat.RowBinaryWithNamesAndTypes)));
+    }
+
+    /** The result as {@code RowBinary}, for callers that read bytes which are not text. */
+    public ByteReader binary(Select select, Map<String, String> settings) {
+        return send(SqlRenderer.render(select), settings(settings).setFormat(ClickHouseFormat.RowBinary));
+    }
+
+    /** Inserts {@code RowBinary} into all of a table's columns. Sending the same rows again must be harmless. */
+    public void insertRows(Sql.Name table, Bytes rows) {
+        insert(table, List.of(), ClickHouseFormat.RowBinary, insertSettings(), out -> out.write(rows.array(), 0, rows.size()));
+    }
+
+    /** Inserts {@code Native} blocks as one part. A second insert with the same token is dropped by the server. */
+    public void insertBlocks(Sql.Name table, List<Sql.Name> columns, String token, Body blocks) {
+        insert(table, columns, ClickHouseFormat.Native, insertSettings().setDeduplicationToken(token), blocks);
+    }
+
+    /** Ends the inserts that were sent to a table, or with null to any table, and waits until they are gone. */
+    public void stopInserts(Sql.@Nullable Name table) {
+        execute("KILL QUERY WHERE startsWith(query_id, %s) SYNC", Sql.of(insertPrefix(table)));
+    }
+
+    private InsertSettings insertSettings() {
+        return new InsertSettings()
+                .serverSetting("async_insert", "0")
+                .serverSetting("min_insert_block_size_rows", "100000000")
+                .serverSetting("min_insert_block_size_bytes", "8000000000")
+                .serverSetting("max_insert_block_size", "100000000")
+                .serverSetting("max_insert_threads", "1")
+                .serverSetting("input_format_parallel_parsing", "0");
+    }
+
+    private void insert(Sql.Name table, List<Sql.Name> columns, ClickHouseFormat format, InsertSettings settings, Body body) {
+        settings.setQueryId(insertPrefix(table) + UUID.randomUUID());
+        try {
+            client.insert(table.name(), columns.stream().map(Sql.Name::name).toList(), body::writeTo, format, settings)
+                    .join()
+                    .close();
+        } catch (RuntimeException e) {
+            throw Failures.of(e);
+        }
+    }
+
+    private String insertPrefix(Sql.@Nullable Name table) {
+        return "logbridge-insert-" + database + "-" + (table == null ? "" : table.name() + "-");
+    }
+
+    private static QuerySettings settings(Map<String, String> extra) {
+        var settings = new QuerySettings();
+        QUERY_SETTINGS.forEach(settings::serverSetting);
+        extra.forEach(settings::serverSetting);
+        return settings;
+    }
+
+    private ByteReader send(String statement, QuerySettings settings) {
+        if (statement.length() > MAX_STATEMENT_BYTES / 3) {
+            throw new PlatformException(PlatformException.Kind.TOO_LARGE, "the request needs too large a statement");
+        }
+        long start = System.nanoTime();
+        try (QueryResponse response = client.query(statement, settings).join()) {
+            return new ByteReader(response.getInputStream().readAllBytes());
+        } catch (Exception e) {
+            throw Failures.of(e);
+        } finally {
+            LOG.debug("{} us: {}", (System.nanoTime() - start) / 1000, statement);
+        }
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.logbridge.platform.ingest;
+
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** Remembers which stretches of time each recent flush touched, so that cached results can be checked against it. */
+public final class ChangeLog {
+    private static final long MINUTE = 60_000;
+    private static final int MAX_STRETCHES = 100_000;
+
+    /** The newest change to each minute. Guarded by this object's monitor. */
+    private final NavigableMap<Long, Long> changedAt = new TreeMap<>();
+    /** Anything may have changed at this sequence number. */
+    private long lastSweepingChange;
+
+    synchronized void record(long sequence, List<long[]> times, boolean retiredLogs) {
+        long previous = Long.MAX_VALUE;
+        for (long[] block : times) {
+            for (long time : block) {
+                long minute = Math.floorDiv(time, MINUTE);
+                if (minute != previous) {
+                    changedAt.put(minute, sequence);
+                    previous = minute;
+                }
+            }
+        }
+        // The times of replaced logs are not known here.
+        if (retiredLogs || changedAt.size() > MAX_STRETCHES) {
+            changeEverything(sequence);
+        }
+    }
+
+    public synchronized void changeEverything(long sequence) {
+        changedAt.values().removeIf(changed -> changed <= sequence);
+        lastSweepingChange = Math.max(lastSweepingChange, sequence);
+    }
+
+    /** The sequence number of the last flush that may have changed the logs between two times, both inclusive. */
+    public synchronized long lastChange(long from, long to) {
+        long last = lastSweepingChange;
+        for (long sequence : changedAt.subMap(Math.floorDiv(from, MINUTE), true, Math.floorDiv(to, MINUTE), true).values()) {
+            last = Math.max(last, sequence);
+        }
+        return last;
+    }
+}

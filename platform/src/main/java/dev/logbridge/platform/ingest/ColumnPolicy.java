@@ -1,0 +1,71 @@
+package dev.logbridge.platform.ingest;
+
+import dev.logbridge.platform.store.LogTable;
+import dev.logbridge.platform.store.Slot;
+import dev.logbridge.platform.store.Storage;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+
+/** Decides, from the rows about to be written, which slots get columns. */
+final class ColumnPolicy {
+    /** A field in fewer of the logs than this is cheaper in the overflow, until people query it. */
+    private static final double COMMON_SHARE = 0.05;
+    /** Fewer values than this say nothing about how often they repeat. */
+    private static final int TELLING_COUNT = 1000;
+    /** A share of the budget is left for fields that queries ask for. */
+    private static final double INGEST_SHARE = 0.8;
+
+    private final int budget;
+
+    private static final class Usage {
+        long values;
+        long tellingValues;
+        long tellingDistinct;
+
+        boolean isMostlyDistinct() {
+            return tellingDistinct * 2 > tellingValues;
+        }
+    }
+
+    ColumnPolicy(int budget) {
+        this.budget = budget;
+    }
+
+    /** Alters the table as need be, and returns every slot that the blocks fill. */
+    Set<Slot> prepare(LogTable table, List<PlacedBlock> blocks) {
+        var usages = new HashMap<Slot, Usage>();
+        long rows = 0;
+        for (PlacedBlock placed : blocks) {
+            rows += placed.block().rowCount();
+            placed.buffers().forEach((slot, buffer) -> {
+                Usage usage = usages.computeIfAbsent(slot, _ -> new Usage());
+                usage.values += buffer.count;
+                if (buffer.count >= TELLING_COUNT) {
+                    usage.tellingValues += buffer.count;
+                    usage.tellingDistinct += buffer.strings.size();
+                }
+            });
+        }
+        double common = rows * COMMON_SHARE;
+        var added = new LinkedHashMap<Slot, Boolean>();
+        // A handful of logs says little about what is common, so only a new table takes its columns from one.
+        boolean telling = rows >= TELLING_COUNT || table.columnCount() == 0;
+        usages.entrySet().stream()
+                .filter(entry -> telling && entry.getValue().values >= common && table.column(entry.getKey()).isEmpty())
+                .sorted(Comparator.comparingLong(entry -> -entry.getValue().values))
+                .limit(Math.max(0, (long) (budget * INGEST_SHARE) - table.columnCount()))
+                .forEach(entry -> added.put(
+                        entry.getKey(),
+                        entry.getKey().storage() == Storage.STRING && !entry.getValue().isMostlyDistinct()));
+        table.addColumns(added);
+        usages.forEach((slot, usage) -> {
+            if (usage.isMostlyDistinct() && table.isDictionary(slot)) {
+                table.dropDictionary(slot);
+            }
+        });
+        return usages.keySet();
+    }
+}

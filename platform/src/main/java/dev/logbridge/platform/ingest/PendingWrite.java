@@ -1,0 +1,42 @@
+package dev.logbridge.platform.ingest;
+
+import dev.logbridge.platform.store.Catalog;
+import dev.logbridge.platform.write.Precondition;
+import dev.logbridge.platform.write.Source;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A write that has been indexed and waits for its commit.
+ *
+ * @param id empty if it is to be generated
+ * @param block null for a delete
+ */
+record PendingWrite(
+        Catalog.Tenant tenant,
+        String id,
+        String routing,
+        Precondition precondition,
+        Source source,
+        @Nullable RowBlock block,
+        int row) {
+
+    IdIndex.Key key() {
+        return new IdIndex.Key(tenant.namespace().id(), id);
+    }
+
+    boolean isAllowedAfter(IdIndex.@Nullable State last) {
+        return switch (precondition) {
+            case Precondition.None _ -> true;
+            case Precondition.Absent _ -> last == null || last.deleted();
+            case Precondition.LastOperation(long operation) -> last != null && !last.deleted() && last.operation() == operation;
+            case Precondition.NewerVersion(long version, boolean orEqual) ->
+                last == null || version > last.version() || (orEqual && version == last.version());
+        };
+    }
+
+    long versionAfter(IdIndex.@Nullable State last) {
+        return precondition instanceof Precondition.NewerVersion(long version, _)
+                ? version
+                : last == null ? 1 : last.version() + 1;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.logbridge.platform.ingest;
+
+import dev.logbridge.platform.clickhouse.Bytes;
+import java.util.Arrays;
+
+/** Distinct byte strings, each with a code from 0. A string is written at the end of {@link #tail} and then interned. */
+final class StringPool {
+    private final Bytes bytes = new Bytes(32);
+    private int[] ends = new int[4];
+    private int[] hashes = new int[4];
+    /** Open addressing; a cell holds a code plus one. */
+    private int[] cells = new int[8];
+
+    private int size;
+
+    Bytes tail() {
+        return bytes;
+    }
+
+    int size() {
+        return size;
+    }
+
+    int start(int code) {
+        return code == 0 ? 0 : ends[code - 1];
+    }
+
+    int length(int code) {
+        return ends[code] - start(code);
+    }
+
+    int intern(char[] chars, int offset, int length) {
+        discardTail();
+        bytes.utf8(chars, offset, length);
+        return internTail();
+    }
+
+    /** Drops whatever a failed write left after the last string. */
+    void discardTail() {
+        bytes.truncate(start(size));
+    }
+
+    int internTail() {
+        byte[] array = bytes.array();
+        int from = start(size);
+        int to = bytes.size();
+        int hash = hash(array, from, to);
+        int mask = cells.length - 1;
+        int cell = hash & mask;
+        for (; cells[cell] != 0; cell = (cell + 1) & mask) {
+            int code = cells[cell] - 1;
+            if (hashes[code] == hash && Arrays.equals(array, start(code), ends[code], array, from, to)) {
+                bytes.truncate(from);
+                return code;
+            }
+        }
+        if (size == ends.length) {
+            ends = Arrays.copyOf(ends, size * 2);
+            hashes = Arrays.copyOf(hashes, size * 2);
+        }
+        ends[size] = to;
+        hashes[size] = hash;
+        cells[cell] = ++size;
+        if (size * 2 > cells.length) {
+            rehash();
+        }
+        return size - 1;
+    }
+
+    /** Frees the lookup table. Nothing can be interned afterwards. */
+    void freeze() {
+        hashes = new int[0];
+        cells = hashes;
+    }
+
+    long memory() {
+        return bytes.array().length + 4L * ends.length;
+    }
+
+    private void rehash() {
+        cells = new int[cells.length * 4];
+        int mask = cells.length - 1;
+        for (int code = 0; code < size; code++) {
+            int cell = hashes[code] & mask;
+            while (cells[cell] != 0) {
+                cell = (cell + 1) & mask;
+            }
+            cells[cell] = code + 1;
+        }
+    }
+
+    private static int hash(byte[] array, int from, int to) {
+        long hash = to - from;
+        int at = from;
+        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+            hash = Long.rotateLeft((hash ^ Bytes.int64At(array, at)) * 0x9e3779b97f4a7c15L, 29);
+        }
+        for (; at < to; at++) {
+            hash = hash * 257 + array[at];
+        }
+        return (int) ((hash * 0xbf58476d1ce4e5b9L) >>> 32);
+    }
+}

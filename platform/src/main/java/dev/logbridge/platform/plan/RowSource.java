@@ -1,0 +1,73 @@
+package dev.logbridge.platform.plan;
+
+import dev.logbridge.platform.query.Expression;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.PlatformQuery;
+import dev.logbridge.platform.query.Step;
+import dev.logbridge.platform.sql.Fn;
+import dev.logbridge.platform.sql.SelectBuilder;
+import dev.logbridge.platform.sql.Sql;
+import dev.logbridge.platform.store.Layout;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The rows of one table that are left after a query's filter and steps, ready to be selected from. */
+final class RowSource {
+    private SelectBuilder select;
+    private RowContext row;
+
+    RowSource(PlatformQuery query, TableScope scope, Lambdas lambdas) {
+        row = RowContext.of(scope, lambdas);
+        select = SelectBuilder.from(scope.table().rows()).where(scope.visibility()).where(row.condition(query.filter()));
+        query.steps().forEach(this::apply);
+    }
+
+    SelectBuilder select() {
+        return select;
+    }
+
+    RowContext row() {
+        return row;
+    }
+
+    private void apply(Step step) {
+        switch (step) {
+            case Step.GroupBy(Expression expression) -> {
+                Values values = row.values(expression);
+                if (values.isList()) {
+                    row = row.withKey(Values.one(expand(ExpressionSql.distinct(values).sql()), values.type()));
+                } else {
+                    select.where(values.present());
+                    row = row.withKey(values);
+                }
+            }
+            case Step.Keep(Filter filter) -> select.where(row.condition(filter));
+            case Step.Enter(String path) -> row = row.in(path, expand(row.fields().elements(path)));
+            case Step.Leave(String path) -> {
+                row = path.isEmpty() ? row.atRoot() : row.in(path, row.fields().enclosing(path, row.element()));
+                limitEachGroup(1, List.of(Layout.SEQUENCE, row.element()));
+            }
+            case Step.Sample(int size, Expression per) -> {
+                select.orderBy(Layout.SEQUENCE, false, false);
+                limitEachGroup(
+                        size, per == null ? List.of(Layout.NAMESPACE) : List.of(Layout.NAMESPACE, row.values(per).extreme(false).sql()));
+            }
+        }
+    }
+
+    private Sql expand(Sql array) {
+        Sql.Name element = row.lambdas().fresh();
+        select.selectAs(Fn.arrayJoin.of(array), element);
+        nest();
+        return element;
+    }
+
+    private void limitEachGroup(int size, List<Sql> within) {
+        select.limit(0, size, Stream.concat(within.stream(), row.keys().stream().map(Values::sql)).toList());
+        nest();
+    }
+
+    private void nest() {
+        select = SelectBuilder.from(List.of(select.allColumns().build()));
+    }
+}

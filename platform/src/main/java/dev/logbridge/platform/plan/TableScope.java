@@ -1,0 +1,17 @@
+package dev.logbridge.platform.plan;
+
+import dev.logbridge.platform.sql.Sql;
+import dev.logbridge.platform.store.Catalog;
+import dev.logbridge.platform.store.LogTable;
+import java.util.List;
+
+/**
+ * The part of one table that a statement reads.
+ *
+ * @param visibility the condition that keeps the rows of these namespaces which the view sees
+ */
+public record TableScope(LogTable table, List<Catalog.Tenant> tenants, Sql visibility) {
+    public TableScope restricted(Sql condition) {
+        return new TableScope(table, tenants, Sql.and(visibility, condition));
+    }
+}

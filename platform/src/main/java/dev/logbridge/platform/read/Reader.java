@@ -1,0 +1,111 @@
+package dev.logbridge.platform.read;
+
+import dev.logbridge.platform.Namespace;
+import dev.logbridge.platform.NamespaceStats;
+import dev.logbridge.platform.QueryListener;
+import dev.logbridge.platform.View;
+import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.ingest.Flusher;
+import dev.logbridge.platform.ingest.Ingest;
+import dev.logbridge.platform.query.BucketQuery;
+import dev.logbridge.platform.query.Calculation;
+import dev.logbridge.platform.query.Expression;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.Group;
+import dev.logbridge.platform.query.Selection;
+import dev.logbridge.platform.query.Step;
+import dev.logbridge.platform.store.Catalog;
+import dev.logbridge.platform.store.LogTable;
+import dev.logbridge.platform.store.SourceStore;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+
+/** The read side: opens views, and knows the oldest one, which purging must not overtake. */
+public final class Reader {
+    private final Catalog catalog;
+    private final Ingest ingest;
+    private final SourceStore sources;
+    private final TableSizes sizes;
+    private final StatementRunner runner;
+    /** Guarded by its own monitor. */
+    private final Map<Object, List<TableView>> open = new HashMap<>();
+
+    public Reader(ClickHouse clickHouse, Catalog catalog, Ingest ingest, SourceStore sources) {
+        this.catalog = catalog;
+        this.ingest = ingest;
+        this.sources = sources;
+        sizes = new TableSizes(clickHouse);
+        runner = new StatementRunner(clickHouse, catalog, null, QueryListener.NONE);
+    }
+
+    public View view(Collection<Namespace> namespaces) {
+        var tenants = new HashMap<Namespace, Catalog.Tenant>();
+        var byTable = new LinkedHashMap<LogTable, List<Catalog.Tenant>>();
+        for (Namespace namespace : new LinkedHashSet<>(namespaces)) {
+            Catalog.Tenant tenant = catalog.tenant(namespace);
+            tenants.put(namespace, tenant);
+            byTable.computeIfAbsent(tenant.table(), _ -> new ArrayList<>()).add(tenant);
+        }
+        ingest.flush(byTable.keySet().stream().filter(table -> ingest.flusher(table).noteSearch()).toList());
+        var tables = new ArrayList<TableView>();
+        var handle = new Object();
+        synchronized (open) {
+            byTable.forEach((table, members) -> {
+                Flusher flusher = ingest.flusher(table);
+                tables.add(new TableView(table, flusher, flusher.progress(), members));
+            });
+            open.put(handle, tables);
+        }
+        return new Snapshot(this, tables, tenants, runner, () -> {
+            synchronized (open) {
+                open.remove(handle);
+            }
+        });
+    }
+
+    /** Every view of the table, open or to come, sees all writes up to this sequence number. */
+    public long oldestVisible(LogTable table) {
+        synchronized (open) {
+            return open.values().stream()
+                    .flatMap(List::stream)
+                    .filter(view -> view.table() == table)
+                    .mapToLong(view -> view.progress().visible())
+                    .reduce(ingest.flusher(table).progress().visible(), Math::min);
+        }
+    }
+
+    public Map<Namespace, NamespaceStats> stats(Collection<Namespace> namespaces) {
+        var stats = new HashMap<Namespace, NamespaceStats>();
+        namespaces.forEach(namespace -> stats.put(namespace, new NamespaceStats(0, 0)));
+        try (View view = view(namespaces)) {
+            var perNamespace = new BucketQuery(
+                    List.copyOf(namespaces),
+                    Filter.ALL,
+                    List.of(new Step.GroupBy(Expression.Property.NAMESPACE)),
+                    List.of(Calculation.COUNT),
+                    Selection.all(namespaces.size()));
+            var measured = new HashMap<LogTable, TableSizes.Size>();
+            for (Group group : view.aggregate(perNamespace)) {
+                catalog.find(group.keys().getFirst().asText()).ifPresent(tenant -> {
+                    long logs = group.results().getFirst().asLong();
+                    TableSizes.Size size = measured.computeIfAbsent(tenant.table(), sizes::measure);
+                    stats.put(tenant.namespace(), new NamespaceStats(logs, (long) ((double) size.bytes() * logs / Math.max(size.rows(), 1))));
+                });
+            }
+        }
+        return stats;
+    }
+
+    SourceStore sources() {
+        return sources;
+    }
+
+    TableSizes sizes() {
+        return sizes;
+    }
+}

@@ -1,0 +1,148 @@
+package dev.logbridge.platform.read;
+
+import dev.logbridge.platform.FieldType;
+import dev.logbridge.platform.Namespace;
+import dev.logbridge.platform.PlatformException;
+import dev.logbridge.platform.QueryListener;
+import dev.logbridge.platform.StoredLog;
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.View;
+import dev.logbridge.platform.clickhouse.Parallel;
+import dev.logbridge.platform.plan.GroupedPlanner;
+import dev.logbridge.platform.plan.RawPlanner;
+import dev.logbridge.platform.query.Aggregate;
+import dev.logbridge.platform.query.Calculation;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.Group;
+import dev.logbridge.platform.query.GroupedQuery;
+import dev.logbridge.platform.query.Hit;
+import dev.logbridge.platform.query.PlatformQuery;
+import dev.logbridge.platform.query.RawQuery;
+import dev.logbridge.platform.query.Step;
+import dev.logbridge.platform.store.Catalog;
+import dev.logbridge.platform.store.Entry;
+import dev.logbridge.platform.store.FieldSchema;
+import dev.logbridge.platform.store.LogTable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link View}: each table up to the sequence number that was visible when it was opened. */
+record Snapshot(Reader reader, List<TableView> tables, Map<Namespace, Catalog.Tenant> tenants, StatementRunner runner, Runnable release)
+        implements View {
+    /** Exact quantiles hold every value in ClickHouse's memory, 8 bytes each. */
+    private static final long MAX_EXACT_QUANTILE_ROWS = 200_000_000;
+
+    @Override
+    public List<Hit> find(RawQuery query) {
+        List<TableView> read = tablesOf(query);
+        if (read.isEmpty() || query.limit() == 0) {
+            return List.of();
+        }
+        return runner.run(query, read, scopes -> RawPlanner.plan(query, scopes));
+    }
+
+    @Override
+    public List<Group> aggregate(GroupedQuery query) {
+        List<TableView> read = tablesOf(query);
+        boolean keyless = query.steps().stream().noneMatch(Step.GroupBy.class::isInstance);
+        List<Group> groups = List.of();
+        if (!read.isEmpty()) {
+            boolean sketch = query.calculations().stream().anyMatch(calculation -> calculation.aggregate() instanceof Aggregate.Quantiles)
+                    && read.stream().mapToLong(table -> reader.sizes().of(table.table()).rows()).sum() > MAX_EXACT_QUANTILE_ROWS;
+            groups = runner.run(query, read, scopes -> GroupedPlanner.plan(query, scopes, sketch));
+        }
+        if (groups.size() > query.selection().maxGroups() && !keyless) {
+            throw new PlatformException(
+                    PlatformException.Kind.TOO_MANY_GROUPS, "the result has more than " + query.selection().maxGroups() + " groups");
+        }
+        return groups.isEmpty() && keyless
+                ? List.of(new Group(List.of(), query.calculations().stream().map(Snapshot::overNothing).toList()))
+                : groups;
+    }
+
+    private static Value overNothing(Calculation calculation) {
+        return switch (calculation.aggregate()) {
+            case Aggregate.Count _, Aggregate.ValueCount _, Aggregate.DistinctCount _ -> new Value.Whole(0);
+            case Aggregate.Sum _ -> new Value.Real(0);
+            case Aggregate.Min _, Aggregate.Max _, Aggregate.Average _ -> Value.NONE;
+            case Aggregate.Quantiles _ -> new Value.Many(List.of());
+        };
+    }
+
+    @Override
+    public List<StoredLog> fetch(List<Hit> hits) {
+        Map<LogTable, List<Long>> wanted = hits.stream()
+                .collect(Collectors.groupingBy(hit -> tenant(hit.namespace()).table(), Collectors.mapping(Hit::sequence, Collectors.toList())));
+        var entries = new HashMap<Long, Entry>();
+        Parallel.map(List.copyOf(wanted.entrySet()), table -> reader.sources().read(table.getKey(), table.getValue())).forEach(entries::putAll);
+        return hits.stream()
+                .map(hit -> {
+                    Entry entry = entries.get(hit.sequence());
+                    if (entry == null) {
+                        throw new PlatformException(
+                                PlatformException.Kind.UNAVAILABLE,
+                                "a log of [" + hit.namespace().name() + "] was purged while it was being read; search again");
+                    }
+                    return entry.toLog(tenant(hit.namespace()).table());
+                })
+                .toList();
+    }
+
+    @Override
+    public Map<String, Set<FieldType>> fields(Namespace namespace) {
+        return tenant(namespace).schema().types();
+    }
+
+    @Override
+    public boolean isMultiValued(Namespace namespace, String field) {
+        return tenant(namespace).schema().isMultiValued(field);
+    }
+
+    @Override
+    public Optional<TimeBounds> timeBounds(Namespace namespace, String field) {
+        FieldSchema schema = tenant(namespace).schema();
+        return tenant(namespace).table().timeKey()
+                .filter(key -> key.field().equals(field) && !schema.isMultiValued(field))
+                .flatMap(schema::sighting)
+                .map(seen -> new TimeBounds(seen.earliest(), seen.latest()));
+    }
+
+    @Override
+    public View observed(@Nullable Duration timeout, QueryListener listener) {
+        Instant deadline = timeout == null ? null : Instant.now().plus(timeout);
+        return new Snapshot(reader, tables, tenants, new StatementRunner(runner.clickHouse(), runner.catalog(), deadline, listener), () -> {});
+    }
+
+    @Override
+    public void close() {
+        release.run();
+    }
+
+    /** The tables that can hold a row for the query. */
+    private List<TableView> tablesOf(PlatformQuery query) {
+        query.namespaces().forEach(this::tenant);
+        if (query.filter().equals(Filter.NONE)) {
+            return List.of();
+        }
+        Set<Namespace> namespaces = Set.copyOf(query.namespaces());
+        return tables.stream()
+                .map(table -> table.only(namespaces))
+                .filter(table -> !table.tenants().isEmpty() && table.progress().visible() > 0)
+                .toList();
+    }
+
+    private Catalog.Tenant tenant(Namespace namespace) {
+        Catalog.Tenant tenant = tenants.get(namespace);
+        if (tenant == null) {
+            throw new IllegalArgumentException("the view does not cover [" + namespace.name() + "]");
+        }
+        return tenant;
+    }
+}

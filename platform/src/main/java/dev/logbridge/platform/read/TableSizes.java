@@ -1,0 +1,49 @@
+package dev.logbridge.platform.read;
+
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.sql.Fn;
+import dev.logbridge.platform.sql.Select;
+import dev.logbridge.platform.sql.SelectBuilder;
+import dev.logbridge.platform.sql.Sql;
+import dev.logbridge.platform.store.LogTable;
+import java.time.Duration;
+import java.util.List;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+
+/** How large each table is. */
+public final class TableSizes {
+    private final ClickHouse clickHouse;
+    private final LoadingCache<LogTable, Size> recent = Caffeine.newBuilder()
+            .expireAfterWrite(Duration.ofMinutes(10))
+            .refreshAfterWrite(Duration.ofSeconds(5))
+            .executor(Thread::startVirtualThread)
+            .build(this::measure);
+
+    /** @param bytes on disk, with the sources */
+    public record Size(long rows, long bytes) {}
+
+    public TableSizes(ClickHouse clickHouse) {
+        this.clickHouse = clickHouse;
+    }
+
+    /** As it was a little while ago. */
+    public Size of(LogTable table) {
+        return recent.get(table);
+    }
+
+    public Size measure(LogTable table) {
+        var name = new Sql.Name("table");
+        Select parts = SelectBuilder.fromSystem("parts")
+                .select(
+                        Fn.sum.of(Fn.multiply.of(new Sql.Name("rows"), Fn.equals.of(name, Sql.of(table.rows().name())))),
+                        Fn.sum.of(new Sql.Name("bytes_on_disk")))
+                .where(Fn.equals.of(new Sql.Name("database"), Sql.of(clickHouse.database())))
+                .where(new Sql.In(name, List.of(Sql.of(table.rows().name()), Sql.of(table.sources().name()))))
+                .where(new Sql.Name("active"))
+                .build();
+        List<Value> totals = clickHouse.rows(parts).getFirst();
+        return new Size(totals.get(0).asLong(), totals.get(1).asLong());
+    }
+}

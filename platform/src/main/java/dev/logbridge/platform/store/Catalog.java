@@ -1,0 +1,265 @@
+package dev.logbridge.platform.store;
+
+import dev.logbridge.platform.FieldType;
+import dev.logbridge.platform.Metadata;
+import dev.logbridge.platform.Namespace;
+import dev.logbridge.platform.PlatformException;
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.clickhouse.Bytes;
+import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.sql.Fn;
+import dev.logbridge.platform.sql.Select;
+import dev.logbridge.platform.sql.SelectBuilder;
+import dev.logbridge.platform.sql.Sql;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+
+/** Which namespaces exist, which table each lives in, and what fields each has had. */
+public final class Catalog {
+    private static final String FORMAT = "platform.format";
+    private static final String NAMESPACES = "platform.namespace";
+    private static final String DELETED = "platform.deleted";
+    private static final String COUNTERS = "platform.counter";
+    private static final String CHECKPOINTS = "platform.checkpoint";
+    private static final String RETENTION = "platform.retention";
+    /** A date, a rollover number, or both. */
+    private static final Pattern SUFFIX = Pattern.compile("([-_.](19|20)\\d\\d([-_.]?\\d\\d){1,3})?(-\\d{6})?$");
+
+    private final ClickHouse clickHouse;
+    private final Metadata metadata;
+    private final ReentrantLock changing = new ReentrantLock();
+    private final Map<String, Tenant> byName = new ConcurrentHashMap<>();
+    private final Map<String, LogTable> tables = new ConcurrentHashMap<>();
+
+    public record Tenant(Namespace namespace, LogTable table, FieldSchema schema) {}
+
+    /** Opens the store, making it if the database is new. A newer format is refused before anything is changed. */
+    public Catalog(ClickHouse clickHouse) {
+        this.clickHouse = clickHouse;
+        Layout.createMetadata(clickHouse);
+        metadata = new MetadataTable(clickHouse);
+        checkFormat();
+        metadata.list(NAMESPACES).forEach((id, place) -> {
+            String[] tableAndName = place.split(" ", 2);
+            register(new Namespace(Integer.parseInt(id), tableAndName[1]), tableAndName[0]);
+        });
+        metadata.list(DELETED).forEach((id, table) -> table(table).tenants().add(Integer.parseInt(id)));
+        loadColumns();
+        loadFields();
+    }
+
+    private void checkFormat() {
+        Optional<String> stored = metadata.get(FORMAT, "version");
+        if (stored.isEmpty()) {
+            Layout.createShared(clickHouse);
+            metadata.put(FORMAT, "version", Integer.toString(Layout.FORMAT_VERSION));
+        } else if (!stored.get().equals(Integer.toString(Layout.FORMAT_VERSION))) {
+            throw new PlatformException(
+                    PlatformException.Kind.STORE_REFUSED,
+                    "the database %s has format version %s, and this Logbridge reads version %d; use a newer Logbridge"
+                            .formatted(clickHouse.database(), stored.get(), Layout.FORMAT_VERSION));
+        }
+    }
+
+    private void loadColumns() {
+        var table = new Sql.Name("table");
+        Select columns = SelectBuilder.fromSystem("columns")
+                .select(table, new Sql.Name("name"), new Sql.Name("type"))
+                .where(Fn.equals.of(new Sql.Name("database"), Sql.of(clickHouse.database())))
+                .build();
+        var byRowsTable = new HashMap<String, LogTable>();
+        tables.values().forEach(known -> byRowsTable.put(known.rows().name(), known));
+        for (List<Value> row : clickHouse.rows(columns)) {
+            LogTable owner = byRowsTable.get(row.get(0).asText());
+            if (owner != null) {
+                owner.found(new Sql.Name(row.get(1).asText()), row.get(2).asText());
+            }
+        }
+    }
+
+    private void loadFields() {
+        var byId = new HashMap<Long, Tenant>();
+        byName.values().forEach(tenant -> byId.put((long) tenant.namespace().id(), tenant));
+        for (List<Value> row : clickHouse.rows(SelectBuilder.from(Layout.FIELDS).allColumns().build())) {
+            Tenant tenant = byId.get(row.get(0).asLong());
+            if (tenant != null) {
+                var slot = new Slot(
+                        row.get(1).asText(),
+                        row.get(2).asText(),
+                        FieldType.valueOf(row.get(3).asText()),
+                        Slot.Shape.valueOf(row.get(4).asText()));
+                remember(tenant, slot, new FieldSchema.Sighting(row.get(5).asLong(), row.get(6).asLong(), row.get(7).asLong()));
+            }
+        }
+    }
+
+    public Metadata metadata() {
+        return metadata;
+    }
+
+    public Optional<Tenant> find(String name) {
+        return Optional.ofNullable(byName.get(name));
+    }
+
+    public Optional<Tenant> find(Namespace namespace) {
+        return find(namespace.name()).filter(tenant -> tenant.namespace().equals(namespace));
+    }
+
+    public Tenant tenant(Namespace namespace) {
+        return find(namespace)
+                .orElseThrow(() -> new PlatformException(
+                        PlatformException.Kind.NAMESPACE_DELETED, "no such namespace [" + namespace.name() + "]"));
+    }
+
+    public List<Tenant> tenants() {
+        return List.copyOf(byName.values());
+    }
+
+    public List<Tenant> tenantsOf(LogTable table) {
+        return byName.values().stream().filter(tenant -> tenant.table() == table).toList();
+    }
+
+    public List<LogTable> tables() {
+        return List.copyOf(tables.values());
+    }
+
+    public Namespace create(String name) {
+        changing.lock();
+        try {
+            if (byName.containsKey(name)) {
+                throw new IllegalArgumentException("the namespace [" + name + "] exists");
+            }
+            String family = family(name);
+            String table = byName.values().stream()
+                    .filter(tenant -> tenant.namespace().name().startsWith(family)
+                            && family(tenant.namespace().name()).equals(family))
+                    .map(tenant -> tenant.table().name())
+                    .findAny()
+                    .orElseGet(() -> LogTable.newName(family));
+            int id = metadata.get(COUNTERS, "namespace").map(Integer::parseInt).orElse(0) + 1;
+            metadata.apply(List.of(
+                    new Metadata.Change(COUNTERS, "namespace", Integer.toString(id)),
+                    new Metadata.Change(NAMESPACES, Integer.toString(id), table + " " + name)));
+            return register(new Namespace(id, name), table);
+        } finally {
+            changing.unlock();
+        }
+    }
+
+    /** Hides the namespace at once. Its rows are purged in the background. */
+    public void delete(Namespace namespace) {
+        changing.lock();
+        try {
+            find(namespace).ifPresent(tenant -> {
+                String id = Integer.toString(namespace.id());
+                metadata.apply(List.of(
+                        new Metadata.Change(NAMESPACES, id, null),
+                        new Metadata.Change(RETENTION, id, null),
+                        new Metadata.Change(DELETED, id, tenant.table().name())));
+                byName.remove(namespace.name());
+            });
+        } finally {
+            changing.unlock();
+        }
+    }
+
+    /** The ids of deleted namespaces that have not been purged, by table. */
+    public Map<LogTable, List<Integer>> deleted() {
+        var deleted = new HashMap<LogTable, List<Integer>>();
+        metadata.list(DELETED).forEach((id, table) ->
+                deleted.computeIfAbsent(table(table), _ -> new ArrayList<>()).add(Integer.parseInt(id)));
+        return deleted;
+    }
+
+    /** Forgets deleted namespaces whose rows are gone, and the tables that are left with none. */
+    public void purged(Map<LogTable, List<Integer>> deleted) {
+        var changes = new ArrayList<Metadata.Change>();
+        deleted.forEach((table, ids) -> {
+            ids.forEach(id -> changes.add(new Metadata.Change(DELETED, id.toString(), null)));
+            if (ids.containsAll(table.tenants())) {
+                changes.add(new Metadata.Change(CHECKPOINTS, table.name(), null));
+            }
+        });
+        metadata.apply(changes);
+        deleted.forEach((table, ids) -> {
+            ids.forEach(table.tenants()::remove);
+            if (table.tenants().isEmpty()) {
+                tables.remove(table.name());
+            }
+        });
+    }
+
+    /** Every write up to this sequence number is known to be in the table of rows. */
+    public long checkpoint(LogTable table) {
+        return metadata.get(CHECKPOINTS, table.name()).map(Long::parseLong).orElse(0L);
+    }
+
+    public void saveCheckpoints(Map<LogTable, Long> checkpoints) {
+        metadata.apply(checkpoints.entrySet().stream()
+                .filter(entry -> entry.getValue() > checkpoint(entry.getKey()))
+                .map(entry -> new Metadata.Change(CHECKPOINTS, entry.getKey().name(), entry.getValue().toString()))
+                .toList());
+    }
+
+    public Optional<Duration> retention(Namespace namespace) {
+        return metadata.get(RETENTION, Integer.toString(namespace.id())).map(Duration::parse);
+    }
+
+    public void setRetention(Namespace namespace, @Nullable Duration retention) {
+        if (!retention(namespace).equals(Optional.ofNullable(retention))) {
+            String value = retention == null ? null : retention.toString();
+            metadata.apply(List.of(new Metadata.Change(RETENTION, Integer.toString(namespace.id()), value)));
+        }
+    }
+
+    /** Stores whatever is news among these sightings. */
+    public void recordFields(Map<Tenant, Map<Slot, FieldSchema.Sighting>> sightings) {
+        var rows = new Bytes(256);
+        var news = new ArrayList<Runnable>();
+        sightings.forEach((tenant, slots) -> slots.forEach((slot, seen) -> {
+            Optional<FieldSchema.Sighting> known = tenant.schema().sighting(slot);
+            FieldSchema.Sighting merged = known.map(seen::merge).orElse(seen);
+            if (!known.equals(Optional.of(merged))) {
+                rows.int32(tenant.namespace().id());
+                List.of(slot.scope(), slot.field(), slot.type().name(), slot.shape().name()).forEach(rows::string);
+                LongStream.of(merged.day(), merged.earliest(), merged.latest()).forEach(rows::int64);
+                news.add(() -> remember(tenant, slot, merged));
+            }
+        }));
+        if (!news.isEmpty()) {
+            clickHouse.insertRows(Layout.FIELDS, rows);
+            news.forEach(Runnable::run);
+        }
+    }
+
+    private static void remember(Tenant tenant, Slot slot, FieldSchema.Sighting sighting) {
+        tenant.schema().record(slot, sighting);
+        if (slot.shape() == Slot.Shape.KEY) {
+            tenant.table().orderBy(slot);
+        }
+    }
+
+    private Namespace register(Namespace namespace, String tableName) {
+        LogTable table = table(tableName);
+        table.tenants().add(namespace.id());
+        byName.put(namespace.name(), new Tenant(namespace, table, new FieldSchema()));
+        return namespace;
+    }
+
+    private LogTable table(String name) {
+        return tables.computeIfAbsent(name, _ -> new LogTable(clickHouse, name));
+    }
+
+    static String family(String name) {
+        return SUFFIX.matcher(name).replaceFirst("");
+    }
+}

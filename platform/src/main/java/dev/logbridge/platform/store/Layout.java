@@ -1,0 +1,108 @@
+package dev.logbridge.platform.store;
+
+import dev.logbridge.platform.Namespace;
+import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.sql.Sql;
+import dev.logbridge.platform.sql.SqlRenderer;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.stream.Collectors;
+
+/** The tables of the stored format. docs/storage.md describes them. */
+public final class Layout {
+    public static final int FORMAT_VERSION = 1;
+    /** The sort key of a log that has no single value of the time field. */
+    public static final long NO_TIME = Long.MIN_VALUE;
+
+    public static final Sql.Name METADATA = new Sql.Name("metadata");
+    public static final Sql.Name FIELDS = new Sql.Name("fields");
+    public static final Sql.Name IDS = new Sql.Name("ids");
+    public static final Sql.Name RETIRED = new Sql.Name("retired");
+
+    public static final Sql.Name TIME = new Sql.Name("time");
+    public static final Sql.Name SEQUENCE = new Sql.Name("seq");
+    public static final Sql.Name NAMESPACE = new Sql.Name("ns");
+    public static final Sql.Name ID = new Sql.Name("id");
+    public static final Sql.Name ENTRY = new Sql.Name("entry");
+    public static final Sql.Name RETIRED_AT = new Sql.Name("retired_at");
+
+    private static final String DURABLE = "fsync_after_insert = 1, fsync_part_directory = 1,"
+            + " min_rows_to_fsync_after_merge = 1, auto_statistics_types = '', old_parts_lifetime = 30";
+    private static final String BY_ARRIVAL = "PARTITION BY bitShiftRight(seq, " + Sequences.DAY_SHIFT + ")";
+    private static final String LOG_SETTINGS = DURABLE + ", non_replicated_deduplication_window = 100";
+
+    private Layout() {}
+
+    static void createMetadata(ClickHouse clickHouse) {
+        clickHouse.createDatabase();
+        clickHouse.execute("""
+                CREATE TABLE IF NOT EXISTS metadata (kind String, key String, revision Int64, value Nullable(String))
+                ENGINE = ReplacingMergeTree(revision) ORDER BY (kind, key) SETTINGS\s""" + DURABLE);
+    }
+
+    static void createShared(ClickHouse clickHouse) {
+        clickHouse.execute("""
+                CREATE TABLE IF NOT EXISTS fields (
+                    ns Int32, scope String, field String, type String, shape String,
+                    last_seen_day Int64, earliest Int64, latest Int64)
+                ENGINE = ReplacingMergeTree ORDER BY (ns, scope, field, type, shape) SETTINGS\s""" + DURABLE);
+        clickHouse.execute("""
+                CREATE TABLE IF NOT EXISTS ids (ns Int32, id String CODEC(ZSTD(1)), seq Int64 CODEC(T64, LZ4),
+                    version Int64 CODEC(T64, LZ4), operation Int64 CODEC(T64, LZ4), deleted UInt8)
+                ENGINE = ReplacingMergeTree ORDER BY (ns, id, seq)
+                SETTINGS index_granularity = 512, min_compress_block_size = 8192,\s""" + DURABLE);
+        clickHouse.execute("""
+                CREATE TABLE IF NOT EXISTS retired (ns Int32, seq Int64, retired_at Int64)
+                ENGINE = ReplacingMergeTree ORDER BY (ns, seq) SETTINGS\s""" + DURABLE);
+    }
+
+    static void createSources(ClickHouse clickHouse, Sql.Name table) {
+        clickHouse.execute(
+                "CREATE TABLE IF NOT EXISTS %s (seq Int64 CODEC(Delta, LZ4), ns Int32, entry String CODEC(ZSTD(1)))"
+                        + " ENGINE = MergeTree " + BY_ARRIVAL + " ORDER BY seq"
+                        + " SETTINGS index_granularity = 32, min_compress_block_size = 8192, " + LOG_SETTINGS,
+                table);
+    }
+
+    static void createRows(ClickHouse clickHouse, Sql.Name table) {
+        String overflow = Arrays.stream(Overflow.values())
+                .map(kind -> SqlRenderer.statement(
+                        "%s Array(Int64) CODEC(ZSTD(1)), %s Array(%s) CODEC(ZSTD(1)), ",
+                        kind.keysColumn(), kind.valuesColumn(), kind.storage().sqlType()))
+                .collect(Collectors.joining());
+        clickHouse.execute(
+                "CREATE TABLE IF NOT EXISTS %s (time Int64 CODEC(Delta, LZ4), seq Int64 CODEC(Delta, LZ4), ns Int32,"
+                        + " id String CODEC(ZSTD(1)), " + overflow + "INDEX by_seq seq TYPE minmax GRANULARITY 1)"
+                        + " ENGINE = MergeTree " + BY_ARRIVAL + " ORDER BY (time, seq) SETTINGS " + LOG_SETTINGS,
+                table);
+    }
+
+    /** The clause that adds a slot's column. Rows written before it existed are read through its default. */
+    static String addColumn(Slot slot, boolean dictionary) {
+        String codec = switch (slot.storage()) {
+            case INT64 -> "T64, LZ4";
+            case BYTE -> "LZ4";
+            case STRING -> dictionary ? "LZ4" : "ZSTD(1)";
+            case FLOAT64, FLOAT32, ADDRESS -> "ZSTD(1)";
+        };
+        return SqlRenderer.statement(
+                "ADD COLUMN IF NOT EXISTS %s %s DEFAULT %s CODEC(" + codec + ")",
+                slot.columnName(), slot.columnType(dictionary), slot.overflowLookup());
+    }
+
+    /** A hint of a user's name, for people who look at the tables. */
+    static String readable(String name) {
+        String plain = name.replaceAll("[^A-Za-z0-9]", "_");
+        return plain.substring(0, Math.min(plain.length(), 32));
+    }
+
+    public static Sql isOneOf(Sql column, Collection<? extends Number> numbers) {
+        return numbers.isEmpty()
+                ? Sql.FALSE
+                : new Sql.In(column, numbers.stream().map(number -> Sql.of(number.longValue())).toList());
+    }
+
+    public static Sql inNamespaces(Collection<Namespace> namespaces) {
+        return isOneOf(NAMESPACE, namespaces.stream().map(Namespace::id).sorted().toList());
+    }
+}

@@ -1,0 +1,168 @@
+package dev.logbridge.platform.store;
+
+import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.sql.Sql;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The pair of tables, of sources and of searchable rows, that a family of namespaces shares. */
+public final class LogTable {
+    private static final int ID_PREFIX_LENGTH = 6;
+    public static final int ID_DIGITS = 14;
+
+    private final ClickHouse clickHouse;
+    private final String name;
+    private final String idPrefix;
+    private final Sql.Name rows;
+    private final Sql.Name sources;
+    private final ReentrantLock altering = new ReentrantLock();
+    private final Map<Sql.Name, Boolean> dictionaryByColumn = new ConcurrentHashMap<>();
+    private final Map<Slot, Sql.Name> columnNames = new ConcurrentHashMap<>();
+    private final Set<Integer> tenants = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Slot timeKey;
+    private volatile boolean created;
+
+    LogTable(ClickHouse clickHouse, String name) {
+        this.clickHouse = clickHouse;
+        this.name = name;
+        idPrefix = name.substring(name.length() - ID_PREFIX_LENGTH);
+        rows = new Sql.Name(name + "_rows");
+        sources = new Sql.Name(name + "_sources");
+    }
+
+    /** The random end of the name also starts the table's generated ids, which keeps them apart from other tables'. */
+    static String newName(String family) {
+        var name = new StringBuilder("t_" + Layout.readable(family) + "_");
+        new Random().ints(ID_PREFIX_LENGTH, 0, 36).forEach(digit -> name.append(Character.forDigit(digit, 36)));
+        return name.toString();
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Sql.Name rows() {
+        return rows;
+    }
+
+    public Sql.Name sources() {
+        return sources;
+    }
+
+    public String idPrefix() {
+        return idPrefix;
+    }
+
+    /** A generated id spells out its sequence number, so it needs neither storage nor an index. */
+    public String generatedId(long sequence) {
+        return idPrefix + HexFormat.of().withUpperCase().toHexDigits(sequence, ID_DIGITS);
+    }
+
+    /** The sequence number that an id would have been generated from. */
+    public OptionalLong sequenceOf(String id) {
+        if (id.length() != ID_PREFIX_LENGTH + ID_DIGITS
+                || !id.startsWith(idPrefix)
+                || !id.chars().skip(ID_PREFIX_LENGTH).allMatch(c -> HexFormat.isHexDigit(c) && c < 'a')) {
+            return OptionalLong.empty();
+        }
+        return OptionalLong.of(HexFormat.fromHexDigitsToLong(id, ID_PREFIX_LENGTH, id.length()));
+    }
+
+    /** The ids of the namespaces that may have rows here, deleted ones included until they are purged. */
+    public Set<Integer> tenants() {
+        return tenants;
+    }
+
+    public Optional<Slot> timeKey() {
+        return Optional.ofNullable(timeKey);
+    }
+
+    void orderBy(Slot key) {
+        timeKey = key;
+    }
+
+    public boolean isCreated() {
+        return created;
+    }
+
+    /** Tables are made at the first write, so that an empty namespace costs nothing. */
+    public void create() {
+        if (!created) {
+            alter(() -> {
+                if (!created) {
+                    Layout.createSources(clickHouse, sources);
+                    Layout.createRows(clickHouse, rows);
+                    created = true;
+                }
+            });
+        }
+    }
+
+    /** For a table that no namespace lives in. No new namespace can join such a table. */
+    public void drop() {
+        created = false;
+        clickHouse.execute("DROP TABLE IF EXISTS %s SYNC", rows);
+        clickHouse.execute("DROP TABLE IF EXISTS %s SYNC", sources);
+    }
+
+    void found(Sql.Name column, String type) {
+        created = true;
+        if (column.name().startsWith("f_")) {
+            dictionaryByColumn.put(column, type.contains("LowCardinality"));
+        }
+    }
+
+    public int columnCount() {
+        return dictionaryByColumn.size();
+    }
+
+    public Optional<Sql.Name> column(Slot slot) {
+        Sql.Name column = columnNames.computeIfAbsent(slot, Slot::columnName);
+        return dictionaryByColumn.containsKey(column) ? Optional.of(column) : Optional.empty();
+    }
+
+    public boolean isDictionary(Slot slot) {
+        return column(slot).map(dictionaryByColumn::get).orElse(false);
+    }
+
+    /** Gives each slot a column, dictionary-coded where the map says so. */
+    public void addColumns(Map<Slot, Boolean> dictionaryBySlot) {
+        if (dictionaryBySlot.isEmpty()) {
+            return;
+        }
+        alter(() -> {
+            String clauses = dictionaryBySlot.entrySet().stream()
+                    .map(column -> Layout.addColumn(column.getKey(), column.getValue()))
+                    .collect(Collectors.joining(", "));
+            clickHouse.execute("ALTER TABLE %s " + clauses, rows);
+            dictionaryBySlot.forEach((slot, dictionary) -> dictionaryByColumn.putIfAbsent(slot.columnName(), dictionary));
+        });
+    }
+
+    /** Stops coding a column whose values turned out to be mostly distinct. Old parts are rewritten in the background. */
+    public void dropDictionary(Slot slot) {
+        alter(() -> {
+            clickHouse.execute(
+                    "ALTER TABLE %s MODIFY COLUMN %s %s DEFAULT %s CODEC(ZSTD(1)) SETTINGS alter_sync = 0",
+                    rows, slot.columnName(), slot.columnType(false), slot.overflowLookup());
+            dictionaryByColumn.put(slot.columnName(), false);
+        });
+    }
+
+    private void alter(Runnable change) {
+        altering.lock();
+        try {
+            change.run();
+        } finally {
+            altering.unlock();
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package dev.logbridge.platform.store;
+
+import dev.logbridge.platform.Namespace;
+import dev.logbridge.platform.clickhouse.ByteReader;
+import dev.logbridge.platform.clickhouse.Bytes;
+import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.sql.Fn;
+import dev.logbridge.platform.sql.SelectBuilder;
+import dev.logbridge.platform.sql.Sql;
+import dev.logbridge.platform.write.Source;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Writes and reads the {@link Entry entries} of a table of sources. */
+public final class SourceStore {
+    private static final int DELETED = 1;
+    private static final int HAS_DETAILS = 2;
+    private static final int CHUNK_BYTES = 256 << 10;
+
+    private final ClickHouse clickHouse;
+
+    public SourceStore(ClickHouse clickHouse) {
+        this.clickHouse = clickHouse;
+    }
+
+    /** The entries lie in one partition, so all are stored or none. */
+    public void append(LogTable table, List<Entry> entries, String token) {
+        clickHouse.insertBlocks(table.sources(), List.of(), token, out -> {
+            var block = new Bytes(CHUNK_BYTES);
+            block.varint(3);
+            block.varint(entries.size());
+            block.string(Layout.SEQUENCE.name());
+            block.string("Int64");
+            entries.forEach(entry -> block.int64(entry.sequence()));
+            block.string(Layout.NAMESPACE.name());
+            block.string("Int32");
+            entries.forEach(entry -> block.int32(entry.namespace()));
+            block.string(Layout.ENTRY.name());
+            block.string("String");
+            var encoded = new Bytes(1024);
+            for (Entry entry : entries) {
+                encoded.truncate(0);
+                encode(entry, encoded);
+                block.string(encoded.array(), 0, encoded.size());
+                if (block.size() > CHUNK_BYTES / 2) {
+                    block.drainTo(out);
+                }
+            }
+            block.drainTo(out);
+        });
+    }
+
+    public Map<Long, Entry> read(LogTable table, Collection<Long> sequences) {
+        var found = new HashMap<Long, Entry>();
+        if (!sequences.isEmpty() && table.isCreated()) {
+            read(select(table).where(Layout.isOneOf(Layout.SEQUENCE, sequences))).forEach(entry -> found.put(entry.sequence(), entry));
+        }
+        return found;
+    }
+
+    public List<Entry> readAfter(LogTable table, long sequence, int limit) {
+        return read(select(table)
+                .where(Fn.greater.of(Layout.SEQUENCE, Sql.of(sequence)))
+                .orderBy(Layout.SEQUENCE, false, false)
+                .limit(limit));
+    }
+
+    public Optional<Entry> newest(LogTable table, Namespace namespace) {
+        return read(select(table)
+                        .where(Layout.inNamespaces(List.of(namespace)))
+                        .orderBy(Layout.SEQUENCE, true, false)
+                        .limit(1))
+                .stream()
+                .findFirst();
+    }
+
+    private static SelectBuilder select(LogTable table) {
+        return SelectBuilder.from(table.sources()).select(Layout.SEQUENCE, Layout.NAMESPACE, Layout.ENTRY);
+    }
+
+    private List<Entry> read(SelectBuilder select) {
+        ByteReader rows = clickHouse.binary(select.build(), Map.of());
+        var entries = new ArrayList<Entry>();
+        while (rows.hasMore()) {
+            entries.add(decode(rows.int64(), rows.int32(), new ByteReader(rows.bytes((int) rows.varint()))));
+        }
+        return entries;
+    }
+
+    private static void encode(Entry entry, Bytes out) {
+        boolean details = !entry.id().isEmpty() || !entry.routing().isEmpty() || entry.version() != 1;
+        out.int8((entry.deleted() ? DELETED : 0) | (details ? HAS_DETAILS : 0));
+        // The two rise together, so their difference repeats and compresses to nothing.
+        out.varint(entry.sequence() - entry.operation());
+        if (details) {
+            out.varint(entry.version());
+            out.varint(entry.replaces());
+            out.string(entry.id());
+            out.string(entry.routing());
+        }
+        out.raw(entry.source().bytes(), entry.source().offset(), entry.source().length());
+    }
+
+    private static Entry decode(long sequence, int namespace, ByteReader in) {
+        int flags = in.int8();
+        long operation = sequence - in.varint();
+        boolean details = (flags & HAS_DETAILS) != 0;
+        long version = details ? in.varint() : 1;
+        long replaces = details ? in.varint() : 0;
+        String id = details ? in.string() : "";
+        String routing = details ? in.string() : "";
+        return new Entry(
+                sequence, namespace, id, routing, version, operation, replaces, (flags & DELETED) != 0, Source.of(in.rest()));
+    }
+}
