@@ -14,6 +14,7 @@ public final class ReferenceNode {
                     .put("http.port", arguments[1])
                     .put("transport.port", "0")
                     .put("discovery.type", "single-node")
+                    .putList("node.roles", "master", "data", "ingest", "remote_cluster_client")
                     .put("cluster.routing.allocation.disk.threshold_enabled", false)
                     .put("cluster.max_shards_per_node", 10_000)
                     .put("indices.breaker.total.use_real_memory", false)
