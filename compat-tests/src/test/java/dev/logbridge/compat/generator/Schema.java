@@ -138,7 +138,8 @@ public final class Schema {
         }
         ArrayNode values = Dice.array();
         for (int count = dice.between(1, 4); count > 0; count--) {
-            values.add(dice.chance(0.1) ? values.nullNode() : field.value(dice));
+            // Elasticsearch rejects a null among points.
+            values.add(dice.chance(0.1) && !field.type().equals("geo_point") ? values.nullNode() : field.value(dice));
         }
         return values;
     }
