@@ -1,5 +1,6 @@
 package dev.logbridge.platform.plan;
 
+import java.util.function.UnaryOperator;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
@@ -128,13 +129,23 @@ record ExpressionSql(RowContext row) {
     }
 
     private Values stretch(Expression.Stretch stretch) {
-        Lambdas lambdas = row.lambdas();
         Sql edges = longs(stretch.edges());
-        Values inside = lambdas.filter(compile(stretch.values()), value -> Fn.greaterOrEquals.of(value, Sql.of(stretch.edges().getFirst())));
-        return lambdas.map(inside, ValueType.LONG, value -> {
-            Sql edge = Fn.roundDown.of(value, edges);
-            return stretch.edges().equals(stretch.labels()) ? edge : Fn.transform.of(edge, edges, longs(stretch.labels()));
-        });
+        UnaryOperator<Sql> label = value -> {
+            Sql edge = Fn.roundDown.of(Fn.assumeNotNull.of(value), edges);
+            return stretch.edges().equals(stretch.labels())
+                    ? edge
+                    : Fn.transform.of(edge, edges, longs(stretch.labels()));
+        };
+        Values values = compile(stretch.values());
+        long first = stretch.edges().getFirst();
+        if (values.sql().equals(Layout.TIME) && earliestTime() >= first) {
+            return Values.one(label.apply(values.sql()), ValueType.LONG);
+        }
+        return row.lambdas()
+                .mapOrDrop(
+                        values,
+                        ValueType.LONG,
+                        value -> Fn.multiIf.of(Fn.greaterOrEquals.of(value, Sql.of(first)), label.apply(value), Sql.NULL));
     }
 
     private static Values nth(Values values, Values index) {
