@@ -53,6 +53,11 @@ public final class ByteReader {
         return bytes;
     }
 
+    public void copyTo(Bytes out, int length) {
+        int at = out.extend(length);
+        buffer.get(out.array(), at, length);
+    }
+
     public byte[] rest() {
         return bytes(buffer.remaining());
     }

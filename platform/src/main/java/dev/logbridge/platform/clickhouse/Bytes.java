@@ -29,6 +29,10 @@ public final class Bytes {
         return array;
     }
 
+    public byte[] toArray() {
+        return Arrays.copyOf(array, size);
+    }
+
     public int size() {
         return size;
     }

@@ -1,5 +1,6 @@
 package dev.logbridge.platform.ingest;
 
+import dev.logbridge.platform.store.StringPool;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.clickhouse.Bytes;
 import dev.logbridge.platform.sql.Sql;

@@ -1,5 +1,6 @@
 package dev.logbridge.platform.ingest;
 
+import dev.logbridge.platform.store.StringPool;
 import dev.logbridge.platform.store.Slot;
 import dev.logbridge.platform.write.Analysis;
 import java.util.Arrays;

@@ -187,6 +187,8 @@ public final class Catalog {
             ids.forEach(id -> changes.add(new Metadata.Change(DELETED, id.toString(), null)));
             if (ids.containsAll(table.tenants())) {
                 changes.add(new Metadata.Change(CHECKPOINTS, table.name(), null));
+                metadata.list(Phrasebooks.KIND).subMap(table.name() + " ", table.name() + "!").keySet().forEach(key ->
+                        changes.add(new Metadata.Change(Phrasebooks.KIND, key, null)));
             }
         });
         metadata.apply(changes);
@@ -256,7 +258,7 @@ public final class Catalog {
     }
 
     private LogTable table(String name) {
-        return tables.computeIfAbsent(name, _ -> new LogTable(clickHouse, name));
+        return tables.computeIfAbsent(name, _ -> new LogTable(clickHouse, metadata, name));
     }
 
     static String family(String name) {

@@ -1,5 +1,6 @@
 package dev.logbridge.platform.store;
 
+import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.sql.Sql;
 import java.util.HexFormat;
@@ -21,6 +22,7 @@ public final class LogTable {
     private final ClickHouse clickHouse;
     private final String name;
     private final String idPrefix;
+    private final Phrasebooks phrasebooks;
     private final Sql.Name rows;
     private final Sql.Name sources;
     private final ReentrantLock altering = new ReentrantLock();
@@ -30,7 +32,8 @@ public final class LogTable {
     private volatile @Nullable Slot timeKey;
     private volatile boolean created;
 
-    LogTable(ClickHouse clickHouse, String name) {
+    LogTable(ClickHouse clickHouse, Metadata metadata, String name) {
+        phrasebooks = new Phrasebooks(metadata, name);
         this.clickHouse = clickHouse;
         this.name = name;
         idPrefix = name.substring(name.length() - ID_PREFIX_LENGTH);
@@ -55,6 +58,10 @@ public final class LogTable {
 
     public Sql.Name sources() {
         return sources;
+    }
+
+    Phrasebooks phrasebooks() {
+        return phrasebooks;
     }
 
     public String idPrefix() {

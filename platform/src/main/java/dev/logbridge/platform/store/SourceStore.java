@@ -19,6 +19,7 @@ import java.util.Optional;
 public final class SourceStore {
     private static final int DELETED = 1;
     private static final int HAS_DETAILS = 2;
+    private static final int FLAG_BITS = 2;
     private static final int CHUNK_BYTES = 256 << 10;
 
     private final ClickHouse clickHouse;
@@ -29,6 +30,7 @@ public final class SourceStore {
 
     /** The entries lie in one partition, so all are stored or none. */
     public void append(LogTable table, List<Entry> entries, String token) {
+        int book = table.phrasebooks().chooseFor(entries);
         clickHouse.insertBlocks(table.sources(), List.of(), token, out -> {
             var block = new Bytes(CHUNK_BYTES);
             block.varint(3);
@@ -44,7 +46,7 @@ public final class SourceStore {
             var encoded = new Bytes(1024);
             for (Entry entry : entries) {
                 encoded.truncate(0);
-                encode(entry, encoded);
+                encode(entry, table, book, encoded);
                 block.string(encoded.array(), 0, encoded.size());
                 if (block.size() > CHUNK_BYTES / 2) {
                     block.drainTo(out);
@@ -57,20 +59,20 @@ public final class SourceStore {
     public Map<Long, Entry> read(LogTable table, Collection<Long> sequences) {
         var found = new HashMap<Long, Entry>();
         if (!sequences.isEmpty() && table.isCreated()) {
-            read(select(table).where(Layout.isOneOf(Layout.SEQUENCE, sequences))).forEach(entry -> found.put(entry.sequence(), entry));
+            read(table, select(table).where(Layout.isOneOf(Layout.SEQUENCE, sequences))).forEach(entry -> found.put(entry.sequence(), entry));
         }
         return found;
     }
 
     public List<Entry> readAfter(LogTable table, long sequence, int limit) {
-        return read(select(table)
+        return read(table, select(table)
                 .where(Fn.greater.of(Layout.SEQUENCE, Sql.of(sequence)))
                 .orderBy(Layout.SEQUENCE, false, false)
                 .limit(limit));
     }
 
     public Optional<Entry> newest(LogTable table, Namespace namespace) {
-        return read(select(table)
+        return read(table, select(table)
                         .where(Layout.inNamespaces(List.of(namespace)))
                         .orderBy(Layout.SEQUENCE, true, false)
                         .limit(1))
@@ -82,18 +84,19 @@ public final class SourceStore {
         return SelectBuilder.from(table.sources()).select(Layout.SEQUENCE, Layout.NAMESPACE, Layout.ENTRY);
     }
 
-    private List<Entry> read(SelectBuilder select) {
+    private List<Entry> read(LogTable table, SelectBuilder select) {
         ByteReader rows = clickHouse.binary(select.build(), Map.of());
         var entries = new ArrayList<Entry>();
+        var scratch = new Bytes(4096);
         while (rows.hasMore()) {
-            entries.add(decode(rows.int64(), rows.int32(), new ByteReader(rows.bytes((int) rows.varint()))));
+            entries.add(decode(table, rows.int64(), rows.int32(), new ByteReader(rows.bytes((int) rows.varint())), scratch));
         }
         return entries;
     }
 
-    private static void encode(Entry entry, Bytes out) {
+    private static void encode(Entry entry, LogTable table, int book, Bytes out) {
         boolean details = !entry.id().isEmpty() || !entry.routing().isEmpty() || entry.version() != 1;
-        out.int8((entry.deleted() ? DELETED : 0) | (details ? HAS_DETAILS : 0));
+        out.varint((long) book << FLAG_BITS | (entry.deleted() ? DELETED : 0) | (details ? HAS_DETAILS : 0));
         // The two rise together, so their difference repeats and compresses to nothing.
         out.varint(entry.sequence() - entry.operation());
         if (details) {
@@ -102,18 +105,28 @@ public final class SourceStore {
             out.string(entry.id());
             out.string(entry.routing());
         }
-        out.raw(entry.source().bytes(), entry.source().offset(), entry.source().length());
+        if (book == 0) {
+            out.raw(entry.source().bytes(), entry.source().offset(), entry.source().length());
+        } else {
+            table.phrasebooks().get(book).encode(entry.source(), out);
+        }
     }
 
-    private static Entry decode(long sequence, int namespace, ByteReader in) {
-        int flags = in.int8();
+    private static Entry decode(LogTable table, long sequence, int namespace, ByteReader in, Bytes scratch) {
+        long flags = in.varint();
         long operation = sequence - in.varint();
         boolean details = (flags & HAS_DETAILS) != 0;
         long version = details ? in.varint() : 1;
         long replaces = details ? in.varint() : 0;
         String id = details ? in.string() : "";
         String routing = details ? in.string() : "";
+        int book = (int) (flags >> FLAG_BITS);
+        scratch.truncate(0);
+        if (book != 0) {
+            table.phrasebooks().get(book).decode(in, scratch);
+        }
+        Source source = Source.of(book == 0 ? in.rest() : scratch.toArray());
         return new Entry(
-                sequence, namespace, id, routing, version, operation, replaces, (flags & DELETED) != 0, Source.of(in.rest()));
+                sequence, namespace, id, routing, version, operation, replaces, (flags & DELETED) != 0, source);
     }
 }

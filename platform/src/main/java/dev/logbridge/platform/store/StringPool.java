@@ -1,10 +1,10 @@
-package dev.logbridge.platform.ingest;
+package dev.logbridge.platform.store;
 
 import dev.logbridge.platform.clickhouse.Bytes;
 import java.util.Arrays;
 
 /** Distinct byte strings, each with a code from 0. A string is written at the end of {@link #tail} and then interned. */
-final class StringPool {
+public final class StringPool {
     private final Bytes bytes = new Bytes(32);
     private int[] ends = new int[4];
     private int[] hashes = new int[4];
@@ -13,46 +13,52 @@ final class StringPool {
 
     private int size;
 
-    Bytes tail() {
+    public Bytes tail() {
         return bytes;
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
-    int start(int code) {
+    public int start(int code) {
         return code == 0 ? 0 : ends[code - 1];
     }
 
-    int length(int code) {
+    public int length(int code) {
         return ends[code] - start(code);
     }
 
-    int intern(char[] chars, int offset, int length) {
+    public int intern(char[] chars, int offset, int length) {
         discardTail();
         bytes.utf8(chars, offset, length);
         return internTail();
     }
 
+    int intern(byte[] source, int offset, int length) {
+        bytes.raw(source, offset, length);
+        return internTail();
+    }
+
+    /** The code of these bytes, or -1. */
+    int find(byte[] source, int from, int to) {
+        return cells[cellOf(hash(source, from, to), source, from, to)] - 1;
+    }
+
     /** Drops whatever a failed write left after the last string. */
-    void discardTail() {
+    public void discardTail() {
         bytes.truncate(start(size));
     }
 
-    int internTail() {
+    public int internTail() {
         byte[] array = bytes.array();
         int from = start(size);
         int to = bytes.size();
         int hash = hash(array, from, to);
-        int mask = cells.length - 1;
-        int cell = hash & mask;
-        for (; cells[cell] != 0; cell = (cell + 1) & mask) {
-            int code = cells[cell] - 1;
-            if (hashes[code] == hash && Arrays.equals(array, start(code), ends[code], array, from, to)) {
-                bytes.truncate(from);
-                return code;
-            }
+        int cell = cellOf(hash, array, from, to);
+        if (cells[cell] != 0) {
+            bytes.truncate(from);
+            return cells[cell] - 1;
         }
         if (size == ends.length) {
             ends = Arrays.copyOf(ends, size * 2);
@@ -68,13 +74,26 @@ final class StringPool {
     }
 
     /** Frees the lookup table. Nothing can be interned afterwards. */
-    void freeze() {
+    public void freeze() {
         hashes = new int[0];
         cells = hashes;
     }
 
-    long memory() {
+    public long memory() {
         return bytes.array().length + 4L * ends.length;
+    }
+
+    /** The cell that holds these bytes, or the empty one where they belong. */
+    private int cellOf(int hash, byte[] source, int from, int to) {
+        int mask = cells.length - 1;
+        int cell = hash & mask;
+        for (; cells[cell] != 0; cell = (cell + 1) & mask) {
+            int code = cells[cell] - 1;
+            if (hashes[code] == hash && Arrays.equals(bytes.array(), start(code), ends[code], source, from, to)) {
+                break;
+            }
+        }
+        return cell;
     }
 
     private void rehash() {
@@ -95,9 +114,14 @@ final class StringPool {
         for (; at + Long.BYTES <= to; at += Long.BYTES) {
             hash = Long.rotateLeft((hash ^ Bytes.int64At(array, at)) * 0x9e3779b97f4a7c15L, 29);
         }
-        for (; at < to; at++) {
-            hash = hash * 257 + array[at];
+        if (at < to && to >= Long.BYTES) {
+            hash ^= Bytes.int64At(array, to - Long.BYTES) >>> (Long.SIZE - Byte.SIZE * (to - at));
+        } else {
+            for (int shift = 0; at < to; at++, shift += Byte.SIZE) {
+                hash ^= (array[at] & 0xffL) << shift;
+            }
         }
+        hash ^= hash >>> 29;
         return (int) ((hash * 0xbf58476d1ce4e5b9L) >>> 32);
     }
 }
