@@ -86,7 +86,7 @@ final class Purger {
                 // The rows go last: they are the only record of which sources have expired.
                 deleteFrom(List.of(Layout.IDS, table.sources()), new Sql.InSelect(Layout.SEQUENCE, sequences(table.rows(), expired)));
                 deleteFrom(List.of(table.rows()), expired);
-                ingest.flusher(table).changeLog().changeEverything(ingest.flusher(table).progress().visible() + 1);
+                ingest.flusher(table).changeLog().noteExpiry();
             }
         }
     }

@@ -14,6 +14,8 @@ public final class ChangeLog {
     /** Anything may have changed at this sequence number. */
     private long lastSweepingChange;
 
+    private long expiries;
+
     synchronized void record(long sequence, List<long[]> times, boolean retiredLogs) {
         long previous = Long.MAX_VALUE;
         for (long[] block : times) {
@@ -27,13 +29,18 @@ public final class ChangeLog {
         }
         // The times of replaced logs are not known here.
         if (retiredLogs || changedAt.size() > MAX_STRETCHES) {
-            changeEverything(sequence);
+            changedAt.clear();
+            lastSweepingChange = sequence;
         }
     }
 
-    public synchronized void changeEverything(long sequence) {
-        changedAt.values().removeIf(changed -> changed <= sequence);
-        lastSweepingChange = Math.max(lastSweepingChange, sequence);
+    /** Logs that expire leave every view at once, with no write to mark it. */
+    public synchronized void noteExpiry() {
+        expiries++;
+    }
+
+    public synchronized long expiries() {
+        return expiries;
     }
 
     /** The sequence number of the last flush that may have changed the logs between two times, both inclusive. */

@@ -17,9 +17,7 @@ import dev.logbridge.platform.plan.Partial.Kind;
  * @param finish takes the result of each partial, in order
  */
 record CalculationSql(List<Partial> partials, Function<List<Sql>, Values> finish) {
-    /** Up to here, the choice between neighbouring values shows in a chart, so it is made just as specified. */
-    private static final int FEW_VALUES = 1000;
-
+    private static final int FEW_VALUES = Aggregate.Quantiles.FEW_VALUES;
     private static final int SMALL_SET_LIMIT = 4000;
 
     /** @param sketchQuantiles whether there are too many rows to hold every value in memory */

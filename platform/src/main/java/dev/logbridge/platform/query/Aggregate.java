@@ -27,9 +27,12 @@ public sealed interface Aggregate {
 
     /**
      * Gives {@code Many} of {@code Real}, one per level, or an empty list. Level q lies at position n·q − ½ of the
-     * sorted values, between neighbours if need be.
+     * sorted values, between neighbours if need be. Past {@link #FEW_VALUES} it lies at (n − 1)·q, which is less than one
+     * place away and is what ClickHouse can find without sorting.
      */
     record Quantiles(Expression input, List<Double> levels) implements Aggregate {
+        public static final int FEW_VALUES = 1000;
+
         public Quantiles {
             levels = List.copyOf(levels);
             if (levels.isEmpty() || !levels.stream().allMatch(level -> level >= 0 && level <= 1)) {

@@ -1,0 +1,74 @@
+package dev.logbridge.platform.read;
+
+import dev.logbridge.platform.FieldType;
+import dev.logbridge.platform.View;
+import dev.logbridge.platform.query.Expression;
+import dev.logbridge.platform.query.Group;
+import dev.logbridge.platform.query.GroupedQuery;
+import dev.logbridge.platform.rollup.Timeline;
+import dev.logbridge.platform.store.Catalog;
+import dev.logbridge.platform.store.FieldSchema;
+import dev.logbridge.platform.store.Slot;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The tables of a query as one {@link Timeline}. */
+record ViewTimeline(
+        List<TableView> tables, Expression.Field timeField, View.TimeBounds bounds, Version version, Function<GroupedQuery, List<Group>> scanner)
+        implements Timeline {
+
+    /** Empty unless every table is ordered by the same field, in milliseconds, and no log has several values of it. */
+    static Optional<Timeline> of(List<TableView> tables, Function<GroupedQuery, List<Group>> scanner) {
+        Slot key = tables.isEmpty() ? null : tables.getFirst().table().timeKey().orElse(null);
+        if (key == null || key.type() != FieldType.TIME || !tables.stream().allMatch(table -> table.table().timeKey().equals(Optional.of(key)))) {
+            return Optional.empty();
+        }
+        if (schemas(tables).anyMatch(schema -> schema.slots(key.field()).stream().anyMatch(slot -> !slot.equals(key)))) {
+            return Optional.empty();
+        }
+        var version = new Version(
+                tables.stream().map(table -> table.progress().visible()).toList(),
+                tables.stream().map(table -> table.flusher().changeLog().expiries()).toList());
+        return schemas(tables)
+                .flatMap(schema -> schema.sighting(key).stream())
+                .reduce(FieldSchema.Sighting::merge)
+                .map(seen -> new ViewTimeline(
+                        tables, new Expression.Field(key.field(), key.type()), new View.TimeBounds(seen.earliest(), seen.latest()), version, scanner));
+    }
+
+    @Override
+    public boolean hasUntimedLogs() {
+        return schemas(tables).anyMatch(schema -> schema.has(Slot.UNTIMED));
+    }
+
+    @Override
+    public boolean isSingleValued(Expression.Field field) {
+        return schemas(tables).noneMatch(schema -> schema.isMultiValued(field.name()));
+    }
+
+    @Override
+    public boolean isUnchanged(Version other, long from, long to) {
+        if (!other.expiries().equals(version.expiries())) {
+            return false;
+        }
+        for (int i = 0; i < tables.size(); i++) {
+            long ours = version.visible().get(i);
+            long theirs = other.visible().get(i);
+            if (ours != theirs && tables.get(i).flusher().changeLog().lastChange(from, to) > Math.min(ours, theirs)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public List<Group> scan(GroupedQuery query) {
+        return scanner.apply(query);
+    }
+
+    private static Stream<FieldSchema> schemas(List<TableView> tables) {
+        return tables.stream().flatMap(table -> table.tenants().stream()).map(Catalog.Tenant::schema);
+    }
+}

@@ -1,0 +1,150 @@
+package dev.logbridge.platform.rollup;
+
+import java.util.PriorityQueue;
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.query.Expression;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.Group;
+import dev.logbridge.platform.query.Selection;
+import dev.logbridge.platform.query.SortKey;
+import dev.logbridge.platform.query.Test;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
+
+/** Applies a {@link Selection} in memory, with the meaning that it has in SQL. */
+final class GroupSelector {
+    private final Selection selection;
+    private final Comparator<Group> order;
+    private final Map<List<Value>, PriorityQueue<Group>> bestByParent = new HashMap<>();
+    private final Predicate<Group> having;
+
+    private GroupSelector(Selection selection, Predicate<Group> having) {
+        this.selection = selection;
+        this.having = having;
+        order = this::compareGroups;
+    }
+
+    /** Empty if the selection needs more than comparisons of keys and results. */
+    static Optional<GroupSelector> of(Selection selection, Filter kept) {
+        if (!selection.order().stream().allMatch(key -> isOutput(key.value()))) {
+            return Optional.empty();
+        }
+        return predicate(Filter.allOf(kept, selection.having())).map(having -> new GroupSelector(selection, having));
+    }
+
+    static Optional<Predicate<Group>> predicate(Filter filter) {
+        return switch (filter) {
+            case Filter.AllOf(List<Filter> parts) -> joined(parts, _ -> true, Predicate::and);
+            case Filter.AnyOf(List<Filter> parts) -> joined(parts, _ -> false, Predicate::or);
+            case Filter.Not(Filter inner) -> predicate(inner).map(Predicate::negate);
+            case Filter.Among(List<Expression> values, List<List<Value>> rows) when values.stream().allMatch(GroupSelector::isOutput) -> {
+                Set<List<Value>> wanted = new HashSet<>(rows);
+                yield Optional.of(group -> wanted.contains(values.stream().map(value -> read(value, group)).toList()));
+            }
+            case Filter.Matches(Expression output, Test.Range range) when isOutput(output) ->
+                Optional.of(group -> isWithin(read(output, group), range));
+            default -> Optional.empty();
+        };
+    }
+
+    void offer(Group group) {
+        if (selection.limit() == 0 || !having.test(group)) {
+            return;
+        }
+        List<Value> parent = selection.parentKeys() == 0 ? List.of() : group.keys().subList(0, selection.parentKeys());
+        var best = bestByParent.computeIfAbsent(parent, _ -> new PriorityQueue<>(order.reversed()));
+        if (best.size() < Math.min(selection.limit(), selection.maxGroups() + 1L)) {
+            best.add(group);
+        } else if (order.compare(group, best.element()) < 0) {
+            best.remove();
+            best.add(group);
+        }
+    }
+
+    List<Group> selected() {
+        return bestByParent.values().stream().flatMap(Collection::stream).sorted(order).toList();
+    }
+
+    private int compareGroups(Group left, Group right) {
+        int result = compareKeys(left, right, 0, selection.parentKeys());
+        for (int i = 0; result == 0 && i < selection.order().size(); i++) {
+            SortKey key = selection.order().get(i);
+            Value first = read(key.value(), left);
+            Value second = read(key.value(), right);
+            if (isMissing(first) || isMissing(second)) {
+                result = Boolean.compare(isMissing(first), isMissing(second)) * (key.missingFirst() ? -1 : 1);
+            } else {
+                result = key.descending() ? compare(second, first) : compare(first, second);
+            }
+        }
+        return result != 0 ? result : compareKeys(left, right, selection.parentKeys(), left.keys().size());
+    }
+
+    private static int compareKeys(Group left, Group right, int from, int to) {
+        int result = 0;
+        for (int i = from; result == 0 && i < to; i++) {
+            result = compare(left.keys().get(i), right.keys().get(i));
+        }
+        return result;
+    }
+
+    private static boolean isMissing(Value value) {
+        return value instanceof Value.None || value instanceof Value.Real(double real) && Double.isNaN(real);
+    }
+
+    private static int compare(Value left, Value right) {
+        return switch (left) {
+            case Value.Whole(long first) when right instanceof Value.Whole(long second) -> Long.compare(first, second);
+            case Value.Text(String first) -> compareCodePoints(first, right.asText());
+            case Value.Address first when right instanceof Value.Address second -> Arrays.compareUnsigned(first.bytes(), second.bytes());
+            default -> left.asDouble() == right.asDouble() ? 0 : Double.compare(left.asDouble(), right.asDouble());
+        };
+    }
+
+    /** The order of their UTF-8 bytes, which is not that of their UTF-16 characters. */
+    private static int compareCodePoints(String left, String right) {
+        for (int i = 0; i < Math.min(left.length(), right.length()); i++) {
+            if (left.charAt(i) != right.charAt(i)) {
+                return Integer.compare(left.codePointAt(i), right.codePointAt(i));
+            }
+        }
+        return Integer.compare(left.length(), right.length());
+    }
+
+    private static boolean isWithin(Value value, Test.Range range) {
+        Value lower = range.lower();
+        Value upper = range.upper();
+        return !isMissing(value)
+                && (lower == null || compare(value, lower) >= (range.includeLower() ? 0 : 1))
+                && (upper == null || compare(upper, value) >= (range.includeUpper() ? 0 : 1));
+    }
+
+    private static Optional<Predicate<Group>> joined(List<Filter> parts, Predicate<Group> start, BinaryOperator<Predicate<Group>> join) {
+        Optional<Predicate<Group>> all = Optional.of(start);
+        for (Filter part : parts) {
+            all = all.flatMap(sofar -> predicate(part).map(next -> join.apply(sofar, next)));
+        }
+        return all;
+    }
+
+    private static boolean isOutput(Expression expression) {
+        return expression instanceof Expression.Key || expression instanceof Expression.Result;
+    }
+
+    private static Value read(Expression output, Group group) {
+        if (output instanceof Expression.Result(int calculation, int level, _)) {
+            Value result = group.results().get(calculation);
+            return result instanceof Value.Many(List<Value> levels) ? levels.isEmpty() ? Value.NONE : levels.get(level) : result;
+        }
+        return group.keys().get(((Expression.Key) output).index());
+    }
+}

@@ -1,0 +1,196 @@
+package dev.logbridge.platform.rollup;
+
+import dev.logbridge.platform.Namespace;
+import dev.logbridge.platform.TuningReport;
+import dev.logbridge.platform.clickhouse.Parallel;
+import dev.logbridge.platform.query.Expression;
+import dev.logbridge.platform.query.Group;
+import dev.logbridge.platform.query.GroupedQuery;
+import dev.logbridge.platform.query.QueryTrees;
+import dev.logbridge.platform.query.Step;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+
+/** Counts how often each shape is asked for, builds rollups for those that recur, and answers from them. */
+public final class Rollups {
+    private static final Logger LOG = LoggerFactory.getLogger(Rollups.class);
+    private static final int ASKS_BEFORE_BUILDING = 3;
+    private static final long MEMORY_BYTES = 192 << 20;
+    /** A small rollup is always worth keeping; a larger one must have fewer rows than this share of its logs. */
+    private static final long SMALL_CELLS = 50_000;
+
+    private static final double WORST_REDUCTION = 0.5;
+    private static final int AIMED_ROWS_PER_STATEMENT = 30_000;
+
+    private final boolean eager;
+    private final Predicate<String> forbidden;
+    private final Cache<Shape, Rollup> built = Caffeine.newBuilder()
+            .maximumWeight(MEMORY_BYTES)
+            .<Shape, Rollup>weigher((_, rollup) -> (int) Math.min(rollup.bytes(), Integer.MAX_VALUE))
+            .expireAfterAccess(Duration.ofDays(1))
+            .executor(Runnable::run)
+            .build();
+    private final Cache<Shape, AtomicInteger> asks = Caffeine.newBuilder()
+            .maximumSize(2_000)
+            .expireAfterWrite(Duration.ofHours(1))
+            .executor(Runnable::run)
+            .build();
+    private final Cache<Shape, String> rejected = Caffeine.newBuilder()
+            .maximumSize(1_000)
+            .expireAfterWrite(Duration.ofHours(1))
+            .executor(Runnable::run)
+            .build();
+    private final Set<Shape> building = ConcurrentHashMap.newKeySet();
+    /** One at a time, so that building never takes more than a share of the machine. */
+    private final Semaphore builder = new Semaphore(1);
+
+    /** Opens a timeline for as long as some work takes. */
+    public interface Opener {
+        void with(List<Namespace> namespaces, Consumer<Timeline> work);
+    }
+
+    private final Opener opener;
+
+    /** @param eager builds at the first ask, and answers from the result */
+    public Rollups(Opener opener, Predicate<String> forbidden, boolean eager) {
+        this.opener = opener;
+        this.forbidden = forbidden;
+        this.eager = eager;
+    }
+
+    /** Empty if the query must be answered from raw rows. */
+    public Optional<List<Group>> answer(GroupedQuery query, Timeline timeline) {
+        RollupPlan plan = RollupPlan.of(query, timeline).orElse(null);
+        if (plan == null || plan.shapes().stream().anyMatch(shape -> rejected.getIfPresent(shape) != null || forbidden.test(id(shape)))) {
+            return Optional.empty();
+        }
+        var rollups = new ArrayList<Rollup>();
+        for (Shape shape : plan.shapes()) {
+            Rollup rollup = eager ? built.get(shape, Rollup::new) : built.getIfPresent(shape);
+            if (rollup == null) {
+                noteAsk(shape, plan.from, plan.to);
+            } else {
+                rollups.add(rollup);
+            }
+        }
+        if (rollups.size() < plan.shapes().size()) {
+            return Optional.empty();
+        }
+        List<Optional<List<Rollup.Slice>>> slices = Parallel.map(rollups, rollup -> rollup.read(timeline, plan.from, plan.to));
+        for (int i = 0; i < rollups.size(); i++) {
+            Rollup rollup = rollups.get(i);
+            if (slices.get(i).isEmpty() || rollup.keys().size() > Rollup.MAX_GROUPS) {
+                // Starting again leaves out groups that have gone, and covers a range that has moved far.
+                built.invalidate(rollup.shape());
+                return Optional.empty();
+            }
+            rollup.noteUse();
+            // Weighs it again.
+            built.asMap().replace(rollup.shape(), rollup, rollup);
+        }
+        return Optional.of(plan.answer(rollups, slices.stream().map(Optional::orElseThrow).toList()));
+    }
+
+    public int pending() {
+        return building.size();
+    }
+
+    public List<TuningReport.Item> items() {
+        var items = new ArrayList<TuningReport.Item>();
+        built.asMap().forEach((shape, rollup) -> items.add(item(shape, TuningReport.State.BUILT, "the shape recurs", rollup.bytes(), rollup.uses())));
+        rejected.asMap().forEach((shape, reason) -> items.add(item(shape, TuningReport.State.DROPPED, reason, 0, 0)));
+        return items;
+    }
+
+    public void drop(String id) {
+        built.asMap().keySet().removeIf(shape -> id(shape).equals(id));
+    }
+
+    private void noteAsk(Shape shape, long from, long to) {
+        if (asks.get(shape, _ -> new AtomicInteger()).incrementAndGet() >= ASKS_BEFORE_BUILDING && building.add(shape)) {
+            Thread.ofVirtual().name("rollup").start(() -> {
+                builder.acquireUninterruptibly();
+                try {
+                    opener.with(shape.namespaces(), timeline -> build(shape, timeline, from, to));
+                } catch (RuntimeException e) {
+                    LOG.debug("A rollup could not be built", e);
+                    rejected.put(shape, "it could not be built");
+                } finally {
+                    asks.invalidate(shape);
+                    building.remove(shape);
+                    builder.release();
+                }
+            });
+        }
+    }
+
+    /** Covers half the range again on each side, since the next request will ask for a range nearby. */
+    private void build(Shape shape, Timeline timeline, long from, long to) {
+        var rollup = new Rollup(shape);
+        long width = shape.width();
+        long first = Math.max(from - (to - from) / 2, timeline.bounds().earliest());
+        long last = Math.min(to + (to - from) / 2, timeline.bounds().latest());
+        long logs = 0;
+        long count = 1;
+        for (long start = first - Math.floorMod(first, width); start <= last; ) {
+            long cellsBefore = rollup.cells();
+            Optional<List<Rollup.Slice>> slices = rollup.read(timeline, start, start + count * width - 1);
+            if (slices.isEmpty() && count > 1) {
+                count = 1;
+                continue;
+            }
+            logs += slices.orElse(List.of()).stream().flatMapToLong(slice -> Arrays.stream(slice.columns()[0])).sum();
+            if (slices.isEmpty() || rollup.keys().size() > Rollup.MAX_GROUPS || rollup.bytes() > MEMORY_BYTES / 4) {
+                rejected.put(shape, "it has too many groups");
+                return;
+            }
+            if (rollup.cells() > SMALL_CELLS && rollup.cells() > logs * WORST_REDUCTION) {
+                rejected.put(shape, "it would hardly have fewer rows than the logs");
+                return;
+            }
+            start += count * width;
+            long fitting = count * AIMED_ROWS_PER_STATEMENT / Math.max(1, rollup.cells() - cellsBefore);
+            count = Math.clamp(Math.min(fitting, (last - start) / width + 1), 1, count * 16);
+        }
+        built.put(shape, rollup);
+    }
+
+    private static String id(Shape shape) {
+        return "rollup-" + UUID.nameUUIDFromBytes(shape.toString().getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static TuningReport.Item item(Shape shape, TuningReport.State state, String reason, long bytes, long uses) {
+        var fields = new TreeSet<String>();
+        Predicate<Expression> collect = expression -> {
+            if (expression instanceof Expression.Field field) {
+                fields.add(field.name());
+            }
+            return false;
+        };
+        shape.steps().forEach(step -> {
+            if (step instanceof Step.GroupBy(Expression key)) {
+                QueryTrees.anyIn(key, collect);
+            }
+        });
+        shape.measures().forEach(measure -> QueryTrees.input(measure.aggregate()).ifPresent(input -> QueryTrees.anyIn(input, collect)));
+        QueryTrees.anyIn(shape.filter(), collect);
+        return new TuningReport.Item(
+                id(shape), TuningReport.Kind.ROLLUP, shape.namespaces(), List.copyOf(fields), state, reason, bytes, uses);
+    }
+}
