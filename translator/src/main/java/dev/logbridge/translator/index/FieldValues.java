@@ -1,5 +1,6 @@
 package dev.logbridge.translator.index;
 
+import dev.logbridge.translator.mapping.ValueFormat;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.translator.mapping.FieldMapping;

@@ -1,5 +1,8 @@
 package dev.logbridge.translator.index;
 
+import dev.logbridge.platform.PlatformException;
+import dev.logbridge.platform.write.Indexer;
+import dev.logbridge.translator.mapping.LogIndexer;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.Namespace;
@@ -38,6 +41,24 @@ public final class IndexCatalog {
             store.readIndex(namespace, this::bringToLife).ifPresent(entry -> entries.put(namespace.name(), entry));
         }
         this.state = new CatalogState(entries, store.readStreams());
+    }
+
+    /** Reads logs again after a crash. Their fields were saved before they were, so nothing new is kept. */
+    public static Indexer.Recovery recovery() {
+        var mappings = new ConcurrentHashMap<Namespace, LiveMapping>();
+        return (namespace, _, metadata) -> new LogIndexer(mappings.computeIfAbsent(namespace, _ -> new CatalogStore(metadata)
+                .readIndex(namespace, mapping -> new LiveMapping(mapping, new ReentrantLock(), _ -> {}))
+                .orElseThrow()
+                .mapping()));
+    }
+
+    /** For one thread. Call {@link #saveMappings} before committing what it has read. */
+    public LogIndexer indexer(Index index) {
+        IndexEntry entry = state.entries.get(index.name());
+        if (entry == null || !entry.namespace().equals(index.namespace())) {
+            throw new PlatformException(PlatformException.Kind.NAMESPACE_DELETED, "no such index [" + index.name() + "]");
+        }
+        return new LogIndexer(entry.mapping());
     }
 
     private LiveMapping bringToLife(Mapping mapping) {

@@ -1,5 +1,6 @@
 package dev.logbridge.translator.mapping;
 
+import dev.logbridge.dsl.time.DateFormat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
@@ -57,8 +58,8 @@ public final class FieldMapping implements Property {
                         analyzers,
                         null))
                 .toList();
-        this.dateFormat = DateFormat.of(kind.family() == FieldKind.Family.DATE ? datePattern() : DEFAULT_DATE_FORMAT)
-                .withLocale(Locale.forLanguageTag(definition.path("locale").asText("").replace('_', '-')));
+        this.dateFormat = DateFormat.of(kind.family() == FieldKind.Family.DATE ? datePattern() : DEFAULT_DATE_FORMAT,
+                Locale.forLanguageTag(definition.path("locale").asText("").replace('_', '-')));
     }
 
     static FieldKind kindOf(JsonNode definition) {

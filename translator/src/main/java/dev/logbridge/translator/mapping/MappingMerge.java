@@ -1,5 +1,6 @@
 package dev.logbridge.translator.mapping;
 
+import dev.logbridge.dsl.time.DateFormat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;

@@ -1,13 +1,12 @@
 package dev.logbridge.translator.mapping;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.util.StringHelper;
 
 /**
  * An immutable set of properties by path that grows without being copied. Successive tables share their maps: each
@@ -49,9 +48,10 @@ final class PropertyTable {
         long low = digest.getLeastSignificantBits();
         for (Property property : additions) {
             add(property);
-            long[] hash = StringHelper.murmurhash3_x64_128(new BytesRef(property.path() + property.definition() + property.placement()));
-            high += hash[0];
-            low += hash[1];
+            String identity = property.path() + property.definition() + property.placement();
+            UUID hash = UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8));
+            high += hash.getMostSignificantBits();
+            low += hash.getLeastSignificantBits();
         }
         return new PropertyTable(leaves, objects, sharedSize, new UUID(high, low));
     }
