@@ -1,10 +1,14 @@
 package dev.logbridge.translator.script;
 
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Locale;
+import java.time.DayOfWeek;
+import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.format.TextStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 
@@ -38,9 +42,9 @@ final class Classes {
                 switch (owner) {
                     case "ChronoUnit" -> ChronoUnit.valueOf(name);
                     case "ChronoField" -> ChronoField.valueOf(name);
-                    case "TextStyle" -> java.time.format.TextStyle.valueOf(name);
-                    case "DayOfWeek" -> java.time.DayOfWeek.valueOf(name);
-                    case "Month" -> java.time.Month.valueOf(name);
+                    case "TextStyle" -> TextStyle.valueOf(name);
+                    case "DayOfWeek" -> DayOfWeek.valueOf(name);
+                    case "Month" -> Month.valueOf(name);
                     default -> throw Fault.unsupported("[" + owner + "." + name + "]");
                 };
         };
@@ -88,6 +92,8 @@ final class Classes {
             case "Integer.toString/1" -> Integer.toString(arguments.index(0));
             case "Long.toString/1" -> Long.toString(arguments.whole(0));
             case "Double.toString/1" -> Double.toString(arguments.number(0));
+            case "Collections.singleton/1" -> Collections.singleton(arguments.any(0));
+            case "Collections.singletonList/1" -> Collections.singletonList(arguments.any(0));
             case "Instant.parse/1" -> Instant.parse(arguments.text(0));
             case "Instant.ofEpochMilli/1" -> Instant.ofEpochMilli(arguments.whole(0));
             case "Instant.ofEpochSecond/1" -> Instant.ofEpochSecond(arguments.whole(0));

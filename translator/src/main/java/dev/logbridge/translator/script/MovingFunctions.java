@@ -28,12 +28,12 @@ public final class MovingFunctions {
             case "stdDev/2" -> deviation(values, arguments.number(1));
             case "linearWeightedAvg/1" -> linearAverage(values);
             case "ewma/2" -> exponentialAverage(values, arguments.number(1));
-            case "holt/3" -> holt(values, arguments.number(1), arguments.number(2), 1)[0];
+            case "holt/3" -> holt(values, arguments.number(1), arguments.number(2));
             case "holtWinters/6" -> {
                 var season = new Season(arguments.number(3), arguments.index(4), arguments.as(Boolean.class, 5));
                 yield values.length == 0
                         ? Double.NaN
-                        : holtWinters(values, arguments.number(1), arguments.number(2), season, 1)[0];
+                        : holtWinters(values, arguments.number(1), arguments.number(2), season);
             }
             default -> throw Classes.unsupported("MovingFunctions", name, arguments.values().size());
         };
@@ -45,7 +45,7 @@ public final class MovingFunctions {
         return DoubleStream.of(values).reduce(0, Double::sum) / values.length;
     }
 
-    private static double deviation(double[] values, double mean) {
+    public static double deviation(double[] values, double mean) {
         return Math.sqrt(average(
                 DoubleStream.of(values).map(value -> (value - mean) * (value - mean)).toArray()));
     }
@@ -67,8 +67,8 @@ public final class MovingFunctions {
                 .orElse(Double.NaN);
     }
 
-    /** Double exponential smoothing. The first forecast is the level itself. */
-    public static double[] holt(double[] values, double alpha, double beta, int forecasts) {
+    /** Double exponential smoothing. */
+    public static double holt(double[] values, double alpha, double beta) {
         double level = values.length == 0 ? Double.NaN : values[0];
         double trend = 0;
         for (int i = 1; i < values.length; i++) {
@@ -76,15 +76,11 @@ public final class MovingFunctions {
             level = alpha * values[i] + (1 - alpha) * (previous + trend);
             trend = beta * (level - previous) + (1 - beta) * trend;
         }
-        double[] result = new double[forecasts];
-        for (int i = 0; i < forecasts; i++) {
-            result[i] = level + i * trend;
-        }
-        return result;
+        return level;
     }
 
     /** Triple exponential smoothing, started from the first two periods. */
-    public static double[] holtWinters(double[] window, double alpha, double beta, Season season, int forecasts) {
+    public static double holtWinters(double[] window, double alpha, double beta, Season season) {
         int period = season.period();
         if (period < 1 || window.length < 2L * period) {
             throw new IllegalArgumentException(
@@ -108,12 +104,7 @@ public final class MovingFunctions {
             trend = beta * (level - previous) + (1 - beta) * trend;
             seasonal[i] = season.gamma() * observed + (1 - season.gamma()) * last;
         }
-        double[] result = new double[forecasts];
-        for (int i = 0; i < forecasts; i++) {
-            double base = level + (i + 1) * trend;
-            double factor = seasonal[values.length - period + i % period];
-            result[i] = scales ? base * factor : base + factor;
-        }
-        return result;
+        double factor = seasonal[values.length - period];
+        return scales ? (level + trend) * factor : level + trend + factor;
     }
 }

@@ -1,0 +1,15 @@
+package dev.logbridge.compat.generator;
+
+import org.junit.jupiter.api.Test;
+
+class RandomScriptsTest {
+    @Test
+    void scriptsGiveElasticsearchsValues() {
+        RandomSearches.check(new ScriptGenerator(), 60);
+    }
+
+    @Test
+    void highlightsAreElasticsearchs() {
+        RandomSearches.check(new HighlightGenerator(), 100);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.logbridge.translator.script;
+
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.ValueType;
+import dev.logbridge.platform.query.Expression;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.ScalarFunction;
+import dev.logbridge.platform.query.Test;
+import java.util.List;
+import dev.logbridge.dsl.RequestException;
+
+/** Short ways to build the platform's expressions. */
+final class Expressions {
+    private Expressions() {}
+
+    static Expression constant(long value) {
+        return new Expression.Constant(new Value.Whole(value));
+    }
+
+    static Expression constant(double value) {
+        return new Expression.Constant(new Value.Real(value));
+    }
+
+    static Expression constant(String value) {
+        return new Expression.Constant(new Value.Text(value));
+    }
+
+    static Expression call(ScalarFunction function, ValueType type, Expression... arguments) {
+        return new Expression.Call(function, List.of(arguments), type);
+    }
+
+    static Expression whole(ScalarFunction function, Expression... arguments) {
+        return call(function, ValueType.LONG, arguments);
+    }
+
+    static Expression real(ScalarFunction function, Expression... arguments) {
+        return call(function, ValueType.DOUBLE, arguments);
+    }
+
+    static Expression text(ScalarFunction function, Expression... arguments) {
+        return call(function, ValueType.STRING, arguments);
+    }
+
+    static Filter holds(ScalarFunction function, Expression... arguments) {
+        return isTrue(call(function, ValueType.BOOLEAN, arguments));
+    }
+
+    static Filter isTrue(Expression truth) {
+        return new Filter.Matches(truth, Test.is(new Value.Bool(true)));
+    }
+
+    static Filter present(Expression values) {
+        return new Filter.Matches(values, Test.ANY);
+    }
+
+    static Expression count(Expression values) {
+        return new Expression.Reduce(Expression.Reduction.COUNT, values);
+    }
+
+    static Expression choose(Filter condition, Expression then, Expression otherwise) {
+        if (condition.equals(Filter.ALL) || condition.equals(Filter.NONE)) {
+            return condition.equals(Filter.ALL) ? then : otherwise;
+        }
+        return new Expression.Choose(condition, then, otherwise);
+    }
+
+    static Expression union(List<Expression> parts, ValueType type) {
+        if (parts.size() < 2) {
+            return parts.isEmpty() ? new Expression.Nothing(type) : parts.getFirst();
+        }
+        return new Expression.Union(parts);
+    }
+
+    static Expression failure(ValueType type, String message) {
+        return new Expression.Required(new Expression.Nothing(type), message);
+    }
+
+    /** The message of a limit that only the logs themselves can be found to pass. */
+    static String refusal(String feature) {
+        return RequestException.unsupported(feature).reason();
+    }
+}
