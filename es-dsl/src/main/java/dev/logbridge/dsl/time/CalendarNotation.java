@@ -35,7 +35,8 @@ final class CalendarNotation implements Notation {
                 .parseDefaulting(ChronoField.MINUTE_OF_HOUR, 59)
                 .parseDefaulting(ChronoField.SECOND_OF_MINUTE, 59)
                 .parseDefaulting(ChronoField.NANO_OF_SECOND, 999_999_999)
-                .toFormatter(parser.getLocale());
+                .toFormatter(parser.getLocale())
+                .withZone(parser.getZone());
     }
 
     @Override

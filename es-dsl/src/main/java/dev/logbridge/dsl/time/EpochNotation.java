@@ -1,11 +1,11 @@
 package dev.logbridge.dsl.time;
 
+import java.time.ZoneOffset;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.ZoneId;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A count of units since 1970, with an optional fraction. */
@@ -25,8 +25,7 @@ enum EpochNotation implements Notation {
 
     @Override
     public @Nullable Instant parse(String text, ZoneId zone, boolean roundUp) {
-        Matcher parts = form.matcher(text);
-        if (!parts.matches()) {
+        if (!form.matcher(text).matches()) {
             return null;
         }
         BigDecimal count = new BigDecimal(text);
@@ -35,7 +34,9 @@ enum EpochNotation implements Notation {
                 .movePointRight(fractionDigits)
                 .divideAndRemainder(NANOS_PER_SECOND);
         try {
-            return Instant.ofEpochSecond(split[0].longValueExact(), split[1].longValue() - (toLastNano ? 1 : 0));
+            Instant time = Instant.ofEpochSecond(split[0].longValueExact(), split[1].longValue() - (toLastNano ? 1 : 0));
+            // Elasticsearch 7.10 takes the count as a reading of the zone's own clock.
+            return time.atZone(ZoneOffset.UTC).withZoneSameLocal(zone).toInstant();
         } catch (DateTimeException | ArithmeticException _) {
             return null;
         }

@@ -1,5 +1,6 @@
 package dev.logbridge.dsl.time;
 
+import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,15 +27,15 @@ final class NamedNotations {
             Map.entry("date_hour_minute_second", "y-M-dTH:m:s"),
             Map.entry("date_hour_minute_second_fraction", "y-M-dTH:m:sf"),
             Map.entry("date_hour_minute_second_millis", "y-M-dTH:m:sf"),
-            Map.entry("date_time", "y-M-dTH:m:s[f]Z"),
-            Map.entry("date_time_no_millis", "y-M-dTH:m:sZ"),
+            Map.entry("date_time", "y-M-dTH:m[:s[f]]Z"),
+            Map.entry("date_time_no_millis", "y-M-dTH:m[:s]Z"),
             Map.entry("hour", "H"),
             Map.entry("hour_minute", "H:m"),
             Map.entry("hour_minute_second", "H:m:s"),
             Map.entry("hour_minute_second_fraction", "H:m:sf"),
             Map.entry("hour_minute_second_millis", "H:m:sf"),
             Map.entry("ordinal_date", "y-D"),
-            Map.entry("ordinal_date_time", "y-DTH:m[:s[f]]Z"),
+            Map.entry("ordinal_date_time", "y-DTH:m[:s[F]]Z"),
             Map.entry("ordinal_date_time_no_millis", "y-DTH:m:sZ"),
             Map.entry("time", "H:m:sfZ"),
             Map.entry("time_no_millis", "H:m:sZ"),
@@ -44,6 +45,7 @@ final class NamedNotations {
             Map.entry("week_date_time", "Y-Ww-eTH:m:sfZ"),
             Map.entry("week_date_time_no_millis", "Y-Ww-eTH:m:sZ"),
             Map.entry("weekyear", "Y"),
+            Map.entry("week_year", "Y"),
             Map.entry("weekyear_week", "Y-Ww"),
             Map.entry("weekyear_week_day", "Y-Ww-e"),
             Map.entry("year", "y"),
@@ -54,6 +56,7 @@ final class NamedNotations {
     private static final Map<String, String> FIXED_LAYOUTS = Map.ofEntries(
             Map.entry("iso8601", "y[-M[-d]][T[H[:m[:s[f][c]]][Z]]]"),
             Map.entry("strict_date", "y-M-d"),
+            Map.entry("strict_date_time", "y-M-dTH:m:s[F]Z"),
             Map.entry("strict_date_optional_time_nanos", "y[-M[-d]][TH:m:s[F][c][Z]]"),
             Map.entry("basic_date", "yMd"),
             Map.entry("basic_date_time", "yMdTHmsfZ"),
@@ -88,8 +91,12 @@ final class NamedNotations {
         if (layout == null) {
             return null;
         }
+        DateTimeFormatter parser = build(layout, strict || fixed != null, false);
+        // Elasticsearch reads this one format in UTC, whatever zone a request gives.
         return new CalendarNotation(
-                build(layout, true, true), build(layout, strict || fixed != null, false), WeekFields.ISO);
+                build(layout, true, true),
+                name.equals("basic_date") ? parser.withZone(ZoneOffset.UTC) : parser,
+                WeekFields.ISO);
     }
 
     private static DateTimeFormatter build(String layout, boolean padded, boolean printing) {

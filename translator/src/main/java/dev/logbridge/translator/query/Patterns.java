@@ -32,7 +32,7 @@ public final class Patterns {
 
     static Test.Pattern regexp(String pattern, int flags, boolean ignoreCase, int maxStates) {
         try {
-            var parsed = new RegExp(pattern, flags, ignoreCase ? RegExp.ASCII_CASE_INSENSITIVE : 0);
+            var parsed = new RegExp(withoutNeedlessEscapes(pattern), flags, ignoreCase ? RegExp.ASCII_CASE_INSENSITIVE : 0);
             checkSize(expandedSize(parsed));
             // Lucene's automaton decides what is too complex, although RE2 could run some of those.
             parsed.toAutomaton(maxStates);
@@ -40,6 +40,26 @@ public final class Patterns {
         } catch (IllegalArgumentException | TooComplexToDeterminizeException e) {
             throw RequestException.illegalArgument(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** To Elasticsearch 7.10, a backslash before a letter that names no class is harmless. Later Lucene rejects it. */
+    private static String withoutNeedlessEscapes(String pattern) {
+        var kept = new StringBuilder();
+        boolean quoted = false;
+        boolean inClass = false;
+        int at = 0;
+        while (at < pattern.length()) {
+            char c = pattern.charAt(at++);
+            if (c == '\\' && !quoted && at < pattern.length()) {
+                char escaped = pattern.charAt(at++);
+                kept.append(Character.isLetter(escaped) && "dDsSwW".indexOf(escaped) < 0 ? "" : "\\").append(escaped);
+            } else {
+                quoted ^= c == '"' && !inClass;
+                inClass = !quoted && (c == '[' || (inClass && c != ']'));
+                kept.append(c);
+            }
+        }
+        return kept.toString();
     }
 
     public static Test.Pattern wildcard(String pattern) {

@@ -1,0 +1,47 @@
+package dev.logbridge.translator.query;
+
+import dev.logbridge.platform.query.Filter;
+import java.util.LinkedHashMap;
+import org.jspecify.annotations.Nullable;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.query.ShardFailure;
+import dev.logbridge.translator.index.Targets;
+import java.util.SequencedMap;
+
+/** Gives the filter that finds what a query finds in Elasticsearch. Alias filters are the caller's to add. */
+public final class QueryTranslator {
+    private QueryTranslator() {}
+
+    public static Filter translate(Query query, Targets targets) {
+        return translate(query, targets, null);
+    }
+
+    /** The filter for elements at a nested path, in place of whole logs. */
+    public static Filter translateNested(Query query, Targets targets, String path) {
+        return translate(query, targets, path);
+    }
+
+    /** The filter of each clause that has a {@code _name}. */
+    public static SequencedMap<String, Filter> named(Query query, Targets targets) {
+        var filters = new LinkedHashMap<String, Filter>();
+        query.children().forEach(child -> filters.putAll(named(child, targets)));
+        if (query instanceof Query.Named(String name, Query inner)) {
+            filters.put(name, translate(inner, targets));
+        }
+        return filters;
+    }
+
+    private static Filter translate(Query query, Targets targets, @Nullable String nestedPath) {
+        if (query instanceof Query.MatchAll) {
+            return Filter.ALL;
+        }
+        var lookups = new TermsLookups(targets);
+        lookups.fetchAll(query);
+        try {
+            return targets.filter(scope -> new ScopeTranslator(scope, lookups, nestedPath).translate(query));
+        } catch (RequestException e) {
+            throw ShardFailure.from(e);
+        }
+    }
+}

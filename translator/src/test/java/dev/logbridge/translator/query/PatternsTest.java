@@ -1,0 +1,41 @@
+package dev.logbridge.translator.query;
+
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.regex.Pattern;
+import org.apache.lucene.util.automaton.CharacterRunAutomaton;
+import org.apache.lucene.util.automaton.RegExp;
+import org.junit.jupiter.api.Test;
+
+class PatternsTest {
+    private static final List<String> ATOMS = List.of("a", "b", "1", ".", "@", "#", "[^a]", "[a-b]", "\\d", "<1-11>", "()", "\\.", "😀");
+    private static final List<String> SHAPES = List.of("%s%s", "(%s|%s)", "(%s&%s)", "~(%s)", "(%s)*", "(%s)+", "(%s)?", "(%s){2}", "(%s){0,2}", "(%s){2,}");
+    private static final List<String> LETTERS = List.of("a", "b", "1", "0", ".", "\n", "😀");
+
+    private final Random random = new Random(1);
+
+    @Test
+    void acceptsWhatLuceneAccepts() {
+        for (int i = 0; i < 1000; i++) {
+            String source = regexp(3);
+            var lucene = new CharacterRunAutomaton(new RegExp(source).toAutomaton());
+            Pattern translated = Pattern.compile(Patterns.regexp(source).re2(), Pattern.DOTALL);
+            for (int j = 0; j < 30; j++) {
+                String text = Stream.generate(() -> pick(LETTERS)).limit(random.nextInt(5)).collect(Collectors.joining());
+                assertThat(translated.matcher(text).matches()).as("%s on [%s]", source, text).isEqualTo(lucene.run(text));
+            }
+        }
+    }
+
+    private String regexp(int depth) {
+        return depth == 0 || random.nextInt(5) == 0 ? pick(ATOMS) : pick(SHAPES).formatted(regexp(depth - 1), regexp(depth - 1));
+    }
+
+    private String pick(List<String> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}
