@@ -1,7 +1,7 @@
 package dev.logbridge.gateway;
 
 import dev.logbridge.platform.Platform;
-import dev.logbridge.platform.write.Indexer;
+import dev.logbridge.translator.index.IndexCatalog;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -18,18 +18,17 @@ public final class Services implements AutoCloseable {
     private final Config config;
     private final Platform platform;
     private final Clock clock;
+    private final IndexCatalog catalog;
 
     Services(Config config, Platform platform, Clock clock) {
         this.config = config;
         this.platform = platform;
         this.clock = clock;
+        catalog = new IndexCatalog(platform, clock);
     }
 
-    /** How the platform indexes logs that were on disk but not yet searchable when the gateway stopped. */
-    static Indexer.Recovery recovery() {
-        return (namespace, _, _) -> {
-            throw new IllegalStateException("no indexer for " + namespace);
-        };
+    public IndexCatalog catalog() {
+        return catalog;
     }
 
     public Config config() {

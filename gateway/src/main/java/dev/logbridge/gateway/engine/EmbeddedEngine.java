@@ -126,7 +126,7 @@ public final class EmbeddedEngine implements AutoCloseable {
                         library.toString(),
                         "engine.lock",
                         "clickhouse",
-                        "--path=store",
+                        "--path=" + root.resolve("store"),
                         "--config-file=config.xml",
                         "--log-level=warning",
                         "--query=" + START_UP)
@@ -165,8 +165,8 @@ public final class EmbeddedEngine implements AutoCloseable {
             var connection = (HttpURLConnection) url.resolve("/ping").toURL().openConnection(Proxy.NO_PROXY);
             connection.setConnectTimeout(1000);
             connection.setReadTimeout(5000);
-            try {
-                return connection.getResponseCode() == 200;
+            try (var reply = connection.getInputStream()) {
+                return reply.readAllBytes().length > 0;
             } finally {
                 connection.disconnect();
             }

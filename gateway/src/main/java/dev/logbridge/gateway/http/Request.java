@@ -56,7 +56,7 @@ public record Request(
         return bool(params, name, fallback);
     }
 
-    static boolean bool(Map<String, String> params, String name, boolean fallback) {
+    public static boolean bool(Map<String, String> params, String name, boolean fallback) {
         String value = params.get(name);
         return switch (value) {
             case null -> fallback;

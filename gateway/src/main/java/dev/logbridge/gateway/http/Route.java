@@ -8,7 +8,7 @@ import java.util.TreeSet;
 import dev.logbridge.dsl.RequestException;
 
 /** One method on one path. */
-record Route(String method, List<String> template, Set<String> accepted, Set<String> refused, Handler handler) {
+public record Route(String method, List<String> template, Set<String> accepted, Set<String> refused, Handler handler) {
     /** Parameters that the edge honours for every route. There is no master node to wait for. */
     private static final Set<String> COMMON = Set.of(
             "pretty",
@@ -28,7 +28,8 @@ record Route(String method, List<String> template, Set<String> accepted, Set<Str
         return segment.startsWith("{");
     }
 
-    Map<String, String> bind(List<String> segments) {
+    /** What each placeholder matched. */
+    public Map<String, String> bind(List<String> segments) {
         var values = new HashMap<String, String>();
         for (int i = 0; i < template.size(); i++) {
             String part = template.get(i);
@@ -39,7 +40,8 @@ record Route(String method, List<String> template, Set<String> accepted, Set<Str
         return values;
     }
 
-    void check(String path, Set<String> params) {
+    /** Fails on a parameter that the handler would not honour. */
+    public void check(String path, Set<String> params) {
         var unknown = new TreeSet<String>();
         for (String name : params) {
             if (refused.contains(name)) {

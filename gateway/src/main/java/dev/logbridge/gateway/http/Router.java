@@ -26,7 +26,7 @@ public final class Router {
     }
 
     /** The routes of every path that fits, best first. */
-    List<Route> candidates(List<String> segments) {
+    public List<Route> candidates(List<String> segments) {
         var found = new ArrayList<Route>();
         root.collect(segments, 0, found);
         return found;

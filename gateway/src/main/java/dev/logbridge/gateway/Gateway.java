@@ -1,0 +1,101 @@
+package dev.logbridge.gateway;
+
+import dev.logbridge.platform.ClickHousePlatform;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.platform.Platform;
+import dev.logbridge.platform.PlatformException;
+import dev.logbridge.platform.PlatformSettings;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Objects;
+import dev.logbridge.gateway.api.Routes;
+import dev.logbridge.gateway.config.Config;
+import dev.logbridge.gateway.dialect.DocumentTypes;
+import dev.logbridge.gateway.engine.EmbeddedEngine;
+import dev.logbridge.gateway.engine.EngineLibrary;
+import dev.logbridge.gateway.server.Dispatcher;
+import dev.logbridge.gateway.server.HttpServer;
+import java.net.InetSocketAddress;
+
+/** A running Logbridge. Its parts start from the store upwards and stop in the opposite order. */
+public final class Gateway implements AutoCloseable {
+    private final Resources resources;
+    private final Services services;
+    private final URI url;
+
+    private Gateway(Resources resources, Services services, URI url) {
+        this.resources = resources;
+        this.services = services;
+        this.url = url;
+    }
+
+    /** Returns once requests are being served. */
+    public static Gateway start(Config config) {
+        InetSocketAddress address = address(config);
+        var resources = new Resources();
+        try {
+            Platform platform = resources.add(openPlatform(platformSettings(config, resources)));
+            Services services = resources.add(new Services(config, platform, Clock.systemUTC()));
+            var dispatcher =
+                    new Dispatcher(Routes.all(services), config.dialect(), new DocumentTypes(platform.metadata()));
+            HttpServer server = resources.add(new HttpServer(address, dispatcher));
+            return new Gateway(resources, services, url(address, server.port()));
+        } catch (RuntimeException e) {
+            resources.close();
+            throw e;
+        }
+    }
+
+    private static InetSocketAddress address(Config config) {
+        var address = new InetSocketAddress(config.host(), config.port());
+        if (address.isUnresolved()) {
+            throw new StartupException("Cannot resolve the host [" + config.host() + "]");
+        }
+        if (!address.getAddress().isLoopbackAddress() && !config.allowAnonymous()) {
+            throw new StartupException("Refusing to listen on " + config.host() + " with no authentication: anyone who"
+                    + " can reach it could read and delete every log. If the network is trusted, add"
+                    + " --allow-anonymous.");
+        }
+        return address;
+    }
+
+    private static PlatformSettings platformSettings(Config config, Resources resources) {
+        Config.ClickHouse external = config.clickHouse();
+        if (external.url() != null) {
+            return config.platformSettings(external.url(), external.user(), external.password());
+        }
+        Path library = Objects.requireNonNullElseGet(config.engine().library(), EngineLibrary::locate);
+        EmbeddedEngine engine = resources.add(
+                EmbeddedEngine.start(config.data(), library, config.engine().systemLogs()));
+        return config.platformSettings(engine.url(), engine.user(), engine.password());
+    }
+
+    private static Platform openPlatform(PlatformSettings settings) {
+        try {
+            return ClickHousePlatform.open(settings, IndexCatalog.recovery());
+        } catch (PlatformException e) {
+            throw new StartupException("Cannot open the store at " + settings.server() + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static URI url(InetSocketAddress address, int port) {
+        String host = address.getAddress().isAnyLocalAddress()
+                ? "127.0.0.1"
+                : address.getAddress().getHostAddress();
+        return URI.create("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port);
+    }
+
+    public URI url() {
+        return url;
+    }
+
+    public Services services() {
+        return services;
+    }
+
+    @Override
+    public void close() {
+        resources.close();
+    }
+}

@@ -1,0 +1,33 @@
+package dev.logbridge.gateway.cli;
+
+import dev.logbridge.gateway.StartupException;
+import picocli.CommandLine;
+
+/** The {@code logbridge} command. */
+@CommandLine.Command(
+        name = "logbridge",
+        description = "Answers the Elasticsearch API from ClickHouse.",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        version = "Logbridge 0.1.0",
+        subcommands = {ServeCommand.class})
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.exit(commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((failure, command, _) -> {
+                    if (!(failure instanceof StartupException)) {
+                        throw failure;
+                    }
+                    command.getErr().println("logbridge: " + failure.getMessage());
+                    return 1;
+                });
+    }
+}

@@ -1,0 +1,62 @@
+package dev.logbridge.gateway.cli;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import dev.logbridge.gateway.Gateway;
+import dev.logbridge.gateway.config.ConfigFile;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Options win over the configuration file, and are checked by the same code. */
+@Command(name = "serve", description = "Starts the gateway and, unless --clickhouse is given, its own ClickHouse.")
+final class ServeCommand implements Callable<Integer> {
+    private final Map<String, String> overrides = new HashMap<>();
+
+    @Option(names = "--config", paramLabel = "FILE", description = "A YAML file of settings.")
+    private @Nullable Path configFile;
+
+    @Option(names = "--port", paramLabel = "PORT", description = "Default: 9200. 0 picks a free port.")
+    void port(String value) {
+        overrides.put("port", value);
+    }
+
+    @Option(names = "--host", paramLabel = "HOST", description = "The address to listen on. Default: 127.0.0.1.")
+    void host(String value) {
+        overrides.put("host", value);
+    }
+
+    @Option(names = "--data", paramLabel = "DIR", description = "The embedded engine's folder. Default: ./data.")
+    void data(String value) {
+        overrides.put("data", value);
+    }
+
+    @Option(names = "--clickhouse", paramLabel = "URL", description = "The HTTP address of an existing ClickHouse.")
+    void clickHouse(String value) {
+        overrides.put("clickhouse.url", value);
+    }
+
+    @Option(
+            names = "--es-version",
+            paramLabel = "VERSION",
+            description = "The Elasticsearch version to report and imitate, from 6.8 to 9. Default: 7.10.2.")
+    void esVersion(String value) {
+        overrides.put("es_version", value);
+    }
+
+    @Option(names = "--allow-anonymous", description = "Permit listening beyond loopback with no authentication.")
+    void allowAnonymous(boolean value) {
+        overrides.put("allow_anonymous", Boolean.toString(value));
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Gateway gateway = Gateway.start(ConfigFile.read(configFile, overrides));
+        Runtime.getRuntime().addShutdownHook(new Thread(gateway::close, "shutdown"));
+        System.out.println("Logbridge is ready at " + gateway.url());
+        Thread.currentThread().join();
+        return 0;
+    }
+}

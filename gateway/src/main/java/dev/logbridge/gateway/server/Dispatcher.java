@@ -1,0 +1,124 @@
+package dev.logbridge.gateway.server;
+
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.dialect.Dialect;
+import dev.logbridge.gateway.dialect.DocumentTypes;
+import dev.logbridge.gateway.dialect.TypedPath;
+import dev.logbridge.gateway.http.Request;
+import dev.logbridge.gateway.http.Response;
+import dev.logbridge.gateway.http.Route;
+import dev.logbridge.gateway.http.Router;
+import dev.logbridge.translator.Failures;
+import dev.logbridge.translator.ReplyStyle;
+import io.netty.handler.codec.http.FullHttpResponse;
+
+/** Takes a request to its handler and renders what comes back. Every failure leaves through here. */
+public final class Dispatcher {
+    private final Router router;
+    private final Dialect ownDialect;
+    private final DocumentTypes types;
+
+    public Dispatcher(Router router, Dialect dialect, DocumentTypes types) {
+        this.router = router;
+        this.ownDialect = dialect;
+        this.types = types;
+    }
+
+    FullHttpResponse answer(Exchange exchange) {
+        var headers = new HashMap<String, String>();
+        for (Map.Entry<String, String> header : exchange.head().headers()) {
+            headers.merge(header.getKey().toLowerCase(Locale.ROOT), header.getValue(), (a, b) -> a + "," + b);
+        }
+        int requestedMajor = MediaTypes.compatibleWith(headers.getOrDefault("accept", ""));
+        Dialect dialect = ownDialect.compatibleWith(requestedMajor);
+        var renderer = new Renderer(headers, ownDialect.major() >= 8 ? requestedMajor : 0);
+        ReplyStyle plainStyle = dialect.style(false, false);
+        Presentation presentation = Presentation.PLAIN;
+        try {
+            if (exchange.rejection() != null) {
+                throw exchange.rejection();
+            }
+            Target target = Target.parse(exchange.head().uri());
+            presentation = Presentation.of(target.params());
+            ReplyStyle style = dialect.style(
+                    Request.bool(target.params(), "typed_keys", false),
+                    Request.bool(target.params(), "rest_total_hits_as_int", false));
+            Response response = handle(exchange, target, headers, dialect, style);
+            return renderer.render(response, style, presentation);
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            return renderer.render(Response.of(Failures.reply(Failures.of(e))), plainStyle, presentation.unfiltered());
+        }
+    }
+
+    private Response handle(
+            Exchange exchange, Target target, Map<String, String> headers, Dialect dialect, ReplyStyle style) {
+        String method = exchange.head().method().name();
+        TypedPath path = dialect.hasTypes()
+                ? TypedPath.of(method, target.segments())
+                : new TypedPath(target.segments(), null);
+        List<Route> candidates = router.candidates(path.segments());
+        Optional<Route> match = candidates.stream()
+                .filter(route -> route.method().equals(method))
+                .findFirst();
+        if (match.isEmpty()) {
+            return unrouted(exchange.head().uri(), method, candidates);
+        }
+        Route route = match.get();
+        route.check(target.path(), target.params().keySet());
+
+        byte[] body = exchange.body().decode(headers.getOrDefault("content-encoding", ""));
+        String contentType = headers.get("content-type");
+        if (body.length > 0 && contentType == null) {
+            return plainError(406, "Content-Type header is missing");
+        }
+        if (body.length > 0 && contentType != null && !MediaTypes.isJson(contentType)) {
+            return plainError(406, "Content-Type header [" + contentType + "] is not supported");
+        }
+        if (target.params().containsKey("source")) {
+            body = sourceParameter(target.params(), method, body);
+        }
+        var request = new Request(method, route.bind(path.segments()), target.params(), headers, body, style);
+        return dialect.hasTypes()
+                ? types.handle(path, request, dialect, route.handler())
+                : route.handler().handle(request);
+    }
+
+    /** For clients that cannot send a body with GET. A link must not be able to write, so it only serves reads. */
+    private static byte[] sourceParameter(Map<String, String> params, String method, byte[] body) {
+        if (body.length > 0 || !method.equals("GET")) {
+            throw RequestException.illegalArgument("the [source] parameter is for GET requests that have no body");
+        }
+        if (!MediaTypes.isJson(params.getOrDefault("source_content_type", ""))) {
+            throw RequestException.illegalArgument("[source] needs [source_content_type] to be application/json");
+        }
+        return params.getOrDefault("source", "").getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static Response unrouted(String uri, String method, List<Route> candidates) {
+        String call = "uri [" + uri + "] and method [" + method + "]";
+        if (candidates.isEmpty()) {
+            return plainError(400, "no handler found for " + call);
+        }
+        List<String> allowed = candidates.stream().map(Route::method).distinct().toList();
+        Response response = method.equals("OPTIONS")
+                ? Response.empty(200)
+                : plainError(405, "Incorrect HTTP method for " + call + ", allowed: " + allowed);
+        return response.withHeader("Allow", String.join(",", allowed));
+    }
+
+    /** Elasticsearch reports these with a string where other errors have an object. */
+    private static Response plainError(int status, String message) {
+        return Response.json(status, (json, _) -> {
+            json.writeStartObject();
+            json.writeStringField("error", message);
+            json.writeNumberField("status", status);
+            json.writeEndObject();
+        });
+    }
+}

@@ -1,0 +1,8 @@
+package dev.logbridge.gateway.server;
+
+import org.jspecify.annotations.Nullable;
+import dev.logbridge.dsl.RequestException;
+import io.netty.handler.codec.http.HttpRequest;
+
+/** @param rejection why the request is to be answered without being handled */
+record Exchange(HttpRequest head, Body body, boolean keepAlive, @Nullable RequestException rejection) {}

@@ -1,0 +1,86 @@
+package dev.logbridge.gateway.server;
+
+import java.io.IOException;
+import java.util.Map;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.http.Request;
+
+/** How a caller wants JSON laid out. It is applied to finished bytes, so it reaches into stored sources too. */
+record Presentation(boolean pretty, boolean yaml, PathFilter filter) {
+    static final Presentation PLAIN = new Presentation(false, false, PathFilter.NONE);
+
+    /** Reads back whatever a stored log may hold. */
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .maxNumberLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    static Presentation of(Map<String, String> params) {
+        // Replies have no stack traces, and no second, readable form of their numbers. The values are still checked.
+        Request.bool(params, "human", false);
+        Request.bool(params, "error_trace", false);
+        String format = params.getOrDefault("format", "json");
+        if (format.equals("cbor") || format.equals("smile")) {
+            throw RequestException.unsupported("the [" + format + "] format");
+        }
+        return new Presentation(
+                Request.bool(params, "pretty", false),
+                format.equals("yaml"),
+                PathFilter.parse(params.getOrDefault("filter_path", "")));
+    }
+
+    /** A filter must not hide why a request failed. */
+    Presentation unfiltered() {
+        return new Presentation(pretty, yaml, PathFilter.NONE);
+    }
+
+    Bytes apply(Bytes compact) throws IOException {
+        if (!pretty && !yaml && filter.keepsEverything()) {
+            return compact;
+        }
+        var out = new Bytes();
+        try (JsonParser in = JSON.createParser(compact.array(), 0, compact.size());
+                JsonGenerator json = filter.around(generator(out))) {
+            for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
+                if (token.isNumeric()) {
+                    json.writeNumber(in.getText());
+                } else {
+                    json.copyCurrentEvent(in);
+                }
+            }
+        }
+        if (out.size() == 0) {
+            out.write(compact.array()[0] == '[' ? new byte[] {'[', ']'} : new byte[] {'{', '}'});
+        }
+        if (pretty && !yaml) {
+            out.write('\n');
+        }
+        return out;
+    }
+
+    private JsonGenerator generator(Bytes out) throws IOException {
+        if (yaml) {
+            return new YAMLFactory().createGenerator(out);
+        }
+        JsonGenerator json = JSON.createGenerator(out);
+        if (pretty) {
+            var indenter = new DefaultIndenter("  ", "\n");
+            json.setPrettyPrinter(
+                    new DefaultPrettyPrinter().withObjectIndenter(indenter).withArrayIndenter(indenter));
+        }
+        return json;
+    }
+}
