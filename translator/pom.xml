@@ -31,5 +31,10 @@
       <artifactId>re2j</artifactId>
       <version>1.8</version>
     </dependency>
+    <dependency>
+      <groupId>io.krakens</groupId>
+      <artifactId>java-grok</artifactId>
+      <version>0.1.9</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,108 @@
+package dev.logbridge.translator.admin;
+
+/** Creates indices and data streams from their templates, on request or on the first write. */
+public final class IndexCreator {
+    static final String TIMESTAMP_FIELD = "@timestamp";
+
+    private static final IndexDefinition BACKING_INDEX = new IndexDefinition(
+            IndexSettings.EMPTY.with("index.hidden", "true"),
+            List.of(TreeReply.parse("{\"properties\": {\"" + TIMESTAMP_FIELD + "\": {\"type\": \"date\"}}}")),
+            new TreeMap<>());
+
+    private final IndexCatalog catalog;
+    private final Templates templates;
+    private final LifecyclePolicies policies;
+
+    public IndexCreator(IndexCatalog catalog, Templates templates, LifecyclePolicies policies) {
+        this.catalog = catalog;
+        this.templates = templates;
+        this.policies = policies;
+    }
+
+    public Reply create(String expression, JsonValue json) {
+        JsonObject body = json.object();
+        IndexDefinition requested = IndexDefinition.parse(body);
+        body.rest().keySet().stream().findFirst().ifPresent(key -> {
+            throw new RequestException(400, "parse_exception", "unknown key [" + key + "] for create index");
+        });
+        String name = catalog.resolveDateMath(expression);
+        change(edit -> addIndex(edit, name, expression, requested));
+        return new TreeReply(TreeReply.acknowledgedByShards().put("index", name));
+    }
+
+    public void createDataStream(String name) {
+        change(edit -> {
+            if (edit.exists(name)) {
+                throw new RequestException(400, "resource_already_exists_exception", "data_stream [" + name + "] already exists");
+            }
+            return addBackingIndex(edit, emptyStream(name));
+        });
+    }
+
+    /** The index that takes writes to this name. It is created if the name is free. */
+    public Index writeIndex(String name) {
+        return catalog.writeIndex(name).orElseGet(() -> {
+            change(edit -> {
+                if (edit.exists(name)) {
+                    return name;
+                }
+                return templates.makesDataStream(name)
+                        ? addBackingIndex(edit, emptyStream(name))
+                        : addIndex(edit, name, name, IndexDefinition.EMPTY);
+            });
+            return catalog.writeIndex(name).orElseThrow(() -> IndexNames.notFound(name));
+        });
+    }
+
+    /** The settings of the index that takes, or would take, writes to this name. */
+    public IndexSettings settingsForWrites(String name) {
+        return catalog.writeIndex(name).map(Index::settings).orElseGet(() -> templates.definitionFor(name, false).settings());
+    }
+
+    /** Makes an edit that returns the name of a new index, and then puts that index under its retention policy. */
+    void change(Function<CatalogEdit, String> creation) {
+        var created = new ArrayList<String>();
+        catalog.change(edit -> created.add(creation.apply(edit)));
+        created.forEach(name -> catalog.index(name).filter(LifecyclePolicies::isManaged).ifPresent(policies::enforce));
+    }
+
+    String addIndex(CatalogEdit edit, String name, String providedName, IndexDefinition requested) {
+        if (!edit.exists(name) && templates.makesDataStream(name)) {
+            throw RequestException.illegalArgument("cannot create index with name [" + name + "], because it matches "
+                    + "with a template that creates data streams only, use create data stream api instead");
+        }
+        boolean hidden = requested.settings().bool("index.hidden", false);
+        IndexDefinition definition = templates.definitionFor(name, hidden).overriddenBy(requested);
+        edit.create(name, SettingRules.expanded(definition.settings()).with("index.provided_name", providedName), definition.mappings());
+        for (Alias alias : definition.aliases().values()) {
+            String aliasName = catalog.resolveDateMath(alias.name().replace("{index}", name));
+            edit.putAlias(name, AliasJson.renamed(alias, aliasName, alias.writeIndex()));
+        }
+        return name;
+    }
+
+    /** Starts the stream's next generation. */
+    String addBackingIndex(CatalogEdit edit, DataStream stream) {
+        if (!templates.makesDataStream(stream.name())) {
+            throw RequestException.illegalArgument("no matching index template found for data stream [" + stream.name() + "]");
+        }
+        String name = nextBackingIndex(stream);
+        IndexDefinition definition = BACKING_INDEX.overriddenBy(templates.definitionFor(stream.name(), false));
+        edit.create(name, SettingRules.expanded(definition.settings()), definition.mappings());
+        List<String> indices = Stream.concat(stream.indices().stream(), Stream.of(name)).toList();
+        edit.putDataStream(new DataStream(stream.name(), stream.timestampField(), indices, stream.generation() + 1));
+        return name;
+    }
+
+    static String nextBackingIndex(DataStream stream) {
+        return String.format(Locale.ROOT, ".ds-%s-%06d", stream.name(), stream.generation() + 1);
+    }
+
+    private static DataStream emptyStream(String name) {
+        IndexNames.validateIndex(name);
+        if (name.startsWith(".ds-")) {
+            throw RequestException.illegalArgument("data_stream [" + name + "] must not start with '.ds-'");
+        }
+        return new DataStream(name, TIMESTAMP_FIELD, List.of(), 0);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.logbridge.translator.admin;
+
+/** Counts and sizes of indices. Elasticsearch's other statistics describe Lucene, and are left out. */
+public final class IndexStatistics {
+    private static final NamespaceStats NOTHING = new NamespaceStats(0, 0);
+
+    private final Map<Namespace, NamespaceStats> stats;
+    private final List<Index> indices;
+
+    public IndexStatistics(Platform platform, List<Index> indices) {
+        this.indices = indices;
+        stats = platform.stats(indices.stream().map(Index::namespace).toList());
+    }
+
+    public NamespaceStats of(Index index) {
+        return stats.getOrDefault(index.namespace(), NOTHING);
+    }
+
+    public NamespaceStats total() {
+        return new NamespaceStats(
+                stats.values().stream().mapToLong(NamespaceStats::logs).sum(),
+                stats.values().stream().mapToLong(NamespaceStats::bytes).sum());
+    }
+
+    /** @param metrics empty for all */
+    public Reply reply(List<String> metrics, String level) {
+        if (!List.of("cluster", "indices").contains(level)) {
+            throw RequestException.unsupported("statistics at the [" + level + "] level");
+        }
+        List<String> known = List.of("docs", "store");
+        List<String> wanted = metrics.isEmpty() || metrics.contains("_all") ? known : metrics;
+        if (Collections.disjoint(wanted, known)) {
+            throw RequestException.unsupported("the index statistics " + metrics);
+        }
+        ObjectNode json = Indices.shards(indices);
+        write(json.putObject("_all"), total(), wanted);
+        if (level.equals("indices")) {
+            ObjectNode each = json.putObject("indices");
+            indices.forEach(index -> write(each.putObject(index.name()).put("uuid", index.uuid()), of(index), wanted));
+        }
+        return new TreeReply(json);
+    }
+
+    private static void write(ObjectNode json, NamespaceStats stats, List<String> metrics) {
+        for (String copies : List.of("primaries", "total")) {
+            ObjectNode section = json.putObject(copies);
+            if (metrics.contains("docs")) {
+                section.putObject("docs").put("count", stats.logs()).put("deleted", 0);
+            }
+            if (metrics.contains("store")) {
+                section.putObject("store").put("size_in_bytes", stats.bytes()).put("reserved_in_bytes", 0);
+            }
+        }
+    }
+}

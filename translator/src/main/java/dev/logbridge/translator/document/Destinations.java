@@ -1,0 +1,64 @@
+package dev.logbridge.translator.document;
+
+/** Resolves each name in a request once, creating the indices that do not exist yet. */
+final class Destinations {
+    private final IndexCatalog catalog;
+    private final IndexCreator creator;
+    private final Map<String, Destination> resolved = new HashMap<>();
+    private final Map<String, RequestException> refused = new HashMap<>();
+    private final Map<String, IndexPipelines> pipelines = new HashMap<>();
+
+    Destinations(IndexCatalog catalog, IndexCreator creator) {
+        this.catalog = catalog;
+        this.creator = creator;
+    }
+
+    Destination of(WriteAction action) {
+        String name = action.index();
+        if (action.requireAlias() && catalog.aliased(name).isEmpty()) {
+            throw new RequestException(404, "index_not_found_exception", "no such index [" + name
+                            + "] and [require_alias] request flag is [true] and [" + name + "] is not an alias")
+                    .with("index_uuid", "_na_")
+                    .with("index", name);
+        }
+        Destination known = resolved.get(name);
+        if (known != null) {
+            return known;
+        }
+        RequestException refusal = refused.get(name);
+        if (refusal != null) {
+            throw refusal;
+        }
+        String plain = catalog.resolveDateMath(name);
+        if (onlyRemoves(action) && !catalog.exists(plain)) {
+            throw IndexNames.notFound(plain);
+        }
+        try {
+            Destination destination = Destination.of(plain, creator.writeIndex(plain), catalog);
+            resolved.put(name, destination);
+            return destination;
+        } catch (RequestException e) {
+            refused.put(name, e);
+            throw e;
+        }
+    }
+
+    /** Creates nothing: a pipeline may drop the document or send it elsewhere. */
+    IndexPipelines pipelinesOf(String name) {
+        IndexPipelines known = pipelines.get(name);
+        if (known == null) {
+            known = IndexPipelines.of(creator.settingsForWrites(catalog.resolveDateMath(name)));
+            pipelines.put(name, known);
+        }
+        return known;
+    }
+
+    Set<Namespace> namespaces() {
+        return resolved.values().stream().map(destination -> destination.index().namespace()).collect(Collectors.toSet());
+    }
+
+    /** A delete with the writer's own version must be remembered, and so needs an index. */
+    private static boolean onlyRemoves(WriteAction action) {
+        return action.kind() == WriteKind.DELETE && !(action.condition() instanceof WriteCondition.ExternalVersion);
+    }
+}

@@ -1,0 +1,135 @@
+package dev.logbridge.translator.document;
+
+/** Applies writes: runs their pipelines, finds or creates their indices, and commits them. */
+public final class DocumentWriter {
+    /** The version that Elasticsearch reports for a document that a pipeline dropped. */
+    private static final long DROPPED_VERSION = -3;
+
+    private static final int DELETE_BYTES = 64;
+
+    private final Platform platform;
+    private final IndexCatalog catalog;
+    private final IndexCreator creator;
+    private final IngestPipelines pipelines;
+    private final Clock clock;
+
+    public DocumentWriter(Platform platform, IndexCatalog catalog, IndexCreator creator, IngestPipelines pipelines, Clock clock) {
+        this.platform = platform;
+        this.catalog = catalog;
+        this.creator = creator;
+        this.pipelines = pipelines;
+        this.clock = clock;
+    }
+
+    public Reply bulk(List<Write> writes, Refresh refresh) {
+        long start = clock.millis();
+        List<WriteOutcome> outcomes = apply(writes, refresh);
+        return WriteReplies.bulk(outcomes, refresh, clock.millis() - start);
+    }
+
+    public Reply single(Write write, Refresh refresh) {
+        return WriteReplies.single(apply(List.of(write), refresh).getFirst(), refresh);
+    }
+
+    /** A full queue refuses all of the writes before any is made: the one signal that every shipper retries. */
+    List<WriteOutcome> apply(List<Write> writes, Refresh refresh) {
+        var outcomes = new WriteOutcome[writes.size()];
+        var destinations = new Destinations(catalog, creator);
+        try (WriteBatch batch = platform.newBatch(writes.stream().mapToLong(DocumentWriter::size).sum())) {
+            for (List<PendingWrite> round : PendingWrite.inRounds(prepare(writes, destinations, outcomes))) {
+                for (int attempt = 0; !round.isEmpty(); attempt++) {
+                    round = commit(round, attempt, batch, outcomes);
+                }
+            }
+            if (refresh != Refresh.NONE) {
+                platform.refresh(destinations.namespaces());
+            }
+        } catch (PlatformException e) {
+            // Shippers drop a whole request on a 404, though only one of its indices has gone.
+            throw e.kind() == PlatformException.Kind.NAMESPACE_DELETED
+                    ? new PlatformException(PlatformException.Kind.UNAVAILABLE, "an index was deleted during the write", e)
+                    : e;
+        }
+        return Arrays.asList(outcomes);
+    }
+
+    private List<PendingWrite> prepare(List<Write> writes, Destinations destinations, WriteOutcome[] outcomes) {
+        var pending = new ArrayList<PendingWrite>(writes.size());
+        for (int position = 0; position < writes.size(); position++) {
+            Write sent = writes.get(position);
+            WriteAction action = sent.action();
+            try {
+                if (sent instanceof Write.Unreadable(_, RequestException failure)) {
+                    throw failure;
+                }
+                Write write = throughPipelines(sent, destinations);
+                if (write == null) {
+                    String id = Objects.requireNonNullElse(action.id(), "auto-generated");
+                    outcomes[position] = new WriteOutcome.Done(action, action.index(), id, WriteOutcome.Result.NOOP, DROPPED_VERSION, -1, 0, null);
+                    continue;
+                }
+                if ("".equals(write.action().id())) {
+                    throw RequestException.illegalArgument("if _id is specified it must not be empty");
+                }
+                Destination destination = destinations.of(write.action());
+                destination.checkAccepts(write);
+                pending.add(new PendingWrite(position, write, destination, destination.routing(write.action())));
+            } catch (RequestException e) {
+                outcomes[position] = new WriteOutcome.Failed(action, action.index(), e);
+            }
+        }
+        return pending;
+    }
+
+    /** Null if a pipeline dropped the document. */
+    private @Nullable Write throughPipelines(Write write, Destinations destinations) {
+        WriteAction action = write.action();
+        if (write instanceof Write.Delete || !destinations.pipelinesOf(action.index()).applyTo(action)) {
+            return write;
+        }
+        if (write instanceof Write.Put put) {
+            return pipelines.run(put, destinations::pipelinesOf);
+        }
+        if (write instanceof Write.Update(_, DocumentUpdate(DocumentUpdate.Change change, String upsert)) && upsert != null) {
+            Write.Put processed = pipelines.run(Write.Put.of(action, upsert.getBytes(StandardCharsets.UTF_8)), destinations::pipelinesOf);
+            if (processed == null) {
+                return null;
+            }
+            String document = new String(processed.bytes(), StandardCharsets.UTF_8);
+            boolean isUpsert = change instanceof DocumentUpdate.Merge merge && merge.document().equals(upsert);
+            return new Write.Update(action, new DocumentUpdate(isUpsert ? new DocumentUpdate.Merge(document, true) : change, document));
+        }
+        return write;
+    }
+
+    private List<PendingWrite> commit(List<PendingWrite> writes, int attempt, WriteBatch batch, WriteOutcome[] outcomes) {
+        Map<PendingWrite.Key, StoredLog> current = readForUpdates(writes);
+        var round = new WriteRound(batch, outcomes);
+        long now = clock.millis();
+        for (PendingWrite write : writes) {
+            round.stage(write, write.isUpdate() ? current.get(write.key()) : null, now);
+        }
+        catalog.saveMappings();
+        return round.commit(attempt);
+    }
+
+    private Map<PendingWrite.Key, StoredLog> readForUpdates(List<PendingWrite> writes) {
+        var current = new HashMap<PendingWrite.Key, StoredLog>();
+        writes.stream()
+                .filter(PendingWrite::isUpdate)
+                .collect(Collectors.groupingBy(
+                        PendingWrite::namespace,
+                        Collectors.mapping(write -> Objects.requireNonNull(write.key().id()), Collectors.toList())))
+                .forEach((namespace, ids) -> platform.get(namespace, ids)
+                        .forEach((id, log) -> current.put(new PendingWrite.Key(namespace, id), log)));
+        return current;
+    }
+
+    private static long size(Write write) {
+        return switch (write) {
+            case Write.Put put -> put.length();
+            case Write.Update(_, DocumentUpdate(DocumentUpdate.Merge merge, _)) -> merge.document().length();
+            case Write.Update _, Write.Delete _, Write.Unreadable _ -> DELETE_BYTES;
+        };
+    }
+}

@@ -1,0 +1,57 @@
+package dev.logbridge.translator.document;
+
+/**
+ * The answer to one get.
+ *
+ * @param log null if the id is not stored
+ * @param source null if it was not asked for, or the index keeps none
+ */
+record FetchedDocument(
+        DocumentGet get, String index, @Nullable StoredLog log, byte @Nullable [] source, Map<String, List<Object>> fields)
+        implements Reply {
+
+    static FetchedDocument of(DocumentGet get, Index index, @Nullable StoredLog log) {
+        if (log == null) {
+            return new FetchedDocument(get, index.name(), null, null, Map.of());
+        }
+        Long version = get.version();
+        if (version != null && version != log.version()) {
+            throw DocumentErrors.conflict(index, get.id(),
+                    "current version [" + log.version() + "] is different than the one provided [" + version + "]");
+        }
+        boolean withSource = get.source().enabled() && index.mapping().sourceEnabled();
+        byte[] source = withSource ? SourceWriter.of(get.source()).apply(log.source()) : null;
+        return new FetchedDocument(get, index.name(), log, source, storedFields(get, index.mapping(), log));
+    }
+
+    @Override
+    public int status() {
+        return log == null ? 404 : 200;
+    }
+
+    @Override
+    public void writeTo(JsonGenerator json, ReplyStyle style) throws IOException {
+        json.writeStartObject();
+        WriteReplies.writeIdentity(json, style, index, get.type(), get.id());
+        if (log != null) {
+            json.writeNumberField("_version", log.version());
+            WriteReplies.writeOperation(json, log.operation());
+            if (!log.routing().isEmpty()) {
+                json.writeStringField("_routing", log.routing());
+            }
+        }
+        json.writeBooleanField("found", log != null);
+        if (source != null) {
+            WriteReplies.writeSource(json, source);
+        }
+        if (!fields.isEmpty()) {
+            json.writeFieldName("fields");
+            json.writeRawValue(new String(Sources.write(fields), StandardCharsets.UTF_8));
+        }
+        json.writeEndObject();
+    }
+
+    private static Map<String, List<Object>> storedFields(DocumentGet get, Mapping mapping, StoredLog log) {
+        return Map.of();
+    }
+}

@@ -1,0 +1,61 @@
+package dev.logbridge.translator.ingest;
+
+/** The {@code date} processor. */
+final class DateProcessor {
+    private static final String DEFAULT_OUTPUT = "yyyy-MM-dd'T'HH:mm:ss.SSSXXX";
+    private static final int YEAR_OF_YEARLESS_DATES = 1970;
+    private static final int TAI_LEAP_SECONDS = 10;
+
+    private DateProcessor() {}
+
+    static Processor create(ProcessorOptions options, Clock clock) {
+        String field = options.text("field");
+        String target = options.json().text("target_field", "@timestamp");
+        var timezone = new Template(options.json().text("timezone", "UTC"));
+        var locale = new Template(options.json().text("locale", "en"));
+        List<String> formats = options.require("formats").texts();
+        DateFormat output = DateFormat.of(options.json().text("output_format", DEFAULT_OUTPUT));
+        return document -> {
+            String text = String.valueOf(document.get(field));
+            ZoneId zone = Zones.parse(timezone.render(document));
+            String language = locale.render(document).replace('_', '-');
+            Locale place = language.equalsIgnoreCase("english") ? Locale.ENGLISH : Locale.forLanguageTag(language);
+            Instant time = formats.stream()
+                    .flatMap(format -> parse(text, format, zone, place, clock).stream())
+                    .findFirst()
+                    .orElseThrow(() -> RequestException.illegalArgument("unable to parse date [" + text + "]"));
+            document.set(target, output.format(time, zone));
+        };
+    }
+
+    private static Optional<Instant> parse(String text, String format, ZoneId zone, Locale locale, Clock clock) {
+        try {
+            return Optional.of(switch (format) {
+                case "ISO8601" -> DateFormat.of("iso8601").parse(text, zone, false);
+                case "UNIX" -> Instant.ofEpochMilli((long) (Double.parseDouble(text) * 1000));
+                case "UNIX_MS" -> Instant.ofEpochMilli(Long.parseLong(text));
+                case "TAI64N" -> tai64n(text.startsWith("@") ? text.substring(1) : text);
+                default -> inThisYearIfYearless(DateFormat.of(format, locale).parse(text, zone, false), format, zone, clock);
+            });
+        } catch (RequestException | IllegalArgumentException | IndexOutOfBoundsException | DateTimeException _) {
+            return Optional.empty();
+        }
+    }
+
+    private static Instant tai64n(String hex) {
+        long seconds = Long.parseLong(hex.substring(1, 16), 16) - TAI_LEAP_SECONDS;
+        return Instant.ofEpochSecond(seconds, Long.parseLong(hex.substring(16, 24), 16));
+    }
+
+    /** Syslog's dates have no year. Named formats are lower case, and those with a date all have one. */
+    private static Instant inThisYearIfYearless(Instant time, String format, ZoneId zone, Clock clock) {
+        String letters = format.replaceAll("'[^']*'", "");
+        boolean yearless = letters.chars().anyMatch(Character::isUpperCase) && letters.chars().noneMatch(c -> "yuY".indexOf(c) >= 0);
+        if (!yearless) {
+            return time;
+        }
+        ZonedDateTime local = time.atZone(zone);
+        int thisYear = clock.instant().atZone(ZoneOffset.UTC).getYear();
+        return local.plusYears(thisYear - YEAR_OF_YEARLESS_DATES).toInstant();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.logbridge.translator.ingest;
+
+/** The pipelines that an index's settings name. */
+public record IndexPipelines(String byDefault, String last) {
+    public static final String NONE = "_none";
+
+    public static IndexPipelines of(IndexSettings settings) {
+        return new IndexPipelines(
+                settings.get("index.default_pipeline").orElse(NONE), settings.get("index.final_pipeline").orElse(NONE));
+    }
+
+    public String first(WriteAction action) {
+        return Objects.requireNonNullElse(action.pipeline(), byDefault);
+    }
+
+    public boolean applyTo(WriteAction action) {
+        return !first(action).equals(NONE) || !last.equals(NONE);
+    }
+}

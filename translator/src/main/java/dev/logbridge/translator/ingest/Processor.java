@@ -1,0 +1,7 @@
+package dev.logbridge.translator.ingest;
+
+/** One step of a pipeline. It changes the document in place, and fails with a {@link RequestException}. */
+@FunctionalInterface
+interface Processor {
+    void apply(IngestDocument document);
+}
