@@ -16,6 +16,15 @@ public enum WriteKind {
         return label;
     }
 
+    /** Reads {@code op_type}. */
+    public static WriteKind ofOperationType(String type) {
+        return switch (type.toLowerCase(Locale.ROOT)) {
+            case "index" -> INDEX;
+            case "create" -> CREATE;
+            default -> throw RequestException.illegalArgument("opType must be 'create' or 'index', found: [" + type + "]");
+        };
+    }
+
     static @Nullable WriteKind labelled(@Nullable String label) {
         for (WriteKind kind : values()) {
             if (kind.label.equals(label)) {

@@ -72,12 +72,7 @@ final class DocumentRoutes {
     }
 
     private static WriteKind operationType(Request request, String fallback) {
-        String type = request.param("op_type", fallback);
-        return switch (type.toLowerCase(Locale.ROOT)) {
-            case "index" -> WriteKind.INDEX;
-            case "create" -> WriteKind.CREATE;
-            default -> throw RequestException.illegalArgument("opType must be 'create' or 'index', found: [" + type + "]");
-        };
+        return WriteKind.ofOperationType(request.param("op_type", fallback));
     }
 
     private static WriteAction action(Request request, WriteKind kind) {

@@ -4,6 +4,8 @@ package dev.logbridge.translator.document;
 sealed interface WriteOutcome {
     WriteAction action();
 
+    String index();
+
     /**
      * @param copies how many copies the index asks for, or 0 if nothing was written
      * @param operation negative if no operation was made or seen
