@@ -36,13 +36,18 @@ public final class ByQueryService {
         return tasks.run(action, "[" + request.indices() + "]", progress, options.waitForCompletion(), () -> work(request, options, progress));
     }
 
+    /** How many documents an index expression covers. */
+    public long count(String indices) {
+        try (Targets targets = catalog.open(indices, IndexOptions.SEARCH)) {
+            return count(targets, matching(Query.MATCH_ALL, targets));
+        }
+    }
+
     private void work(ByQueryRequest request, Options options, ByQueryProgress progress) {
         var written = new HashSet<String>();
         try (Targets targets = catalog.open(request.indices(), options.indices())) {
             var writes = new ByQueryWrites(request, targets.now());
-            Filter filter = Filter.allOf(
-                    QueryTranslator.translate(request.query(), targets),
-                    targets.aliasFilter((json, aliased) -> QueryTranslator.translate(QueryParser.parse(json), aliased)));
+            Filter filter = matching(request.query(), targets);
             long remaining = Math.min(request.maxDocuments(), count(targets, filter));
             progress.expect(remaining);
             Iterator<List<Hit>> pages = HitPages.of(targets, filter, request.batchSize()).iterator();
@@ -64,8 +69,18 @@ public final class ByQueryService {
         }
     }
 
+    private static Filter matching(Query query, Targets targets) {
+        return Filter.allOf(
+                QueryTranslator.translate(query, targets),
+                targets.aliasFilter((json, aliased) -> QueryTranslator.translate(QueryParser.parse(json), aliased)));
+    }
+
     private static long count(Targets targets, Filter filter) {
-        return 0;
+        if (targets.namespaces().isEmpty()) {
+            return 0;
+        }
+        var query = new AggregationQuery(targets.namespaces(), filter, List.of(), List.of(Calculation.COUNT), Selection.all(1));
+        return targets.view().aggregate(query).getFirst().results().getFirst().asLong();
     }
 
     private static List<Write> writesFor(List<Hit> page, Targets targets, ByQueryWrites writes) {

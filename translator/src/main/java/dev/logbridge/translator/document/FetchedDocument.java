@@ -52,6 +52,26 @@ record FetchedDocument(
     }
 
     private static Map<String, List<Object>> storedFields(DocumentGet get, Mapping mapping, StoredLog log) {
-        return Map.of();
+        var fields = new LinkedHashMap<String, List<Object>>();
+        for (String name : get.storedFields()) {
+            mapping.field(name).filter(FieldMapping::stored).ifPresent(field -> {
+                List<Object> values = valuesAt(Sources.read(log.source()), field.sourcePath()).map(value -> asStored(field, value)).toList();
+                if (!values.isEmpty()) {
+                    fields.put(name, values);
+                }
+            });
+        }
+        return fields;
+    }
+
+    private static Stream<Object> valuesAt(@Nullable Object value, String path) {
+        return switch (value) {
+            case null -> Stream.empty();
+            case List<?> list -> list.stream().flatMap(element -> valuesAt(element, path));
+            case Map<?, ?> map -> Sources.asMap(map).entrySet().stream()
+                    .filter(entry -> (path + ".").startsWith(entry.getKey() + "."))
+                    .flatMap(entry -> valuesAt(entry.getValue(), path.substring(Math.min(path.length(), entry.getKey().length() + 1))));
+            default -> path.isEmpty() ? Stream.of(value) : Stream.empty();
+        };
     }
 }

@@ -1,0 +1,90 @@
+package dev.logbridge.gateway.api;
+
+/** The {@code _cat} tables about indices. */
+final class CatIndexRoutes {
+    private static final IndexOptions WITH_HIDDEN = new IndexOptions(false, true, true, true, true, false, false);
+    private static final DateTimeFormatter TIME_OF_DAY = DateTimeFormatter.ofPattern("HH:mm:ss").withZone(ZoneOffset.UTC);
+
+    private final Platform platform;
+    private final IndexCatalog catalog;
+    private final Templates templates;
+    private final ByQueryService counter;
+    private final Clock clock;
+
+    CatIndexRoutes(Services services) {
+        platform = services.platform();
+        catalog = services.catalog();
+        templates = services.documents().administration().templates();
+        counter = services.documents().byQuery();
+        clock = services.clock();
+    }
+
+    void register(Router router) {
+        router.on("GET", "/_cat/indices", "/_cat/indices/{index}").params(CatTable.PARAMS)
+                .params("health", "pri", "expand_wildcards", "include_unloaded_segments").handle(this::indices);
+        router.on("GET", "/_cat/shards", "/_cat/shards/{index}").params(CatTable.PARAMS).handle(this::shards);
+        router.on("GET", "/_cat/count", "/_cat/count/{index}").params(CatTable.PARAMS).handle(this::count);
+        router.on("GET", "/_cat/aliases", "/_cat/aliases/{name}").params(CatTable.PARAMS).params("expand_wildcards").handle(this::aliases);
+        router.on("GET", "/_cat/templates", "/_cat/templates/{name}").params(CatTable.PARAMS).handle(this::templates);
+    }
+
+    private Response indices(Request request) {
+        var table = new CatTable("health,h", "status,s", "index,i,idx", "uuid,id", "pri,p,shards.primary", "rep,r,shards.replica",
+                "docs.count,dc,docsCount", "docs.deleted,dd,docsDeleted", "store.size,ss,storeSize", "pri.store.size");
+        String health = request.param("health", "green");
+        if (!List.of("green", "yellow", "red").contains(health)) {
+            throw RequestException.illegalArgument("unknown cluster health status [" + health + "]");
+        }
+        List<Index> indices = catalog.indices(IndexRoutes.expression(request), IndexRoutes.options(request, IndexOptions.MANAGE));
+        var statistics = new IndexStatistics(platform, indices);
+        for (Index index : health.equals("green") ? indices : List.<Index>of()) {
+            NamespaceStats stats = statistics.of(index);
+            var size = new CatTable.Size(stats.bytes());
+            table.row("green", index.closed() ? "close" : "open", index.name(), index.uuid(), SettingRules.shards(index.settings()),
+                    SettingRules.replicas(index.settings()), stats.logs(), 0, size, size);
+        }
+        return table.respond(request);
+    }
+
+    /** An index is one shard, whatever its settings ask for. */
+    private Response shards(Request request) {
+        var table = new CatTable("index,i,idx", "shard,s,sh", "prirep,p,pr,primaryOrReplica", "state,st", "docs,d,dc", "store,sto", "ip", "node,n");
+        List<Index> indices = catalog.indices(IndexRoutes.expression(request), WITH_HIDDEN);
+        var statistics = new IndexStatistics(platform, indices);
+        for (Index index : indices) {
+            NamespaceStats stats = statistics.of(index);
+            table.row(index.name(), 0, "p", "STARTED", stats.logs(), new CatTable.Size(stats.bytes()), "127.0.0.1", "logbridge");
+        }
+        return table.respond(request);
+    }
+
+    private Response count(Request request) {
+        Instant now = clock.instant();
+        return new CatTable("epoch,t,time", "timestamp,ts,hms,hhmmss", "count,dc,docs.count,docsCount")
+                .row(now.getEpochSecond(), TIME_OF_DAY.format(now), counter.count(IndexRoutes.expression(request)))
+                .respond(request);
+    }
+
+    private Response aliases(Request request) {
+        var table = new CatTable("alias,a", "index,i,idx", "filter,f,fi", "routing.index,ri,routingIndex", "routing.search,rs,routingSearch", "is_write_index,w,isWriteIndex");
+        IndexOptions options = IndexRoutes.options(request, WITH_HIDDEN);
+        for (Index index : catalog.indices("", options)) {
+            for (Alias alias : Aliases.matching(index, request.pathList("name"))) {
+                table.row(alias.name(), index.name(), alias.filter() == null ? "-" : "*", orDash(alias.indexRouting()), orDash(alias.searchRouting()), orDash(alias.writeIndex()));
+            }
+        }
+        return table.respond(request);
+    }
+
+    private Response templates(Request request) {
+        var table = new CatTable("name,n", "index_patterns,t", "order,o,p", "version,v", "composed_of,c");
+        for (Templates.Summary template : templates.summaries(request.pathList("name"))) {
+            table.row(template.name(), template.patterns().toString(), template.rank(), template.version(), Objects.toString(template.components(), ""));
+        }
+        return table.respond(request);
+    }
+
+    private static String orDash(@Nullable Object value) {
+        return Objects.toString(value, "-");
+    }
+}
