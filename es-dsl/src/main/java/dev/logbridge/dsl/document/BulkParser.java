@@ -37,6 +37,7 @@ public final class BulkParser {
     private int start;
     private int end;
     private int next;
+    private int brokenItem = -1;
 
     private @Nullable WriteAction lastAction;
     private int lastActionStart;
@@ -136,14 +137,14 @@ public final class BulkParser {
 
     /** A log with a raw line break in it spans several lines, and is still one item. */
     private boolean continuesBrokenSource() {
-        if (!writes.isEmpty() && writes.getLast() instanceof Write.Put(_, _, int offset, int length)) {
+        if (brokenItem != writes.size() && !writes.isEmpty() && writes.getLast() instanceof Write.Put(_, _, int offset, int length)) {
             try {
                 Json.parse(body, offset, length);
             } catch (RequestException _) {
-                return true;
+                brokenItem = writes.size();
             }
         }
-        return false;
+        return brokenItem == writes.size();
     }
 
     private boolean stepBackIfAction() {
