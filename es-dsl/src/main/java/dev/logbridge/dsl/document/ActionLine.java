@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.search.SourceFilter;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,18 @@
 package dev.logbridge.dsl.document;
 
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.query.QueryParser;
+import dev.logbridge.dsl.script.Script;
+import dev.logbridge.dsl.search.SourceFilter;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A change to every document that matches a query.
  *

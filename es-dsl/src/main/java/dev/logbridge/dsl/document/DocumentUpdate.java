@@ -3,6 +3,8 @@ package dev.logbridge.dsl.document;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.script.Script;
+import dev.logbridge.dsl.search.SourceFilter;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package dev.logbridge.dsl.document;
 
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.search.SourceFilter;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 

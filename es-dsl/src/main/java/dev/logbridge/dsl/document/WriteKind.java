@@ -1,5 +1,6 @@
 package dev.logbridge.dsl.document;
 
+import dev.logbridge.dsl.RequestException;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

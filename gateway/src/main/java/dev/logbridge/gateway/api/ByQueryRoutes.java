@@ -1,5 +1,20 @@
 package dev.logbridge.gateway.api;
 
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.ByQueryRequest;
+import dev.logbridge.dsl.time.TimeValue;
+import dev.logbridge.gateway.Services;
+import dev.logbridge.gateway.http.Request;
+import dev.logbridge.gateway.http.Response;
+import dev.logbridge.gateway.http.Router;
+import dev.logbridge.translator.document.ByQueryService;
+import dev.logbridge.translator.document.Tasks;
+import dev.logbridge.translator.index.IndexOptions;
+import java.time.Duration;
+import java.util.List;
+
 /** Changes by query, and the tasks that they run as. */
 final class ByQueryRoutes {
     private static final List<String> RUNNING = List.of("refresh", "wait_for_completion", "requests_per_second", "max_docs");
@@ -20,10 +35,10 @@ final class ByQueryRoutes {
 
     void register(Router router) {
         router.on("POST", "/{index}/_delete_by_query")
-                .params(RUNNING).params(TUNING).params(SEARCH).params(IndexRoutes.SELECTION).refuse(UNSUPPORTED)
+                .params(RUNNING).params(TUNING).params(SEARCH).params(IndexOptions.PARAMETERS).refuse(UNSUPPORTED)
                 .handle(request -> inPlace(request, new ByQueryRequest.Delete()));
         router.on("POST", "/{index}/_update_by_query")
-                .params(RUNNING).params(TUNING).params(SEARCH).params(IndexRoutes.SELECTION).params("pipeline").refuse(UNSUPPORTED)
+                .params(RUNNING).params(TUNING).params(SEARCH).params(IndexOptions.PARAMETERS).params("pipeline").refuse(UNSUPPORTED)
                 .handle(request -> inPlace(request, new ByQueryRequest.Update(request.param("pipeline").orElse(null))));
         router.on("POST", "/_reindex").params(RUNNING).params(TUNING)
                 .handle(request -> run(request, ByQueryRequest.reindex(request.requiredJson(), request.params())));

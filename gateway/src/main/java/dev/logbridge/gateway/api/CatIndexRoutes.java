@@ -1,5 +1,29 @@
 package dev.logbridge.gateway.api;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.Services;
+import dev.logbridge.gateway.http.Request;
+import dev.logbridge.gateway.http.Response;
+import dev.logbridge.gateway.http.Router;
+import dev.logbridge.platform.NamespaceStats;
+import dev.logbridge.platform.Platform;
+import dev.logbridge.translator.admin.Aliases;
+import dev.logbridge.translator.admin.IndexStatistics;
+import dev.logbridge.translator.admin.SettingRules;
+import dev.logbridge.translator.admin.Templates;
+import dev.logbridge.translator.document.ByQueryService;
+import dev.logbridge.translator.index.Alias;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.IndexOptions;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** The {@code _cat} tables about indices. */
 final class CatIndexRoutes {
     private static final IndexOptions WITH_HIDDEN = new IndexOptions(false, true, true, true, true, false, false);

@@ -1,5 +1,23 @@
 package dev.logbridge.gateway.api;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.BulkParser;
+import dev.logbridge.dsl.document.DocumentGet;
+import dev.logbridge.dsl.document.DocumentUpdate;
+import dev.logbridge.dsl.document.Write;
+import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.dsl.document.WriteCondition;
+import dev.logbridge.dsl.document.WriteKind;
+import dev.logbridge.dsl.search.SourceFilter;
+import dev.logbridge.gateway.Services;
+import dev.logbridge.gateway.http.Request;
+import dev.logbridge.gateway.http.Response;
+import dev.logbridge.gateway.http.Router;
+import dev.logbridge.translator.document.DocumentReader;
+import dev.logbridge.translator.document.DocumentWriter;
+import dev.logbridge.translator.document.Refresh;
+import java.util.List;
+
 /** Bulk and single-document writes and reads. */
 final class DocumentRoutes {
     /** There is one copy of the data, and a write is answered once it is on disk, so the last two change nothing. */

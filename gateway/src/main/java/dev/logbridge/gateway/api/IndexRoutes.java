@@ -1,8 +1,23 @@
 package dev.logbridge.gateway.api;
 
+import dev.logbridge.gateway.Services;
+import dev.logbridge.gateway.http.Request;
+import dev.logbridge.gateway.http.Response;
+import dev.logbridge.gateway.http.Router;
+import dev.logbridge.platform.Platform;
+import dev.logbridge.translator.admin.Aliases;
+import dev.logbridge.translator.admin.IndexAdministration;
+import dev.logbridge.translator.admin.IndexStatistics;
+import dev.logbridge.translator.admin.Indices;
+import dev.logbridge.translator.admin.TreeReply;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.IndexOptions;
+import java.util.List;
+
 /** Creating, describing and deleting indices, with their settings, aliases and statistics. */
 final class IndexRoutes {
-    static final List<String> SELECTION = List.of("ignore_unavailable", "allow_no_indices", "expand_wildcards", "ignore_throttled");
+    private static final List<String> SELECTION = IndexOptions.PARAMETERS;
 
     /** A change is complete when it is answered, so there is nothing for these to wait for. */
     private static final List<String> WAITING = List.of("timeout", "wait_for_active_shards");

@@ -2,6 +2,22 @@ package dev.logbridge.gateway.api;
 
 import static dev.logbridge.gateway.api.IndexRoutes.acknowledge;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.Services;
+import dev.logbridge.gateway.http.Request;
+import dev.logbridge.gateway.http.Response;
+import dev.logbridge.gateway.http.Router;
+import dev.logbridge.translator.admin.IndexAdministration;
+import dev.logbridge.translator.admin.LifecyclePolicies;
+import dev.logbridge.translator.admin.Templates;
+import dev.logbridge.translator.admin.TreeReply;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.IndexOptions;
+import dev.logbridge.translator.ingest.IngestPipelines;
+import java.util.List;
+
 /** What shippers set up before they write: templates, data streams, lifecycle policies and ingest pipelines. */
 final class TemplateRoutes {
     private final IndexCatalog catalog;

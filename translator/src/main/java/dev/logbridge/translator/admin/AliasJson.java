@@ -1,5 +1,15 @@
 package dev.logbridge.translator.admin;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.QueryParser;
+import dev.logbridge.translator.index.Alias;
+import java.util.Collection;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** An alias's options, as requests and replies spell them. */
 final class AliasJson {
     private AliasJson() {}

@@ -1,5 +1,23 @@
 package dev.logbridge.translator.admin;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.index.Alias;
+import dev.logbridge.translator.index.CatalogEdit;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.IndexOptions;
+import dev.logbridge.translator.mapping.Wildcards;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+
 /** Changes and lists aliases. */
 public final class Aliases {
     /** Alias actions name indices, and never other aliases. */

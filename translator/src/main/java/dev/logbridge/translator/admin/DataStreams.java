@@ -1,5 +1,15 @@
 package dev.logbridge.translator.admin;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.index.DataStream;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.IndexNames;
+import dev.logbridge.translator.mapping.Wildcards;
+import java.util.List;
+
 /** Lists and deletes data streams. */
 public final class DataStreams {
     private final IndexCatalog catalog;

@@ -1,5 +1,9 @@
 package dev.logbridge.translator.admin;
 
+import dev.logbridge.platform.Platform;
+import dev.logbridge.translator.index.IndexCatalog;
+import java.time.Clock;
+
 /** The services that manage indices, wired together. */
 public record IndexAdministration(
         Templates templates,

@@ -1,5 +1,23 @@
 package dev.logbridge.translator.admin;
 
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.index.Alias;
+import dev.logbridge.translator.index.CatalogEdit;
+import dev.logbridge.translator.index.DataStream;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.IndexNames;
+import dev.logbridge.translator.mapping.IndexSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /** Creates indices and data streams from their templates, on request or on the first write. */
 public final class IndexCreator {
     static final String TIMESTAMP_FIELD = "@timestamp";

@@ -1,5 +1,16 @@
 package dev.logbridge.translator.admin;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.translator.index.Alias;
+import dev.logbridge.translator.mapping.IndexSettings;
+import dev.logbridge.translator.mapping.Mapping;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
 /**
  * What a template or a request says a new index should be.
  *

@@ -1,5 +1,16 @@
 package dev.logbridge.translator.admin;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.platform.Namespace;
+import dev.logbridge.platform.NamespaceStats;
+import dev.logbridge.platform.Platform;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.index.Index;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
 /** Counts and sizes of indices. Elasticsearch's other statistics describe Lucene, and are left out. */
 public final class IndexStatistics {
     private static final NamespaceStats NOTHING = new NamespaceStats(0, 0);

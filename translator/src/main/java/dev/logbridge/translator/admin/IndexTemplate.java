@@ -1,5 +1,14 @@
 package dev.logbridge.translator.admin;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.translator.mapping.Wildcards;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A legacy, composable or component template. Each kind leaves the parts that it lacks empty.
  *

@@ -1,5 +1,22 @@
 package dev.logbridge.translator.admin;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.platform.Platform;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.index.CatalogEdit;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.IndexOptions;
+import dev.logbridge.translator.mapping.IndexSettings;
+import dev.logbridge.translator.mapping.Wildcards;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
 /** Describes, changes and deletes existing indices. */
 public final class Indices {
     /** Deleting names indices, and never aliases. */
@@ -57,14 +74,6 @@ public final class Indices {
 
     static void delete(CatalogEdit edit, Index index) {
         IndexBlocks.checkRemovable(index);
-        Optional.ofNullable(index.dataStream()).flatMap(edit::dataStream).ifPresent(stream -> {
-            if (stream.indices().getLast().equals(index.name())) {
-                throw RequestException.illegalArgument("index [" + index.name() + "] is the write index for data stream ["
-                        + stream.name() + "] and cannot be deleted");
-            }
-            List<String> rest = stream.indices().stream().filter(name -> !name.equals(index.name())).toList();
-            edit.putDataStream(new DataStream(stream.name(), stream.timestampField(), rest, stream.generation()));
-        });
         edit.delete(index.name());
     }
 

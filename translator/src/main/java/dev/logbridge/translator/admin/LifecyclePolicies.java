@@ -1,5 +1,22 @@
 package dev.logbridge.translator.admin;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.time.TimeValue;
+import dev.logbridge.platform.Platform;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * ILM policies. The delete phase sets how long an index keeps its logs. The other phases only arrange shards, of which
  * there are none, so they are stored and have no effect.

@@ -1,5 +1,28 @@
 package dev.logbridge.translator.admin;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.time.TimeValue;
+import dev.logbridge.platform.NamespaceStats;
+import dev.logbridge.platform.Platform;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.index.Alias;
+import dev.logbridge.translator.index.CatalogEdit;
+import dev.logbridge.translator.index.DataStream;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.IndexNames;
+import java.time.Clock;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Points an alias or a data stream at a new index. */
 public final class Rollover {
     private static final Pattern NUMBERED = Pattern.compile("(.*-)(\\d{1,18})(>?)");

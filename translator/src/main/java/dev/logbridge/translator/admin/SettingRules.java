@@ -1,5 +1,12 @@
 package dev.logbridge.translator.admin;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.time.TimeValue;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.mapping.IndexSettings;
+import java.util.List;
+import java.util.Set;
+
 /** Which index settings exist, which may change, and what values they take. */
 public final class SettingRules {
     private static final String SHARDS = "index.number_of_shards";

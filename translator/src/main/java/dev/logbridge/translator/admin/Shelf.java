@@ -1,5 +1,14 @@
 package dev.logbridge.translator.admin;
 
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.platform.Metadata;
+import dev.logbridge.translator.mapping.Wildcards;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+
 /** Named JSON documents of one kind in the platform's metadata, parsed once each. */
 public final class Shelf<T> {
     private record Parsed<T>(String json, T value) {}

@@ -1,5 +1,22 @@
 package dev.logbridge.translator.admin;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.platform.Metadata;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.index.DataStream;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.mapping.Wildcards;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The stored templates, and what they make of a new index. Changes are serialised, because each checks the others. */
 public final class Templates {
     public enum Kind {

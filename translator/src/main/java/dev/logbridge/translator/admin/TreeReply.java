@@ -1,5 +1,18 @@
 package dev.logbridge.translator.admin;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.ReplyStyle;
+import dev.logbridge.translator.mapping.IndexSettings;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+
 /** A small reply that is built as a tree. */
 public record TreeReply(JsonNode tree) implements Reply {
     @FunctionalInterface

@@ -1,5 +1,17 @@
 package dev.logbridge.translator.document;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.document.ByQueryRequest;
+import dev.logbridge.translator.Failures;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.admin.StatusReply;
+import dev.logbridge.translator.admin.TreeReply;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
 /** The running counts of a change by query. One thread adds to them while others read. */
 final class ByQueryProgress {
     private final ByQueryRequest request;

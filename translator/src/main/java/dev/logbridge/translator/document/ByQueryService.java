@@ -1,5 +1,33 @@
 package dev.logbridge.translator.document;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.ByQueryRequest;
+import dev.logbridge.dsl.document.Write;
+import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.query.QueryParser;
+import dev.logbridge.platform.Platform;
+import dev.logbridge.platform.PlatformException;
+import dev.logbridge.platform.StoredLog;
+import dev.logbridge.platform.query.AggregationQuery;
+import dev.logbridge.platform.query.Calculation;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.Hit;
+import dev.logbridge.platform.query.Selection;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.IndexOptions;
+import dev.logbridge.translator.index.Targets;
+import dev.logbridge.translator.query.QueryTranslator;
+import dev.logbridge.translator.search.HitPages;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
 /** Runs {@code _delete_by_query}, {@code _update_by_query} and {@code _reindex} over a view that their own writes do not change. */
 public final class ByQueryService {
     /** @param requestsPerSecond documents a second, or -1 for no limit */

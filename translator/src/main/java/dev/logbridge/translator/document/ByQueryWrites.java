@@ -1,5 +1,20 @@
 package dev.logbridge.translator.document;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.ByQueryRequest;
+import dev.logbridge.dsl.document.Write;
+import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.dsl.document.WriteCondition;
+import dev.logbridge.dsl.document.WriteKind;
+import dev.logbridge.dsl.script.Script;
+import dev.logbridge.platform.StoredLog;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.script.ScriptInterpreter;
+import dev.logbridge.translator.search.SourceWriter;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** Turns each document that a query found into the write that the request wants for it. */
 final class ByQueryWrites {
     private final ByQueryRequest.Operation operation;

@@ -1,5 +1,22 @@
 package dev.logbridge.translator.document;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.Write;
+import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.dsl.document.WriteKind;
+import dev.logbridge.platform.write.Indexer;
+import dev.logbridge.translator.admin.IndexBlocks;
+import dev.logbridge.translator.admin.SettingRules;
+import dev.logbridge.translator.index.Alias;
+import dev.logbridge.translator.index.DataStream;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where the writes to one name go, for the length of a request.
  *

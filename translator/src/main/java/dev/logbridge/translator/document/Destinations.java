@@ -1,5 +1,19 @@
 package dev.logbridge.translator.document;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.dsl.document.WriteCondition;
+import dev.logbridge.dsl.document.WriteKind;
+import dev.logbridge.platform.Namespace;
+import dev.logbridge.translator.admin.IndexCreator;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.IndexNames;
+import dev.logbridge.translator.ingest.IndexPipelines;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /** Resolves each name in a request once, creating the indices that do not exist yet. */
 final class Destinations {
     private final IndexCatalog catalog;

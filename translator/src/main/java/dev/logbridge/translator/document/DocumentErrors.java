@@ -1,5 +1,10 @@
 package dev.logbridge.translator.document;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.WriteCondition;
+import dev.logbridge.translator.index.Index;
+import org.jspecify.annotations.Nullable;
+
 /** Elasticsearch's errors about one document. */
 final class DocumentErrors {
     /** There is never a failover, so the term never moves on. */

@@ -1,5 +1,24 @@
 package dev.logbridge.translator.document;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.DocumentGet;
+import dev.logbridge.dsl.search.SourceFilter;
+import dev.logbridge.platform.Namespace;
+import dev.logbridge.platform.Platform;
+import dev.logbridge.platform.StoredLog;
+import dev.logbridge.translator.Failures;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.index.Alias;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.search.SourceWriter;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Gets documents by id. Every acknowledged write is seen, refreshed or not. */
 public final class DocumentReader {
     private sealed interface Lookup {}
@@ -71,7 +90,6 @@ public final class DocumentReader {
 
     private Located locate(DocumentGet get) {
         Index index = catalog.single(get.index());
-        IndexBlocks.checkReadable(index);
         Alias alias = index.aliases().get(get.index());
         Destination.routing(index, alias == null ? null : alias.indexRouting(), get.index(), get.id(), get.routing());
         return new Located(get, index);

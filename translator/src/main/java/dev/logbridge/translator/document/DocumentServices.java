@@ -1,5 +1,11 @@
 package dev.logbridge.translator.document;
 
+import dev.logbridge.platform.Platform;
+import dev.logbridge.translator.admin.IndexAdministration;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.ingest.IngestPipelines;
+import java.time.Clock;
+
 /** The services that write and read documents and manage their indices, wired together. */
 public record DocumentServices(
         IndexAdministration administration,

@@ -1,5 +1,28 @@
 package dev.logbridge.translator.document;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.DocumentUpdate;
+import dev.logbridge.dsl.document.Write;
+import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.platform.Platform;
+import dev.logbridge.platform.PlatformException;
+import dev.logbridge.platform.StoredLog;
+import dev.logbridge.platform.write.WriteBatch;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.admin.IndexCreator;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.ingest.IngestPipelines;
+import java.nio.charset.StandardCharsets;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Applies writes: runs their pipelines, finds or creates their indices, and commits them. */
 public final class DocumentWriter {
     /** The version that Elasticsearch reports for a document that a pipeline dropped. */

@@ -1,5 +1,27 @@
 package dev.logbridge.translator.document;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.document.DocumentGet;
+import dev.logbridge.platform.StoredLog;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.ReplyStyle;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.ingest.Sources;
+import dev.logbridge.translator.mapping.FieldKind;
+import dev.logbridge.translator.mapping.FieldMapping;
+import dev.logbridge.translator.mapping.Mapping;
+import dev.logbridge.translator.search.SourceWriter;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The answer to one get.
  *
@@ -62,6 +84,17 @@ record FetchedDocument(
             });
         }
         return fields;
+    }
+
+    private static Object asStored(FieldMapping field, Object value) {
+        var json = new JsonValue(Json.MAPPER.valueToTree(value), field.name());
+        return switch (field.kind().family()) {
+            case WHOLE -> json.longValue();
+            case FRACTION -> field.kind() == FieldKind.FLOAT ? (Object) (float) json.number() : (Object) json.number();
+            case BOOLEAN -> json.bool();
+            case DATE -> field.dateFormat().format(field.dateFormat().parse(json.text(), null, false), ZoneOffset.UTC);
+            case KEYWORD, TEXT, IP, GEO_POINT, UNSEARCHABLE -> json.text();
+        };
     }
 
     private static Stream<Object> valuesAt(@Nullable Object value, String path) {

@@ -1,5 +1,7 @@
 package dev.logbridge.translator.document;
 
+import dev.logbridge.dsl.RequestException;
+
 /** Whether a write must be searchable before it is answered. */
 public enum Refresh {
     NONE,

@@ -1,5 +1,19 @@
 package dev.logbridge.translator.document;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.DocumentUpdate;
+import dev.logbridge.dsl.document.Write;
+import dev.logbridge.dsl.document.WriteCondition;
+import dev.logbridge.dsl.script.Script;
+import dev.logbridge.platform.StoredLog;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.ingest.Sources;
+import dev.logbridge.translator.script.ScriptInterpreter;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** What an update or a script decided to do with a document. */
 sealed interface Revision {
     record Store(byte[] source) implements Revision {}

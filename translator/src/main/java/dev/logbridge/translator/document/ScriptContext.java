@@ -1,5 +1,14 @@
 package dev.logbridge.translator.document;
 
+import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.platform.StoredLog;
+import dev.logbridge.translator.ingest.Sources;
+import dev.logbridge.translator.script.ScriptInterpreter;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** The {@code ctx} that an update script reads and changes. */
 final class ScriptContext {
     private final Map<String, @Nullable Object> context = new HashMap<>();

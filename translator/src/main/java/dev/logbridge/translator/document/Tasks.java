@@ -1,5 +1,24 @@
 package dev.logbridge.translator.document;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.translator.Failures;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.admin.TreeReply;
+import dev.logbridge.translator.mapping.Wildcards;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /** Changes by query that are running, and the results of the latest that ran in the background. They live in memory. */
 public final class Tasks implements AutoCloseable {
     private static final String NODE = "logbridge";

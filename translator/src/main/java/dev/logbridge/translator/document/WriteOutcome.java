@@ -1,5 +1,11 @@
 package dev.logbridge.translator.document;
 
+import com.fasterxml.jackson.core.io.SerializedString;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.WriteAction;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
 /** What became of one write. */
 sealed interface WriteOutcome {
     WriteAction action();

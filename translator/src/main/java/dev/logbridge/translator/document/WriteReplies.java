@@ -1,5 +1,20 @@
 package dev.logbridge.translator.document;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.dsl.search.SourceFilter;
+import dev.logbridge.translator.Failures;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.ReplyStyle;
+import dev.logbridge.translator.admin.StatusReply;
+import dev.logbridge.translator.search.SourceWriter;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** The replies to writes. Names are encoded once, because a bulk reply repeats them for every item. */
 final class WriteReplies {
     private static final SerializedString INDEX = new SerializedString("_index");

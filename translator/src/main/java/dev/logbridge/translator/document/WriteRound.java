@@ -1,5 +1,22 @@
 package dev.logbridge.translator.document;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.Write;
+import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.dsl.document.WriteCondition;
+import dev.logbridge.dsl.document.WriteKind;
+import dev.logbridge.dsl.search.SourceFilter;
+import dev.logbridge.platform.StoredLog;
+import dev.logbridge.platform.write.Precondition;
+import dev.logbridge.platform.write.Source;
+import dev.logbridge.platform.write.WriteBatch;
+import dev.logbridge.platform.write.WriteResult;
+import dev.logbridge.translator.search.SourceWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** Writes that are committed together. */
 final class WriteRound {
     /**

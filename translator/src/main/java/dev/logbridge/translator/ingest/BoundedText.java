@@ -1,5 +1,9 @@
 package dev.logbridge.translator.ingest;
 
+import dev.logbridge.dsl.RequestException;
+import java.time.Duration;
+import java.util.function.Function;
+
 /** Text that stops a regular expression which has read it for too long, so that one log cannot stall ingest. */
 final class BoundedText implements CharSequence {
     private static final Duration LIMIT = Duration.ofSeconds(1);

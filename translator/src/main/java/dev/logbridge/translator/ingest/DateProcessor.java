@@ -1,5 +1,18 @@
 package dev.logbridge.translator.ingest;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.time.DateFormat;
+import dev.logbridge.dsl.time.Zones;
+import java.time.Clock;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
 /** The {@code date} processor. */
 final class DateProcessor {
     private static final String DEFAULT_OUTPUT = "yyyy-MM-dd'T'HH:mm:ss.SSSXXX";

@@ -1,5 +1,18 @@
 package dev.logbridge.translator.ingest;
 
+import dev.logbridge.dsl.RequestException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
 /** The {@code dissect} processor, which cuts text at fixed delimiters. */
 final class DissectProcessor {
     private static final Pattern KEY = Pattern.compile("%\\{([^}]*)}");

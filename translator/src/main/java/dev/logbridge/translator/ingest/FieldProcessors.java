@@ -1,5 +1,10 @@
 package dev.logbridge.translator.ingest;
 
+import dev.logbridge.dsl.RequestException;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Processors that add, move and remove fields. */
 final class FieldProcessors {
     private FieldProcessors() {}

@@ -1,7 +1,19 @@
 package dev.logbridge.translator.ingest;
 
+import dev.logbridge.dsl.Json;
 import io.krakens.grok.api.Grok;
 import io.krakens.grok.api.GrokCompiler;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Expands grok patterns to one regular expression. The library does the expanding, but Java's group names cannot spell
  * field names, so each capture is first given a number.

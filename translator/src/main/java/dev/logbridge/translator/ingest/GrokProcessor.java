@@ -1,5 +1,16 @@
 package dev.logbridge.translator.ingest;
 
+import dev.logbridge.dsl.RequestException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
 /** The {@code grok} processor. */
 final class GrokProcessor {
     private static final String MATCH_INDEX = "_ingest._grok_match_index";

@@ -1,5 +1,9 @@
 package dev.logbridge.translator.ingest;
 
+import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.translator.mapping.IndexSettings;
+import java.util.Objects;
+
 /** The pipelines that an index's settings name. */
 public record IndexPipelines(String byDefault, String last) {
     public static final String NONE = "_none";

@@ -1,5 +1,18 @@
 package dev.logbridge.translator.ingest;
 
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.RequestException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** A document on its way through a pipeline. Paths are dotted, and a number in one indexes a list. */
 final class IngestDocument {
     static final List<String> METADATA = List.of("_index", "_type", "_id", "_routing", "_version", "_version_type");

@@ -1,5 +1,26 @@
 package dev.logbridge.translator.ingest;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.Write;
+import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.dsl.document.WriteCondition;
+import dev.logbridge.platform.Metadata;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.admin.Shelf;
+import dev.logbridge.translator.admin.StatusReply;
+import dev.logbridge.translator.admin.TreeReply;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** The stored pipelines, and the way of a document through them. */
 public final class IngestPipelines {
     private final Clock clock;

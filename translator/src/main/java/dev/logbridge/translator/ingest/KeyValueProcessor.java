@@ -1,5 +1,14 @@
 package dev.logbridge.translator.ingest;
 
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
 /** The {@code kv} processor. */
 final class KeyValueProcessor {
     private static final Pattern BRACKETS = Pattern.compile("^[(\\[<\"']|[)\\]>\"']$");

@@ -1,5 +1,13 @@
 package dev.logbridge.translator.ingest;
 
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.translator.script.ScriptInterpreter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** Processors in order, and what to do when one fails. */
 record Pipeline(String id, List<Step> steps, List<Step> onFailure, JsonValue definition) {
     /** A processor with the options that every processor has. */

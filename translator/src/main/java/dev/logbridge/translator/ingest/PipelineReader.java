@@ -1,5 +1,17 @@
 package dev.logbridge.translator.ingest;
 
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.script.Script;
+import dev.logbridge.translator.script.ScriptInterpreter;
+import java.time.Clock;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
 /** Builds a pipeline from its definition. A processor that Logbridge lacks is refused here, and not at the first log. */
 final class PipelineReader {
     private final Function<String, Optional<Pipeline>> stored;

@@ -1,5 +1,7 @@
 package dev.logbridge.translator.ingest;
 
+import dev.logbridge.dsl.RequestException;
+
 /** One step of a pipeline. It changes the document in place, and fails with a {@link RequestException}. */
 @FunctionalInterface
 interface Processor {

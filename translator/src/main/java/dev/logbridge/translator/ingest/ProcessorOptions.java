@@ -1,5 +1,15 @@
 package dev.logbridge.translator.ingest;
 
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
 /** The settings of one processor, with the errors that Elasticsearch gives for them. */
 record ProcessorOptions(String type, JsonObject json) {
     JsonValue require(String key) {

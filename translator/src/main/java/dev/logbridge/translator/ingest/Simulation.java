@@ -1,5 +1,23 @@
 package dev.logbridge.translator.ingest;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.translator.Failures;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.admin.TreeReply;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** Runs a pipeline over sample documents and reports what it made of them. */
 record Simulation(Pipeline pipeline, Instant now) {
     Reply run(List<JsonValue> samples, boolean verbose) {

@@ -1,5 +1,15 @@
 package dev.logbridge.translator.ingest;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** Documents as the mutable maps and lists that scripts and processors work on. */
 public final class Sources {
     private Sources() {}

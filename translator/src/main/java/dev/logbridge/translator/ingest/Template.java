@@ -1,5 +1,20 @@
 package dev.logbridge.translator.ingest;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.logbridge.dsl.RequestException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Text with Mustache variables: {@code {{field}}} is escaped as in JSON, and {@code {{{field}}}} is not. */
 final class Template {
     private static final Pattern VARIABLE = Pattern.compile("\\{\\{\\{([^{}]*)}}}|\\{\\{([^{}]*)}}");

@@ -1,5 +1,19 @@
 package dev.logbridge.translator.ingest;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.RequestException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Processors that turn one value into another. */
 final class ValueProcessors {
     private ValueProcessors() {}
