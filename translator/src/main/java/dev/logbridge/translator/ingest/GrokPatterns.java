@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +27,10 @@ final class GrokPatterns {
 
     private static final Pattern REFERENCE = Pattern.compile("%\\{(\\w+)(?::([^:{}]+)(?::(\\w+))?)?}");
     private static final Pattern NAMED_GROUP = Pattern.compile("\\(\\?<([^=!>][^>]*)>");
+    private static final Pattern RUBY_SYNTAX = Pattern.compile("\\\\.|\\(\\?m[):]|\\[:([a-z]+):]");
     private static final String LIBRARY_UNNAMED = "UNWANTED";
     private static final int MAX_EXPANDED_LENGTH = 1_000_000;
-    private static final int FLAGS = Pattern.MULTILINE | Pattern.UNIX_LINES | Pattern.UNICODE_CHARACTER_CLASS;
+    private static final int FLAGS = Pattern.MULTILINE | Pattern.UNIX_LINES;
     private static final Map<String, String> BUILT_IN = builtIn();
 
     private final Map<String, String> definitions = new HashMap<>(BUILT_IN);
@@ -84,9 +86,7 @@ final class GrokPatterns {
     }
 
     private String withNumberedCaptures(String definition) {
-        // In grok's dialect, (?m) lets a dot match a line break.
-        String dotted = definition.replace("(?m)", "(?s)").replace("(?m:", "(?s:");
-        String groups = NAMED_GROUP.matcher(dotted).replaceAll(group -> {
+        String groups = NAMED_GROUP.matcher(inJavaDialect(definition)).replaceAll(group -> {
             String[] parts = group.group(1).split(":", 2);
             return "(?<" + number(parts[0], parts.length > 1 ? parts[1] : null) + ">";
         });
@@ -95,6 +95,17 @@ final class GrokPatterns {
             boolean captured = field != null && !field.equals(LIBRARY_UNNAMED);
             return "%{" + reference.group(1) + (captured ? ":" + number(field, reference.group(3)) : "") + "}";
         });
+    }
+
+    /** Grok patterns are written in Ruby's dialect, in which these few things mean something else. */
+    private static String inJavaDialect(String definition) {
+        return RUBY_SYNTAX.matcher(definition).replaceAll(found -> Matcher.quoteReplacement(switch (found.group()) {
+            case "\\b" -> "(?U:\\b)";
+            case "\\h", "[:xdigit:]" -> "\\p{XDigit}";
+            case "(?m)" -> "(?s)";
+            case "(?m:" -> "(?s:";
+            default -> found.group(1) == null ? found.group() : "\\p{Is" + found.group(1) + "}";
+        }));
     }
 
     private String number(String field, @Nullable String type) {

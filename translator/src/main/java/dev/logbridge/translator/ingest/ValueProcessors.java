@@ -67,8 +67,9 @@ final class ValueProcessors {
         return Optional.ofNullable(parse).map(known -> text -> {
             try {
                 return known.apply(text);
-            } catch (NumberFormatException _) {
-                throw RequestException.illegalArgument("unable to convert [" + text + "] to " + type);
+            } catch (NumberFormatException e) {
+                throw RequestException.illegalArgument("unable to convert [" + text + "] to " + type)
+                        .causedBy(new RequestException(400, "number_format_exception", String.valueOf(e.getMessage())));
             }
         });
     }
