@@ -6,6 +6,7 @@ import dev.logbridge.translator.script.ScriptInterpreter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Processors in order, and what to do when one fails. */
@@ -100,7 +101,7 @@ record Pipeline(String id, List<Step> steps, List<Step> onFailure, JsonValue def
             return failure;
         }
         var details = new HashMap<String, @Nullable Object>();
-        details.put("on_failure_message", failure.error().reason());
+        details.put("on_failure_message", Objects.requireNonNullElse(failure.error().cause(), failure.error()).reason());
         details.put("on_failure_processor_type", failure.step().type());
         details.put("on_failure_processor_tag", failure.step().tag());
         details.put("on_failure_pipeline", id);
