@@ -6,25 +6,20 @@ import dev.logbridge.compat.support.Backend;
 import dev.logbridge.compat.support.Servers;
 import dev.logbridge.gateway.compare.Answer;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RacingWritesTest {
-    private static final int WRITERS = 8;
-
     private final Backend server = Servers.logbridge();
     private final String index = "/" + Servers.uniqueName();
 
     @Test
     void oneCreatorOfAnIndexWins() {
-        assertThat(race(_ -> server.send("PUT", index)).stream().filter(Answer::succeeded)).hasSize(1);
+        assertThat(Race.of(_ -> server.send("PUT", index)).stream().filter(Answer::succeeded)).hasSize(1);
     }
 
     @Test
     void oneCreatorOfAnIdWins() {
-        assertOneWins(201, race(writer -> server.send("PUT", index + "/_create/1", "{\"writer\":" + writer + "}")));
+        assertOneWins(201, Race.of(writer -> server.send("PUT", index + "/_create/1", "{\"writer\":" + writer + "}")));
     }
 
     @Test
@@ -32,7 +27,7 @@ class RacingWritesTest {
         server.require("PUT", index + "/_doc/1", "{}");
         for (int round = 0; round < 5; round++) {
             String condition = "?if_primary_term=1&if_seq_no=" + server.send("GET", index + "/_doc/1").body().path("_seq_no");
-            assertOneWins(200, race(writer -> writer % 2 == 0
+            assertOneWins(200, Race.of(writer -> writer % 2 == 0
                     ? server.send("PUT", index + "/_doc/1" + condition, "{\"writer\":" + writer + "}")
                     : server.send("POST", index + "/_update/1" + condition, "{\"doc\":{\"writer\":" + writer + "},\"detect_noop\":false}")));
         }
@@ -43,22 +38,13 @@ class RacingWritesTest {
     @Test
     void noIncrementIsLost() {
         String increment = "{\"script\":\"ctx._source.n += 1\",\"upsert\":{\"n\":1}}";
-        assertThat(race(_ -> server.send("POST", index + "/_update/1", increment))).allMatch(Answer::succeeded);
-        assertThat(server.send("GET", index + "/_source/1").body().path("n").asInt()).isEqualTo(WRITERS);
+        assertThat(Race.of(_ -> server.send("POST", index + "/_update/1", increment))).allMatch(Answer::succeeded);
+        assertThat(server.send("GET", index + "/_source/1").body().path("n").asInt()).isEqualTo(Race.WRITERS);
     }
 
     private void assertOneWins(int status, List<Answer> answers) {
         List<Integer> statuses = answers.stream().map(Answer::status).toList();
         assertThat(statuses).containsOnly(status, 409).containsOnlyOnce(status);
         assertThat(server.send("GET", index + "/_source/1").body().path("writer").asInt()).isEqualTo(statuses.indexOf(status));
-    }
-
-    private static List<Answer> race(IntFunction<Answer> write) {
-        var start = new CompletableFuture<Void>();
-        List<CompletableFuture<Answer>> writers = IntStream.range(0, WRITERS)
-                .mapToObj(writer -> start.thenApplyAsync(_ -> write.apply(writer), Thread::startVirtualThread))
-                .toList();
-        start.complete(null);
-        return writers.stream().map(CompletableFuture::join).toList();
     }
 }

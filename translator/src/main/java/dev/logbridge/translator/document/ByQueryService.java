@@ -4,21 +4,16 @@ import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.document.ByQueryRequest;
 import dev.logbridge.dsl.document.Write;
 import dev.logbridge.dsl.query.Query;
-import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.StoredLog;
-import dev.logbridge.platform.query.AggregationQuery;
-import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Hit;
-import dev.logbridge.platform.query.Selection;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.index.IndexCatalog;
 import dev.logbridge.translator.index.IndexOptions;
 import dev.logbridge.translator.index.Targets;
-import dev.logbridge.translator.query.QueryTranslator;
 import dev.logbridge.translator.search.HitPages;
 import java.time.Clock;
 import java.time.Duration;
@@ -67,7 +62,7 @@ public final class ByQueryService {
     /** How many documents an index expression covers. */
     public long count(String indices) {
         try (Targets targets = catalog.open(indices, IndexOptions.SEARCH)) {
-            return count(targets, matching(Query.MATCH_ALL, targets));
+            return Matching.count(Matching.filter(Query.MATCH_ALL, targets), targets);
         }
     }
 
@@ -75,8 +70,8 @@ public final class ByQueryService {
         var written = new HashSet<String>();
         try (Targets targets = catalog.open(request.indices(), options.indices())) {
             var writes = new ByQueryWrites(request, targets.now());
-            Filter filter = matching(request.query(), targets);
-            long remaining = Math.min(request.maxDocuments(), count(targets, filter));
+            Filter filter = Matching.filter(request.query(), targets);
+            long remaining = Math.min(request.maxDocuments(), Matching.count(filter, targets));
             progress.expect(remaining);
             Iterator<List<Hit>> pages = HitPages.of(targets, filter, request.batchSize()).iterator();
             while (remaining > 0 && !progress.shouldStop() && pages.hasNext()) {
@@ -95,20 +90,6 @@ public final class ByQueryService {
         if (options.refresh()) {
             platform.refresh(written.stream().flatMap(name -> catalog.index(name).stream()).map(Index::namespace).toList());
         }
-    }
-
-    private static Filter matching(Query query, Targets targets) {
-        return Filter.allOf(
-                QueryTranslator.translate(query, targets),
-                targets.aliasFilter((json, aliased) -> QueryTranslator.translate(QueryParser.parse(json), aliased)));
-    }
-
-    private static long count(Targets targets, Filter filter) {
-        if (targets.namespaces().isEmpty()) {
-            return 0;
-        }
-        var query = new AggregationQuery(targets.namespaces(), filter, List.of(), List.of(Calculation.COUNT), Selection.all(1));
-        return targets.view().aggregate(query).getFirst().results().getFirst().asLong();
     }
 
     private static List<Write> writesFor(List<Hit> page, Targets targets, ByQueryWrites writes) {
