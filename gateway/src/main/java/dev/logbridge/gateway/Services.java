@@ -1,6 +1,7 @@
 package dev.logbridge.gateway;
 
 import dev.logbridge.platform.Platform;
+import dev.logbridge.translator.document.DocumentServices;
 import dev.logbridge.translator.index.IndexCatalog;
 import java.time.Clock;
 import java.util.ArrayDeque;
@@ -19,16 +20,22 @@ public final class Services implements AutoCloseable {
     private final Platform platform;
     private final Clock clock;
     private final IndexCatalog catalog;
+    private final DocumentServices documents;
 
     Services(Config config, Platform platform, Clock clock) {
         this.config = config;
         this.platform = platform;
         this.clock = clock;
         catalog = new IndexCatalog(platform, clock);
+        documents = closeOnExit(DocumentServices.create(platform, catalog, clock));
     }
 
     public IndexCatalog catalog() {
         return catalog;
+    }
+
+    public DocumentServices documents() {
+        return documents;
     }
 
     public Config config() {

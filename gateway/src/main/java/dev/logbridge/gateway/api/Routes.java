@@ -9,6 +9,11 @@ public final class Routes {
 
     public static Router all(Services services) {
         var router = new Router();
+        new DocumentRoutes(services).register(router);
+        new IndexRoutes(services).register(router);
+        new TemplateRoutes(services).register(router);
+        new ByQueryRoutes(services).register(router);
+        new CatIndexRoutes(services).register(router);
         return router;
     }
 }

@@ -15,6 +15,7 @@ import dev.logbridge.translator.index.IndexCatalog;
 import dev.logbridge.translator.index.IndexOptions;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.search.HitPages;
+import dev.logbridge.translator.search.Matching;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;

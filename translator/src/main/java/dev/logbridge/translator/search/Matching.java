@@ -1,0 +1,32 @@
+package dev.logbridge.translator.search;
+
+import dev.logbridge.platform.query.Calculation;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.GroupedQuery;
+import dev.logbridge.platform.query.Selection;
+import java.util.List;
+import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.query.QueryParser;
+import dev.logbridge.translator.index.Targets;
+import dev.logbridge.translator.query.QueryTranslator;
+
+/** The logs that a query finds, for searches and for the writes that select by query. */
+public final class Matching {
+    private Matching() {}
+
+    /** The query, within the filters of the aliases that the indices were reached by. */
+    public static Filter filter(Query query, Targets targets) {
+        return Filter.allOf(
+                targets.aliasFilter((json, scope) -> QueryTranslator.translate(QueryParser.parse(json), scope)),
+                QueryTranslator.translate(query, targets));
+    }
+
+    public static long count(Filter filter, Targets targets) {
+        if (filter.equals(Filter.NONE) || targets.namespaces().isEmpty()) {
+            return 0;
+        }
+        GroupedQuery query =
+                GroupedQuery.of(targets.namespaces(), filter, List.of(), List.of(Calculation.COUNT), Selection.all(1));
+        return targets.view().aggregate(query).getFirst().results().getFirst().asLong();
+    }
+}
