@@ -1,7 +1,7 @@
 package dev.logbridge.dsl.aggregation;
 
 /** What one aggregation computes. */
-public interface Spec {
+public sealed interface Spec permits BucketSpec, MetricSpec {
     default boolean isMultiBucket() {
         return false;
     }
