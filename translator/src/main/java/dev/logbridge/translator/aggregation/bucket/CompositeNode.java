@@ -110,7 +110,7 @@ final class CompositeNode implements Node {
             ValueType type,
             ValuesSource given) {
         Source shown = source.kind() == Source.Kind.DATE && given.format() == null
-                ? new Source(source.values(), Source.Kind.NUMBER, ValueFormat.RAW, null)
+                ? Source.computed(ValueFormat.RAW)
                 : source;
         boolean asText = type == ValueType.IP || given.format() != null;
         return new Column(

@@ -6,7 +6,6 @@ import dev.logbridge.dsl.aggregation.DateInterval;
 import dev.logbridge.dsl.aggregation.MetricSpec;
 import dev.logbridge.platform.query.Aggregate;
 import dev.logbridge.translator.aggregation.plan.Cell;
-import dev.logbridge.translator.aggregation.plan.Expressions;
 import dev.logbridge.translator.aggregation.plan.Node;
 import dev.logbridge.translator.aggregation.plan.Place;
 import dev.logbridge.translator.aggregation.plan.Rounding;
@@ -29,7 +28,7 @@ final class Rates {
         if (source != null) {
             aggregate = spec.countValues() ? new Aggregate.ValueCount(source.values()) : new Aggregate.Sum(source.numbers());
         }
-        Source shown = source == null ? new Source(Expressions.of(1), Source.Kind.NUMBER, ValueFormat.RAW, null) : source;
+        Source shown = source == null ? Source.computed(ValueFormat.RAW) : source;
         ToDoubleFunction<Cell> units = units(spec.unit(), histogram);
         return Folded.of(
                 List.of(aggregate),

@@ -14,6 +14,7 @@ import dev.logbridge.translator.aggregation.plan.Expressions;
 import dev.logbridge.translator.aggregation.plan.Node;
 import dev.logbridge.translator.aggregation.plan.Place;
 import dev.logbridge.translator.aggregation.plan.Source;
+import dev.logbridge.translator.aggregation.result.Metric;
 import dev.logbridge.translator.mapping.ValueFormat;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,13 +22,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Extremes, sums, averages and spreads. */
-final class Statistics {
+public final class Statistics {
     private static final List<String> BASIC = List.of("min", "max", "avg", "sum");
-    private static final List<String> SPREAD = List.of(
+    private static final List<String> EXTENDED = List.of(
+            "min",
+            "max",
+            "avg",
+            "sum",
             "sum_of_squares",
             "variance",
             "variance_population",
@@ -37,6 +41,8 @@ final class Statistics {
             "std_deviation_sampling");
     private static final List<String> BOUNDS =
             List.of("upper", "lower", "upper_population", "lower_population", "upper_sampling", "lower_sampling");
+
+    private record Totals(long count, double min, double max, double sum, double sumOfSquares) {}
 
     private Statistics() {}
 
@@ -68,42 +74,61 @@ final class Statistics {
                 new Aggregate.Sum(values));
     }
 
-    private static Map<String, Double> basicNumbers(Cell cell, Place place) {
-        var numbers = new HashMap<String, Double>();
-        numbers.put("count", (double) place.scale(cell.count()));
-        numbers.put("min", Numbers.orElse(cell.number(1), Double.POSITIVE_INFINITY));
-        numbers.put("max", Numbers.orElse(cell.number(2), Double.NEGATIVE_INFINITY));
-        numbers.put("avg", cell.number(3));
-        numbers.put("sum", cell.number(4) / place.sampleRate());
-        return numbers;
-    }
-
     static Node stats(Source source, Place place) {
-        return Folded.of(basicAggregates(source.numbers()), cell -> {
-                    Map<String, Double> numbers = basicNumbers(cell, place);
-                    return Numbers.of("stats", numbers, json -> write(json, numbers, BASIC, source));
-                })
+        return Folded.of(basicAggregates(source.numbers()), cell -> summary(cell, null, source, place))
                 .sortableBy("count", "min", "max", "avg", "sum");
     }
 
     static Node extendedStats(Source source, double sigma, Place place) {
         var aggregates = new ArrayList<>(basicAggregates(source.numbers()));
         aggregates.add(new Aggregate.Sum(Expressions.call(BucketFunction.SQUARE, ValueType.DOUBLE, source.doubles())));
-        List<String> names = Stream.concat(BASIC.stream(), SPREAD.stream()).toList();
-        return Folded.of(aggregates, cell -> {
-                    Map<String, Double> numbers = basicNumbers(cell, place);
-                    numbers.put("sum_of_squares", cell.number(5) / place.sampleRate());
-                    double count = cell.count();
-                    double scatter = cell.number(5) - cell.number(4) * cell.number(4) / count;
-                    addSpread(numbers, "", scatter / count, cell.number(3), sigma);
-                    addSpread(numbers, "_population", scatter / count, cell.number(3), sigma);
-                    addSpread(numbers, "_sampling", scatter / (count - 1), cell.number(3), sigma);
-                    return Numbers.of("extended_stats", numbers, json -> {
-                        write(json, numbers, names, source);
-                        writeBounds(json, numbers, source);
-                    });
-                })
+        return Folded.of(aggregates, cell -> summary(cell, sigma, source, place))
                 .sortableBy("count", "min", "max", "avg", "sum", "sum_of_squares");
+    }
+
+    private static Metric summary(Cell cell, @Nullable Double sigma, Source source, Place place) {
+        long count = place.scale(cell.count());
+        // Sums grow by the same factor as the rounded count, so that sampling leaves the average alone.
+        double factor = count == cell.count() ? 1 : (double) count / cell.count();
+        var totals = new Totals(
+                count,
+                Numbers.orElse(cell.number(1), Double.POSITIVE_INFINITY),
+                Numbers.orElse(cell.number(2), Double.NEGATIVE_INFINITY),
+                cell.number(4) * factor,
+                sigma == null ? 0 : cell.number(5) * factor);
+        return summary(sigma == null ? "stats" : "extended_stats", totals, sigma, source);
+    }
+
+    /** @param sigma how many standard deviations the bounds lie from the average, or null for no spread at all */
+    public static Metric summary(
+            String type,
+            long count,
+            double min,
+            double max,
+            double sum,
+            double sumOfSquares,
+            @Nullable Double sigma,
+            ValueFormat format) {
+        return summary(type, new Totals(count, min, max, sum, sumOfSquares), sigma, Source.computed(format));
+    }
+
+    private static Metric summary(String type, Totals totals, @Nullable Double sigma, Source source) {
+        double count = totals.count();
+        double mean = totals.sum() / count;
+        var numbers = new HashMap<>(
+                Map.of("count", count, "min", totals.min(), "max", totals.max(), "avg", mean, "sum", totals.sum()));
+        if (sigma == null) {
+            return Numbers.of(type, numbers, json -> write(json, numbers, BASIC, source));
+        }
+        numbers.put("sum_of_squares", totals.sumOfSquares());
+        double scatter = totals.sumOfSquares() - totals.sum() * totals.sum() / count;
+        addSpread(numbers, "", scatter / count, mean, sigma);
+        addSpread(numbers, "_population", scatter / count, mean, sigma);
+        addSpread(numbers, "_sampling", scatter / (count - 1), mean, sigma);
+        return Numbers.of(type, numbers, json -> {
+            write(json, numbers, EXTENDED, source);
+            writeBounds(json, numbers, source);
+        });
     }
 
     private static void addSpread(Map<String, Double> numbers, String suffix, double raw, double mean, double sigma) {
@@ -150,8 +175,7 @@ final class Statistics {
     }
 
     static Node weightedAverage(Source value, Source weight, @Nullable String format) {
-        var shown = new Source(
-                value.values(), Source.Kind.NUMBER, format == null ? ValueFormat.RAW : ValueFormat.decimal(format), null);
+        var shown = Source.computed(format == null ? ValueFormat.RAW : ValueFormat.decimal(format));
         Expression weights = weight.doubles();
         Expression valueCount = new Expression.Reduce(Expression.Reduction.COUNT, value.values());
         Expression weightCount = new Expression.Reduce(Expression.Reduction.COUNT, weights);

@@ -24,6 +24,11 @@ public record Source(Expression values, Kind kind, ValueFormat format, @Nullable
         POINT
     }
 
+    /** For printing numbers that no field holds. */
+    public static Source computed(ValueFormat format) {
+        return new Source(new Expression.Nothing(ValueType.DOUBLE), Kind.NUMBER, format, null);
+    }
+
     public boolean isUnmapped() {
         return values instanceof Expression.Nothing;
     }
