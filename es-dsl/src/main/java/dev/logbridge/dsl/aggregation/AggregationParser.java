@@ -3,11 +3,11 @@ package dev.logbridge.dsl.aggregation;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.pipeline.PipelineParser;
 import java.util.ArrayList;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import dev.logbridge.dsl.pipeline.PipelineParser;
 
 /** Reads the value of {@code aggs}. */
 public final class AggregationParser {

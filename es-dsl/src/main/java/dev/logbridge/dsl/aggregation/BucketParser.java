@@ -3,11 +3,11 @@ package dev.logbridge.dsl.aggregation;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.QueryParser;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.query.QueryParser;
 
 /** Reads bucket aggregations. */
 final class BucketParser {

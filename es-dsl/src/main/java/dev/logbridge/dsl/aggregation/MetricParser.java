@@ -2,12 +2,12 @@ package dev.logbridge.dsl.aggregation;
 
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.search.HitOptions;
+import dev.logbridge.dsl.search.SortParser;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.search.HitOptions;
-import dev.logbridge.dsl.search.SortParser;
 
 /** Reads metric aggregations. */
 final class MetricParser {

@@ -1,9 +1,9 @@
 package dev.logbridge.dsl.aggregation;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.search.HitOptions;
 import dev.logbridge.dsl.search.Sort;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An aggregation that computes values over the documents of a bucket. */
 public sealed interface MetricSpec extends Spec {

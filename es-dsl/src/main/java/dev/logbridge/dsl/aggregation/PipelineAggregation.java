@@ -1,7 +1,7 @@
 package dev.logbridge.dsl.aggregation;
 
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.pipeline.Pipeline;
+import org.jspecify.annotations.Nullable;
 
 /**
  * @param type the kind as requests spell it, such as {@code bucket_script}

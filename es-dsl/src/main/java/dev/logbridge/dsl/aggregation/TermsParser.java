@@ -3,10 +3,10 @@ package dev.logbridge.dsl.aggregation;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.dsl.script.Script;
 import java.util.List;
 import java.util.Optional;
-import dev.logbridge.dsl.query.QueryParser;
 
 /** Reads the aggregations that make a bucket of each value. */
 final class TermsParser {

@@ -4,12 +4,12 @@ import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.Scalar;
+import dev.logbridge.dsl.query.GeoPoint;
 import dev.logbridge.dsl.script.Script;
 import dev.logbridge.dsl.time.Zones;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.query.GeoPoint;
 
 /**
  * Where an aggregation reads its values: a field, a script, or a script over each of a field's values.

@@ -8,6 +8,8 @@ import dev.logbridge.dsl.aggregation.MetricSpec;
 import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Selection;
+import dev.logbridge.translator.aggregation.bucket.BucketNodes;
+import dev.logbridge.translator.aggregation.metric.MetricNodes;
 import dev.logbridge.translator.aggregation.plan.Cell;
 import dev.logbridge.translator.aggregation.plan.Execution;
 import dev.logbridge.translator.aggregation.plan.Level;
@@ -18,13 +20,11 @@ import dev.logbridge.translator.aggregation.result.Bucket;
 import dev.logbridge.translator.aggregation.result.MultiBucket;
 import dev.logbridge.translator.aggregation.result.Results;
 import dev.logbridge.translator.index.Targets;
+import dev.logbridge.translator.pipeline.Pipelines;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
-import dev.logbridge.translator.aggregation.bucket.BucketNodes;
-import dev.logbridge.translator.aggregation.metric.MetricNodes;
-import dev.logbridge.translator.pipeline.Pipelines;
 
 /** Plans the aggregations of a search, runs their statements side by side and builds the results. */
 public final class AggregationRunner {

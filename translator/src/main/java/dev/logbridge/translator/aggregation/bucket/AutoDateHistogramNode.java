@@ -3,6 +3,7 @@ package dev.logbridge.translator.aggregation.bucket;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.aggregation.Aggregation;
 import dev.logbridge.dsl.aggregation.BucketSpec;
+import dev.logbridge.dsl.aggregation.DateInterval.Calendar;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Calculation;
@@ -29,7 +30,6 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import dev.logbridge.dsl.aggregation.DateInterval.Calendar;
 
 /**
  * {@code auto_date_histogram}. Each enclosing bucket gets the finest interval that covers its own times in no more

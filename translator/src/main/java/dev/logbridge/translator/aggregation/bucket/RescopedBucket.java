@@ -23,12 +23,14 @@ import dev.logbridge.translator.aggregation.plan.Source;
 import dev.logbridge.translator.aggregation.plan.Sources;
 import dev.logbridge.translator.aggregation.result.Fields;
 import dev.logbridge.translator.aggregation.result.SingleBucket;
+import dev.logbridge.translator.index.FieldScope;
+import dev.logbridge.translator.mapping.Mapping;
 import dev.logbridge.translator.query.QueryTranslator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** A single bucket that changes what is being counted: every log, nested elements, or a sample. */
 final class RescopedBucket implements Node {

@@ -7,8 +7,8 @@ import dev.logbridge.translator.aggregation.plan.Node;
 import dev.logbridge.translator.aggregation.plan.Place;
 import dev.logbridge.translator.aggregation.plan.Source;
 import dev.logbridge.translator.aggregation.plan.Sources;
-import java.util.function.BiFunction;
 import dev.logbridge.translator.aggregation.plan.Sources.Use;
+import java.util.function.BiFunction;
 
 /** Chooses the node for each metric aggregation. */
 public final class MetricNodes {

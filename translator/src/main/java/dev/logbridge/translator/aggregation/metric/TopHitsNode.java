@@ -15,6 +15,7 @@ import dev.logbridge.translator.aggregation.plan.Node;
 import dev.logbridge.translator.aggregation.plan.Place;
 import dev.logbridge.translator.aggregation.plan.Scope;
 import dev.logbridge.translator.aggregation.result.Metric;
+import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.search.HitFetcher;
 import dev.logbridge.translator.search.SearchHit;
 import dev.logbridge.translator.search.SortPlan;

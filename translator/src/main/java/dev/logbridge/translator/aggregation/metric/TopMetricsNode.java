@@ -15,6 +15,7 @@ import dev.logbridge.translator.aggregation.plan.Node;
 import dev.logbridge.translator.aggregation.plan.Place;
 import dev.logbridge.translator.aggregation.plan.Scope;
 import dev.logbridge.translator.aggregation.plan.Source;
+import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.mapping.Addresses;
 import dev.logbridge.translator.mapping.FieldKind;
 import dev.logbridge.translator.mapping.ValueFormat;

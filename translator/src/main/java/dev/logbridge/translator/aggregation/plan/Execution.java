@@ -15,14 +15,14 @@ import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.search.Concurrently;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Sends the statements of one request, and holds it to its limits. Closing it waits for all that it started. */
 public final class Execution implements AutoCloseable {

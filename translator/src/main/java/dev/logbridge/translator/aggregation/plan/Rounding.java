@@ -2,13 +2,13 @@ package dev.logbridge.translator.aggregation.plan;
 
 import dev.logbridge.dsl.aggregation.DateInterval;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.List;
 
 /**
  * Rounds times down on a zone's clock. The clock's grid is the local times at which buckets begin. Between two

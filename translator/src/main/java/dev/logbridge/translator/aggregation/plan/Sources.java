@@ -11,6 +11,7 @@ import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.BasicFunction;
 import dev.logbridge.platform.query.Expression;
+import dev.logbridge.translator.aggregation.plan.Source.Kind;
 import dev.logbridge.translator.index.FieldValues;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.mapping.FieldKind;
@@ -21,7 +22,6 @@ import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import dev.logbridge.translator.aggregation.plan.Source.Kind;
 
 /** Resolves the field, script, missing value and format that a request names into a {@link Source}. */
 public final class Sources {

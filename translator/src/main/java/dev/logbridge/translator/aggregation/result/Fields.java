@@ -1,7 +1,7 @@
 package dev.logbridge.translator.aggregation.result;
 
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
 
 /** Some fields of a JSON object, ready to be written. */
 @FunctionalInterface

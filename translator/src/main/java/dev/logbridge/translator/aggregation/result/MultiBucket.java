@@ -1,9 +1,9 @@
 package dev.logbridge.translator.aggregation.result;
 
-import java.io.IOException;
-import java.util.List;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.translator.ReplyStyle;
+import java.io.IOException;
+import java.util.List;
 
 /**
  * @param header the fields beside {@code buckets}, such as {@code sum_other_doc_count}

@@ -1,8 +1,8 @@
 package dev.logbridge.translator.aggregation.result;
 
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.translator.ReplyStyle;
+import java.io.IOException;
 
 /** The answer of one aggregation. */
 public sealed interface Result permits MultiBucket, SingleBucket, Metric {

@@ -1,13 +1,13 @@
 package dev.logbridge.translator.aggregation.result;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.ReplyStyle;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.logbridge.translator.Reply;
-import dev.logbridge.translator.ReplyStyle;
 
 /** The results of one level. */
 public record Results(List<Named> list) implements Reply {

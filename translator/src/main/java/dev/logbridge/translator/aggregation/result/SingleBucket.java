@@ -1,8 +1,8 @@
 package dev.logbridge.translator.aggregation.result;
 
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.translator.ReplyStyle;
+import java.io.IOException;
 
 /** The result of {@code filter}, {@code nested} and their like. */
 public record SingleBucket(String type, Fields header, long docCount, Results children) implements Result {
