@@ -1,0 +1,134 @@
+package dev.logbridge.translator.search;
+
+import dev.logbridge.platform.Namespace;
+import dev.logbridge.platform.StoredLog;
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.query.Expression;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.Hit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.highlight.Highlight;
+import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.search.HitOptions;
+import dev.logbridge.dsl.search.SourceFilter;
+import dev.logbridge.translator.highlight.Highlighter;
+import dev.logbridge.translator.index.FieldScope;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.Targets;
+import dev.logbridge.translator.query.QueryTranslator;
+import dev.logbridge.translator.script.ScriptCompiler;
+import dev.logbridge.translator.script.ScriptField;
+
+/** Turns the platform's hits into Elasticsearch's: fetches their logs, and adds what the request asks each to carry. */
+public final class HitFetcher {
+    private record Scripted(String name, int slot, ScriptField script) {}
+
+    private record NamedQuery(String name, int slot) {}
+
+    private final HitOptions options;
+    private final SortPlan sort;
+    private final Targets targets;
+    private final SourceWriter sourceWriter;
+    private final @Nullable Highlighter highlighter;
+    private final Map<Expression, Integer> slots = new LinkedHashMap<>();
+    private final Map<Namespace, MappedFields> mappedFields = new HashMap<>();
+    private final List<Scripted> scriptFields = new ArrayList<>();
+    private final List<NamedQuery> namedQueries = new ArrayList<>();
+
+    HitFetcher(HitOptions options, SortPlan sort, Targets targets, Query query, Map<String, Filter> named) {
+        this.options = options;
+        this.sort = sort;
+        this.targets = targets;
+        this.sourceWriter = SourceWriter.of(options.source());
+        Highlight highlight = options.highlight();
+        this.highlighter = highlight == null ? null : Highlighter.of(highlight, query, targets);
+        for (FieldScope scope : targets.scopes()) {
+            checkSourceIsKept(scope);
+            var fields = new MappedFields(options, scope, this::slot);
+            scope.indices().forEach(index -> mappedFields.put(index.namespace(), fields));
+        }
+        IndexLimit.SCRIPT_FIELDS.check(targets.indices(), options.scriptFields().size());
+        for (HitOptions.ScriptField field : options.scriptFields()) {
+            ScriptField script = ScriptCompiler.field(field.script(), targets);
+            scriptFields.add(new Scripted(field.name(), slot(script.expression()), script));
+        }
+        named.forEach((name, filter) -> namedQueries.add(new NamedQuery(name, slot(new Expression.Holds(filter)))));
+    }
+
+    /** @param query the search's own query, for highlighting and {@code matched_queries} */
+    public static HitFetcher create(HitOptions options, SortPlan sort, Targets targets, @Nullable Query query) {
+        return query == null
+                ? new HitFetcher(options, sort, targets, Query.MATCH_ALL, Map.of())
+                : new HitFetcher(options, sort, targets, query, QueryTranslator.named(query, targets));
+    }
+
+    /** What the Raw query must return with each hit. More may follow these. */
+    public List<Expression> values() {
+        return List.copyOf(slots.keySet());
+    }
+
+    /** One for each hit, in the same order. */
+    public List<SearchHit> fetch(List<Hit> hits) {
+        List<StoredLog> logs = hits.isEmpty() ? List.of() : targets.view().fetch(hits);
+        var fetched = new ArrayList<SearchHit>(hits.size());
+        for (int i = 0; i < hits.size(); i++) {
+            fetched.add(describe(hits.get(i), logs.get(i)));
+        }
+        return fetched;
+    }
+
+    /** @param total null if it was not counted */
+    public SearchHits page(@Nullable Total total, List<SearchHit> hits) {
+        Float maxScore = sort.byRelevance() || options.trackScores()
+                ? hits.stream().map(SearchHit::score).filter(Objects::nonNull).max(Float::compare).orElse(null)
+                : null;
+        return new SearchHits(total, maxScore, hits);
+    }
+
+    private SearchHit describe(Hit hit, StoredLog log) {
+        Index index = targets.index(hit.namespace());
+        MappedFields mapped = Objects.requireNonNull(mappedFields.get(hit.namespace()));
+        boolean scored = sort.readsScore() || options.trackScores();
+        var result = new SearchHit(
+                options, index.name(), log, scored ? sort.scores().of(hit.namespace()) : null, sort.sortValues(hit));
+        if (options.source().enabled() && mapped.sourceEnabled()) {
+            result.source = sourceWriter.apply(log.source());
+        }
+        JsonNode tree = mapped.readsSource() ? SourceTrees.read(log.source()) : null;
+        result.fields = mapped.read(hit, tree, "");
+        for (Scripted field : scriptFields) {
+            var cell = new Value.Many(hit.values().get(field.slot()));
+            result.fields.put(field.name(), (json, _) -> field.script().write(cell, json));
+        }
+        if (highlighter != null) {
+            result.highlight = highlighter.highlight(index, log.source());
+        }
+        if (!namedQueries.isEmpty()) {
+            result.matchedQueries = namedQueries.stream()
+                    .filter(query -> hit.values().get(query.slot()).contains(new Value.Bool(true)))
+                    .map(NamedQuery::name)
+                    .toList();
+        }
+        return result;
+    }
+
+    private void checkSourceIsKept(FieldScope scope) {
+        SourceFilter filter = options.source();
+        if (!scope.mapping().sourceEnabled() && filter.enabled() && !filter.equals(SourceFilter.ALL)) {
+            throw RequestException.illegalArgument("unable to fetch fields from _source field: _source is disabled in"
+                    + " the mappings for index [" + scope.indices().getFirst().name() + "]");
+        }
+    }
+
+    private int slot(Expression expression) {
+        return slots.computeIfAbsent(expression, _ -> slots.size());
+    }
+}
