@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.highlight.Highlight;
 import dev.logbridge.dsl.query.Query;
@@ -49,7 +48,7 @@ public final class HitFetcher {
         this.targets = targets;
         this.sourceWriter = SourceWriter.of(options.source());
         Highlight highlight = options.highlight();
-        this.highlighter = highlight == null ? null : Highlighter.of(highlight, query, targets);
+        this.highlighter = highlight == null ? null : Highlighter.create(highlight, query, targets);
         for (FieldScope scope : targets.scopes()) {
             checkSourceIsKept(scope);
             var fields = new MappedFields(options, scope, this::slot);
@@ -80,7 +79,7 @@ public final class HitFetcher {
         List<StoredLog> logs = hits.isEmpty() ? List.of() : targets.view().fetch(hits);
         var fetched = new ArrayList<SearchHit>(hits.size());
         for (int i = 0; i < hits.size(); i++) {
-            fetched.add(describe(hits.get(i), logs.get(i)));
+            fetched.add(describe(hits.get(i), logs.get(i), null));
         }
         return fetched;
     }
@@ -93,23 +92,26 @@ public final class HitFetcher {
         return new SearchHits(total, maxScore, hits);
     }
 
-    private SearchHit describe(Hit hit, StoredLog log) {
+    /** @param element the nested element that the hit stands for, or null for the whole log */
+    SearchHit describe(Hit hit, StoredLog log, @Nullable NestedElement element) {
         Index index = targets.index(hit.namespace());
         MappedFields mapped = Objects.requireNonNull(mappedFields.get(hit.namespace()));
         boolean scored = sort.readsScore() || options.trackScores();
         var result = new SearchHit(
                 options, index.name(), log, scored ? sort.scores().of(hit.namespace()) : null, sort.sortValues(hit));
+        result.nestedIdentity = element;
+        // An element reads as a source that holds nothing else.
+        byte[] source = element == null ? log.source() : SourceTrees.write(SourceTrees.holding(element.path(), element.object()));
         if (options.source().enabled() && mapped.sourceEnabled()) {
-            result.source = sourceWriter.apply(log.source());
+            result.source = element == null ? sourceWriter.apply(source) : sourceWriter.apply(element);
         }
-        JsonNode tree = mapped.readsSource() ? SourceTrees.read(log.source()) : null;
-        result.fields = mapped.read(hit, tree, "");
+        result.fields = mapped.read(hit, mapped.readsSource() ? SourceTrees.read(source) : null);
         for (Scripted field : scriptFields) {
             var cell = new Value.Many(hit.values().get(field.slot()));
             result.fields.put(field.name(), (json, _) -> field.script().write(cell, json));
         }
         if (highlighter != null) {
-            result.highlight = highlighter.highlight(index, log.source());
+            result.highlight = highlighter.highlight(index, source);
         }
         if (!namedQueries.isEmpty()) {
             result.matchedQueries = namedQueries.stream()
@@ -128,7 +130,8 @@ public final class HitFetcher {
         }
     }
 
-    private int slot(Expression expression) {
+    /** Adds to {@link #values}, and tells where. */
+    int slot(Expression expression) {
         return slots.computeIfAbsent(expression, _ -> slots.size());
     }
 }

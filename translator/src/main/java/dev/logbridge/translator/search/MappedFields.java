@@ -46,14 +46,14 @@ final class MappedFields {
         return scope.mapping().sourceEnabled();
     }
 
-    /** @param source the object at the prefix; it is needed only if {@link #readsSource} */
-    Map<String, Reply> read(Hit hit, @Nullable JsonNode source, String prefix) {
-        Map<String, Reply> fields = source == null || stored.isEmpty() ? new LinkedHashMap<>() : stored.read(source, prefix);
+    /** @param source needed only if {@link #readsSource} */
+    Map<String, Reply> read(Hit hit, @Nullable JsonNode source) {
+        Map<String, Reply> fields = source == null || stored.isEmpty() ? new LinkedHashMap<>() : stored.read(source);
         for (DocValueField field : docValues) {
             field.addTo(fields, hit);
         }
         if (source != null && !fromSource.isEmpty()) {
-            fields.putAll(fromSource.read(source, prefix));
+            fields.putAll(fromSource.read(source));
         }
         for (DocValueField field : computed.values()) {
             fields.remove(field.name());

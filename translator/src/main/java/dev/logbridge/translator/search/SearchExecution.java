@@ -49,9 +49,10 @@ final class SearchExecution {
         if (request.aggregations().isEmpty()) {
             return new Findings(hits(null), null, terminatedEarly, false);
         }
+        boolean sharesTotal = plan.postFilter().equals(Filter.ALL) && request.countUpTo() != SearchRequest.COUNT_NONE;
         try (var aggregating = Concurrently.start(
-                () -> aggregationRunner.run(request.aggregations(), plan.targets(), plan.query()))) {
-            SearchHits hits = hits(plan.postFilter().equals(Filter.ALL) ? () -> aggregating.join().total() : null);
+                () -> aggregationRunner.run(request.aggregations(), plan.targets(), plan.query(), sharesTotal))) {
+            SearchHits hits = hits(sharesTotal ? () -> aggregating.join().total().orElseGet(this::count) : null);
             Reply aggregations = aggregating.join().results();
             return new Findings(hits, aggregations, terminatedEarly, false);
         }

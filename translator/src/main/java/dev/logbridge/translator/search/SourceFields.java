@@ -34,10 +34,9 @@ final class SourceFields {
         return byPath.isEmpty() && unmappedPatterns.isEmpty();
     }
 
-    /** @param prefix the path of the object, empty or ending with a dot */
-    Map<String, Reply> read(JsonNode object, String prefix) {
+    Map<String, Reply> read(JsonNode source) {
         var found = new LinkedHashMap<String, Reply>();
-        visitChildren(object, prefix, false, found);
+        visitChildren(source, "", false, found);
         return found;
     }
 

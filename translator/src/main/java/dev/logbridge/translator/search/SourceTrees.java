@@ -27,6 +27,10 @@ final class SourceTrees {
         }
     }
 
+    static JsonNode holding(String key, JsonNode value) {
+        return MAPPER.createObjectNode().set(key, value);
+    }
+
     static byte[] write(JsonNode tree) {
         try {
             return MAPPER.writeValueAsBytes(tree);

@@ -29,7 +29,7 @@ public final class SourceWriter {
         if (includes.isEmpty() && excludes.isEmpty()) {
             return source;
         }
-        return SourceTrees.write(apply(SourceTrees.read(source), ""));
+        return SourceTrees.write(filterObject(SourceTrees.read(source), "", includes.isEmpty()));
     }
 
     /** Writes the filtered source as the generator's next value. */
@@ -37,9 +37,9 @@ public final class SourceWriter {
         json.writeRawValue(new RawJson(apply(source)));
     }
 
-    /** Filters an object that lies at this path of a source; the path is empty or ends with a dot. */
-    ObjectNode apply(JsonNode object, String prefix) {
-        return filterObject(object, prefix, includes.isEmpty());
+    /** Patterns name full paths, also when the source is only a nested element. */
+    byte[] apply(NestedElement element) {
+        return SourceTrees.write(filterObject(element.object(), element.path() + ".", includes.isEmpty()));
     }
 
     private ObjectNode filterObject(JsonNode object, String prefix, boolean parentIncluded) {
