@@ -3,13 +3,10 @@ package dev.logbridge.translator.search;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.View;
-import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
-import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.Hit;
 import dev.logbridge.platform.query.RawQuery;
-import dev.logbridge.platform.query.Selection;
 import dev.logbridge.platform.query.Step;
 import dev.logbridge.platform.query.Test;
 import java.util.ArrayList;
@@ -113,12 +110,7 @@ final class SearchExecution {
     }
 
     private long count() {
-        if (plan.matches().equals(Filter.NONE)) {
-            return 0;
-        }
-        GroupedQuery query = GroupedQuery.of(
-                plan.targets().namespaces(), plan.matches(), List.of(), List.of(Calculation.COUNT), Selection.all(1));
-        return view.aggregate(query).getFirst().results().getFirst().asLong();
+        return Matching.count(plan.matches(), plan.targets());
     }
 
     /** Keeps the first so many matches of each index, or is {@link Filter#ALL} if no index has more. */

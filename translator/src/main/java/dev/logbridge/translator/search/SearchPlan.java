@@ -13,7 +13,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.Query;
-import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.dsl.search.HitOptions;
 import dev.logbridge.dsl.search.SearchRequest;
 import dev.logbridge.dsl.search.Sort;
@@ -43,10 +42,7 @@ record SearchPlan(
         IndexLimit window = request.scroll() == null ? IndexLimit.RESULT_WINDOW : IndexLimit.SCROLL_BATCH;
         window.check(indices.indices(), (long) request.from() + request.size());
         Targets targets = ScriptCompiler.withRuntimeFields(request.runtimeFields(), indices);
-        Filter query = Filter.allOf(
-                targets.aliasFilter((json, scope) -> QueryTranslator.translate(QueryParser.parse(json), scope)),
-                QueryTranslator.translate(request.query(), targets),
-                slice(request.slice(), targets));
+        Filter query = Filter.allOf(Matching.filter(request.query(), targets), slice(request.slice(), targets));
         SortPlan sort = SortTranslator.translate(sortOf(request), targets, scores);
         SearchRequest.Collapse collapse = request.collapse();
         return new SearchPlan(
