@@ -3,6 +3,7 @@ package dev.logbridge.gateway;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.translator.document.DocumentServices;
 import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.search.SearchService;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -21,6 +22,7 @@ public final class Services implements AutoCloseable {
     private final Clock clock;
     private final IndexCatalog catalog;
     private final DocumentServices documents;
+    private final SearchService searches;
 
     Services(Config config, Platform platform, Clock clock) {
         this.config = config;
@@ -28,6 +30,7 @@ public final class Services implements AutoCloseable {
         this.clock = clock;
         catalog = new IndexCatalog(platform, clock);
         documents = closeOnExit(DocumentServices.create(platform, catalog, clock));
+        searches = closeOnExit(new SearchService(catalog, clock, config.maxBuckets()));
     }
 
     public IndexCatalog catalog() {
@@ -36,6 +39,10 @@ public final class Services implements AutoCloseable {
 
     public DocumentServices documents() {
         return documents;
+    }
+
+    public SearchService searches() {
+        return searches;
     }
 
     public Config config() {

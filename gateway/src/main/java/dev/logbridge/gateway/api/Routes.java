@@ -14,6 +14,9 @@ public final class Routes {
         new TemplateRoutes(services).register(router);
         new ByQueryRoutes(services).register(router);
         new CatIndexRoutes(services).register(router);
+        new SearchRoutes(services).register(router);
+        new HeldViewRoutes(services).register(router);
+        new AsyncSearchRoutes(services).register(router);
         return router;
     }
 }
