@@ -1,5 +1,6 @@
 package dev.logbridge.dsl.query;
 
+import dev.logbridge.dsl.search.InnerHits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -99,12 +100,12 @@ final class CompoundQueries {
     }
 
     static Query nested(JsonObject body) {
-        body.refuse("inner_hits");
         Options.constant(body, "score_mode", NestedScoreMode.AVG);
         return new Query.Nested(
                 Options.value(body, "path").text(),
                 QueryParser.parse(Options.value(body, "query")),
-                body.bool("ignore_unmapped", false));
+                body.bool("ignore_unmapped", false),
+                body.get("inner_hits").map(InnerHits::parse).orElse(null));
     }
 
     static Query wrapper(JsonObject body) {

@@ -1,5 +1,6 @@
 package dev.logbridge.dsl.query;
 
+import dev.logbridge.dsl.search.InnerHits;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,7 @@ public sealed interface Query {
         }
     }
 
-    record Nested(String path, Query query, boolean ignoreUnmapped) implements Query {}
+    record Nested(String path, Query query, boolean ignoreUnmapped, @Nullable InnerHits innerHits) implements Query {}
 
     record Term(String field, Scalar value, boolean caseInsensitive) implements Query {}
 

@@ -15,6 +15,7 @@ public final class Routes {
         new ByQueryRoutes(services).register(router);
         new CatIndexRoutes(services).register(router);
         new SearchRoutes(services).register(router);
+        new ValidateRoutes(services).register(router);
         new HeldViewRoutes(services).register(router);
         new AsyncSearchRoutes(services).register(router);
         return router;

@@ -22,10 +22,12 @@ public final class QueryTranslator {
         return translate(query, targets, path);
     }
 
-    /** The filter of each clause that has a {@code _name}. */
+    /** The filter of each clause that has a {@code _name}, except those that are about nested elements. */
     public static SequencedMap<String, Filter> named(Query query, Targets targets) {
         var filters = new LinkedHashMap<String, Filter>();
-        query.children().forEach(child -> filters.putAll(named(child, targets)));
+        if (!(query instanceof Query.Nested)) {
+            query.children().forEach(child -> filters.putAll(named(child, targets)));
+        }
         if (query instanceof Query.Named(String name, Query inner)) {
             filters.put(name, translate(inner, targets));
         }
