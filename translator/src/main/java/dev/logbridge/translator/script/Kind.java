@@ -83,8 +83,8 @@ enum Kind {
 
     /** Without an explicit cast a number may only widen. */
     void checkAccepts(@Nullable Kind from, boolean explicit) {
-        boolean numbers = from != null && from.isNumber() && isNumber();
-        if (from != this && !(numbers && (explicit || wider(from) == this))) {
+        boolean converts = from != null && from.isNumber() && isNumber() && (explicit || wider(from) == this);
+        if (from != this && !converts) {
             throw Fault.cast("Cannot cast from [" + describe(from) + "] to [" + describe(this) + "].");
         }
     }
