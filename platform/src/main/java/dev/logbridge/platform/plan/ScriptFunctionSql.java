@@ -25,7 +25,8 @@ final class ScriptFunctionSql {
         round,
         sign,
         cbrt,
-        log2,
+        exp,
+        log,
         log10,
         log1p,
         sin,
@@ -83,9 +84,8 @@ final class ScriptFunctionSql {
                     case RINT -> Native.round.of(first);
                     case SIGNUM -> unlessNaN(first, Fn.toFloat64.of(Native.sign.of(first)));
                     case CBRT -> Native.cbrt.of(first);
-                    // ClickHouse's own exp and log trade precision for speed.
-                    case EXP -> Native.pow.of(Sql.of(Math.E), first);
-                    case LOG -> Fn.multiply.of(Native.log2.of(first), Sql.of(Math.log(2)));
+                    case EXP -> Native.exp.of(first);
+                    case LOG -> Native.log.of(first);
                     case LOG10 -> Native.log10.of(first);
                     case LOG1P -> Native.log1p.of(first);
                     case SIN -> Native.sin.of(first);

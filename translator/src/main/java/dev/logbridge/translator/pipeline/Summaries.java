@@ -9,6 +9,7 @@ import java.util.Map;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.dsl.pipeline.Pipeline;
 import dev.logbridge.dsl.pipeline.Summary;
+import dev.logbridge.translator.aggregation.metric.Statistics;
 import dev.logbridge.translator.aggregation.result.Bucket;
 import dev.logbridge.translator.aggregation.result.Metric;
 import java.util.stream.DoubleStream;
@@ -46,8 +47,12 @@ final class Summaries {
             case Summary.Simple.SUM -> numbers.simple(sum);
             case Summary.Simple.MIN -> extreme(min);
             case Summary.Simple.MAX -> extreme(max);
-            case Summary.Simple.STATS -> throw dev.logbridge.dsl.RequestException.unsupported("[stats_bucket]");
-            case Summary.ExtendedStats(double sigma) -> throw dev.logbridge.dsl.RequestException.unsupported("[extended_stats_bucket]");
+            case Summary.Simple.STATS -> Statistics.summary("stats_bucket", values.length, min, max, sum, 0, null, numbers.format());
+            case Summary.ExtendedStats(double sigma) -> {
+                double squares = DoubleStream.of(values).reduce(0, (total, value) -> total + value * value);
+                yield Statistics.summary(
+                        "extended_stats_bucket", values.length, min, max, sum, squares, sigma, numbers.format());
+            }
             case Summary.Percentiles percentiles -> percentiles(percentiles);
         };
     }
