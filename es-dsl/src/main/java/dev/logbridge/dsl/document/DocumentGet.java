@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request for one document.
  *
- * @param type only echoed, for clients that still send one
+ * @param type only echoed, for clients that still send one; else null
  * @param routing empty if there is none
  * @param requestedSource null if the request does not mention the source
  * @param version the version that the document must have, or null
  */
 public record DocumentGet(
         String index,
-        String type,
+        @Nullable String type,
         String id,
         String routing,
         @Nullable SourceFilter requestedSource,
@@ -59,7 +59,7 @@ public record DocumentGet(
         WriteCondition.isExternal(entry.text("version_type", "internal"));
         var get = new DocumentGet(
                 entry.text("_index", index),
-                entry.text("_type", type),
+                entry.get("_type").map(JsonValue::text).orElse(type),
                 entry.text("_id", ""),
                 entry.text("routing", routing),
                 entry.get("_source").map(SourceFilter::parse).orElse(requestedSource),

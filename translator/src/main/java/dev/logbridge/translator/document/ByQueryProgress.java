@@ -94,6 +94,9 @@ final class ByQueryProgress {
 
     synchronized Reply reply(long tookMillis, boolean everyCount) {
         ObjectNode json = TreeReply.object().put("took", tookMillis).put("timed_out", false).setAll(counts(everyCount));
+        if (everyCount) {
+            json.put("throttled", throttledMillis == 0 ? "0s" : throttledMillis + "ms").put("throttled_until", "0s");
+        }
         ArrayNode list = json.putArray("failures");
         for (WriteOutcome.Failed failed : failures) {
             ObjectNode entry = list.addObject().put("index", failed.index()).put("type", failed.action().type()).put("id", failed.action().id());

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.document.DocumentGet;
+import dev.logbridge.dsl.document.WriteAction;
 import dev.logbridge.platform.StoredLog;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.ReplyStyle;
@@ -19,6 +20,7 @@ import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +56,7 @@ record FetchedDocument(
     @Override
     public void writeTo(JsonGenerator json, ReplyStyle style) throws IOException {
         json.writeStartObject();
-        WriteReplies.writeIdentity(json, style, index, get.type(), get.id());
+        WriteReplies.writeIdentity(json, style, index, Objects.requireNonNullElse(get.type(), WriteAction.DEFAULT_TYPE), get.id());
         if (log != null) {
             json.writeNumberField("_version", log.version());
             WriteReplies.writeOperation(json, log.operation());

@@ -61,7 +61,7 @@ final class WriteReplies {
         };
     }
 
-    static void writeIdentity(JsonGenerator json, ReplyStyle style, String index, String type, @Nullable String id)
+    static void writeIdentity(JsonGenerator json, ReplyStyle style, String index, @Nullable String type, @Nullable String id)
             throws IOException {
         json.writeFieldName(INDEX);
         json.writeString(index);
