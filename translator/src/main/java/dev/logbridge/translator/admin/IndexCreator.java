@@ -53,7 +53,7 @@ public final class IndexCreator {
             if (edit.exists(name)) {
                 throw new RequestException(400, "resource_already_exists_exception", "data_stream [" + name + "] already exists");
             }
-            return addBackingIndex(edit, emptyStream(name));
+            return addDataStream(edit, name);
         });
     }
 
@@ -65,7 +65,7 @@ public final class IndexCreator {
                     return name;
                 }
                 return templates.makesDataStream(name)
-                        ? addBackingIndex(edit, emptyStream(name))
+                        ? addDataStream(edit, name)
                         : addIndex(edit, name, name, IndexDefinition.EMPTY);
             });
             return catalog.writeIndex(name).orElseThrow(() -> IndexNames.notFound(name));
@@ -99,28 +99,27 @@ public final class IndexCreator {
         return name;
     }
 
-    /** Starts the stream's next generation. */
-    String addBackingIndex(CatalogEdit edit, DataStream stream) {
-        if (!templates.makesDataStream(stream.name())) {
-            throw RequestException.illegalArgument("no matching index template found for data stream [" + stream.name() + "]");
+    String addBackingIndex(CatalogEdit edit, String stream, List<String> older, long generation) {
+        if (!templates.makesDataStream(stream)) {
+            throw RequestException.illegalArgument("no matching index template found for data stream [" + stream + "]");
         }
-        String name = nextBackingIndex(stream);
-        IndexDefinition definition = BACKING_INDEX.overriddenBy(templates.definitionFor(stream.name(), false));
+        String name = backingIndex(stream, generation);
+        IndexDefinition definition = BACKING_INDEX.overriddenBy(templates.definitionFor(stream, false));
         edit.create(name, SettingRules.expanded(definition.settings()), definition.mappings());
-        List<String> indices = Stream.concat(stream.indices().stream(), Stream.of(name)).toList();
-        edit.putDataStream(new DataStream(stream.name(), stream.timestampField(), indices, stream.generation() + 1));
+        List<String> indices = Stream.concat(older.stream(), Stream.of(name)).toList();
+        edit.putDataStream(new DataStream(stream, TIMESTAMP_FIELD, indices, generation));
         return name;
     }
 
-    static String nextBackingIndex(DataStream stream) {
-        return String.format(Locale.ROOT, ".ds-%s-%06d", stream.name(), stream.generation() + 1);
+    static String backingIndex(String stream, long generation) {
+        return String.format(Locale.ROOT, ".ds-%s-%06d", stream, generation);
     }
 
-    private static DataStream emptyStream(String name) {
+    private String addDataStream(CatalogEdit edit, String name) {
         IndexNames.validateIndex(name);
         if (name.startsWith(".ds-")) {
             throw RequestException.illegalArgument("data_stream [" + name + "] must not start with '.ds-'");
         }
-        return new DataStream(name, TIMESTAMP_FIELD, List.of(), 0);
+        return addBackingIndex(edit, name, List.of(), 1);
     }
 }

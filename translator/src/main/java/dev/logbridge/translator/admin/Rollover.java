@@ -52,7 +52,7 @@ public final class Rollover {
         Index old = writeIndex(target);
         ObjectNode conditions = body.get("conditions").map(given -> evaluate(given.object(), old)).orElseGet(TreeReply::object);
         body.finish();
-        String provided = stream.map(IndexCreator::nextBackingIndex).or(() -> requestedName).orElseGet(() -> nextName(old));
+        String provided = stream.map(current -> IndexCreator.backingIndex(target, current.generation() + 1)).or(() -> requestedName).orElseGet(() -> nextName(old));
         String name = catalog.resolveDateMath(provided);
         IndexNames.validateIndex(name);
         if (catalog.exists(name)) {
@@ -61,7 +61,7 @@ public final class Rollover {
         boolean rolls = !dryRun && (conditions.isEmpty() || conditions.valueStream().anyMatch(JsonNode::booleanValue));
         if (rolls) {
             creator.change(edit -> stream.isPresent()
-                    ? creator.addBackingIndex(edit, stream.get())
+                    ? creator.addBackingIndex(edit, target, stream.get().indices(), stream.get().generation() + 1)
                     : moveAlias(edit, target, old, creator.addIndex(edit, name, provided, definition)));
         }
         return new TreeReply(TreeReply.object()

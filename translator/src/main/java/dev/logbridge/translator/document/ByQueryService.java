@@ -105,7 +105,7 @@ public final class ByQueryService {
     private List<WriteOutcome> applyPatiently(List<Write> batch, ByQueryProgress progress) {
         for (int attempt = 0; ; attempt++) {
             try {
-                return writer.apply(batch, Refresh.NONE);
+                return writer.apply(batch, Refresh.NONE).outcomes();
             } catch (PlatformException e) {
                 if (e.kind() != PlatformException.Kind.OVERLOADED || attempt == MAX_RETRIES || progress.isCancelled()) {
                     throw e;

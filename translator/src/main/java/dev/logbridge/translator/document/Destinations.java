@@ -21,6 +21,7 @@ final class Destinations {
     private final Map<String, Destination> resolved = new HashMap<>();
     private final Map<String, RequestException> refused = new HashMap<>();
     private final Map<String, IndexPipelines> pipelines = new HashMap<>();
+    private boolean hadPipelines;
 
     Destinations(IndexCatalog catalog, IndexCreator creator) {
         this.catalog = catalog;
@@ -55,6 +56,16 @@ final class Destinations {
             refused.put(name, e);
             throw e;
         }
+    }
+
+    boolean needsPipelines(WriteAction action) {
+        boolean needed = pipelinesOf(action.index()).applyTo(action);
+        hadPipelines |= needed;
+        return needed;
+    }
+
+    boolean hadPipelines() {
+        return hadPipelines;
     }
 
     /** Creates nothing: a pipeline may drop the document or send it elsewhere. */

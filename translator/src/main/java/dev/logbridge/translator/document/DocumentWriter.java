@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,9 @@ public final class DocumentWriter {
     private static final long DROPPED_VERSION = -3;
 
     private static final int DELETE_BYTES = 64;
+
+    /** @param ingestMillis empty if no write had a pipeline */
+    record Applied(List<WriteOutcome> outcomes, OptionalLong ingestMillis) {}
 
     private final Platform platform;
     private final IndexCatalog catalog;
@@ -46,20 +50,23 @@ public final class DocumentWriter {
 
     public Reply bulk(List<Write> writes, Refresh refresh) {
         long start = clock.millis();
-        List<WriteOutcome> outcomes = apply(writes, refresh);
-        return WriteReplies.bulk(outcomes, refresh, clock.millis() - start);
+        Applied applied = apply(writes, refresh);
+        return WriteReplies.bulk(applied, refresh, clock.millis() - start);
     }
 
     public Reply single(Write write, Refresh refresh) {
-        return WriteReplies.single(apply(List.of(write), refresh).getFirst(), refresh);
+        return WriteReplies.single(apply(List.of(write), refresh).outcomes().getFirst(), refresh);
     }
 
     /** A full queue refuses all of the writes before any is made: the one signal that every shipper retries. */
-    List<WriteOutcome> apply(List<Write> writes, Refresh refresh) {
+    Applied apply(List<Write> writes, Refresh refresh) {
         var outcomes = new WriteOutcome[writes.size()];
         var destinations = new Destinations(catalog, creator);
         try (WriteBatch batch = platform.newBatch(writes.stream().mapToLong(DocumentWriter::size).sum())) {
-            for (List<PendingWrite> round : PendingWrite.inRounds(prepare(writes, destinations, outcomes))) {
+            long start = clock.millis();
+            List<PendingWrite> pending = prepare(writes, destinations, outcomes);
+            long preparing = clock.millis() - start;
+            for (List<PendingWrite> round : PendingWrite.inRounds(pending)) {
                 for (int attempt = 0; !round.isEmpty(); attempt++) {
                     round = commit(round, attempt, batch, outcomes);
                 }
@@ -67,13 +74,13 @@ public final class DocumentWriter {
             if (refresh != Refresh.NONE) {
                 platform.refresh(destinations.namespaces());
             }
+            return new Applied(Arrays.asList(outcomes), destinations.hadPipelines() ? OptionalLong.of(preparing) : OptionalLong.empty());
         } catch (PlatformException e) {
             // Shippers drop a whole request on a 404, though only one of its indices has gone.
             throw e.kind() == PlatformException.Kind.NAMESPACE_DELETED
                     ? new PlatformException(PlatformException.Kind.UNAVAILABLE, "an index was deleted during the write", e)
                     : e;
         }
-        return Arrays.asList(outcomes);
     }
 
     private List<PendingWrite> prepare(List<Write> writes, Destinations destinations, WriteOutcome[] outcomes) {
@@ -107,7 +114,7 @@ public final class DocumentWriter {
     /** Null if a pipeline dropped the document. */
     private @Nullable Write throughPipelines(Write write, Destinations destinations) {
         WriteAction action = write.action();
-        if (write instanceof Write.Delete || !destinations.pipelinesOf(action.index()).applyTo(action)) {
+        if (write instanceof Write.Delete || !destinations.needsPipelines(action)) {
             return write;
         }
         if (write instanceof Write.Put put) {

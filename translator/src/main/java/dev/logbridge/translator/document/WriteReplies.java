@@ -31,11 +31,15 @@ final class WriteReplies {
     private WriteReplies() {}
 
     /** Shippers search this reply as text, so its keys keep Elasticsearch's order. */
-    static Reply bulk(List<WriteOutcome> outcomes, Refresh refresh, long tookMillis) {
+    static Reply bulk(DocumentWriter.Applied applied, Refresh refresh, long tookMillis) {
+        List<WriteOutcome> outcomes = applied.outcomes();
         boolean errors = outcomes.stream().anyMatch(WriteOutcome.Failed.class::isInstance);
         return (json, style) -> {
             json.writeStartObject();
             json.writeNumberField("took", tookMillis);
+            if (applied.ingestMillis().isPresent()) {
+                json.writeNumberField("ingest_took", applied.ingestMillis().getAsLong());
+            }
             json.writeBooleanField("errors", errors);
             json.writeArrayFieldStart("items");
             for (WriteOutcome outcome : outcomes) {
