@@ -18,6 +18,7 @@ public final class Routes {
         new ValidateRoutes(services).register(router);
         new HeldViewRoutes(services).register(router);
         new AsyncSearchRoutes(services).register(router);
+        new FieldRoutes(services).register(router);
         return router;
     }
 }

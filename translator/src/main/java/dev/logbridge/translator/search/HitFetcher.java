@@ -41,6 +41,7 @@ public final class HitFetcher {
     private final Map<Namespace, MappedFields> mappedFields = new HashMap<>();
     private final List<Scripted> scriptFields = new ArrayList<>();
     private final List<NamedQuery> namedQueries = new ArrayList<>();
+    private List<NestedHits> nestedHits = List.of();
 
     HitFetcher(HitOptions options, SortPlan sort, Targets targets, Query query, Map<String, Filter> named) {
         this.options = options;
@@ -69,6 +70,12 @@ public final class HitFetcher {
                 : new HitFetcher(options, sort, targets, query, QueryTranslator.named(query, targets));
     }
 
+    /** Adds the {@code inner_hits} that these queries ask for. */
+    HitFetcher withInnerHitsOf(List<Query> queries) {
+        nestedHits = queries.stream().flatMap(query -> NestedHits.plan(query, targets, this).stream()).toList();
+        return this;
+    }
+
     /** What the Raw query must return with each hit. More may follow these. */
     public List<Expression> values() {
         return List.copyOf(slots.keySet());
@@ -81,6 +88,7 @@ public final class HitFetcher {
         for (int i = 0; i < hits.size(); i++) {
             fetched.add(describe(hits.get(i), logs.get(i), null));
         }
+        nestedHits.forEach(inner -> inner.addTo(hits, fetched));
         return fetched;
     }
 

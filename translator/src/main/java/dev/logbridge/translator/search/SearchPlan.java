@@ -78,7 +78,8 @@ record SearchPlan(
         if (!request.postFilter().equals(Query.MATCH_ALL)) {
             named.putAll(QueryTranslator.named(request.postFilter(), targets));
         }
-        return new HitFetcher(options, sort, targets, request.query(), named);
+        return new HitFetcher(options, sort, targets, request.query(), named)
+                .withInnerHitsOf(List.of(request.query(), request.postFilter()));
     }
 
     /** A point in time adds {@code _shard_doc}, so that {@code search_after} neither skips nor repeats ties. */
