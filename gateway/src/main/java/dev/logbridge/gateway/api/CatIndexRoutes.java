@@ -1,6 +1,7 @@
 package dev.logbridge.gateway.api;
 
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.time.DateFormat;
 import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
@@ -20,6 +21,8 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -53,8 +56,12 @@ final class CatIndexRoutes {
     }
 
     private Response indices(Request request) {
-        var table = new CatTable("health,h", "status,s", "index,i,idx", "uuid,id", "pri,p,shards.primary", "rep,r,shards.replica",
-                "docs.count,dc,docsCount", "docs.deleted,dd,docsDeleted", "store.size,ss,storeSize", "pri.store.size");
+        var columns = new ArrayList<>(List.of("health,h", "status,s", "index,i,idx", "uuid,id", "pri,p,shards.primary", "rep,r,shards.replica",
+                "docs.count,dc,docsCount", "docs.deleted,dd,docsDeleted", "store.size,ss,storeSize", "pri.store.size"));
+        if (request.param("h").isPresent()) {
+            columns.addAll(List.of("creation.date,cd", "creation.date.string,cds"));
+        }
+        var table = new CatTable(columns.toArray(String[]::new));
         String health = request.param("health", "green");
         if (!List.of("green", "yellow", "red").contains(health)) {
             throw RequestException.illegalArgument("unknown cluster health status [" + health + "]");
@@ -62,12 +69,20 @@ final class CatIndexRoutes {
         List<Index> indices = catalog.indices(IndexRoutes.expression(request), IndexRoutes.options(request, IndexOptions.MANAGE));
         var statistics = new IndexStatistics(platform, indices);
         for (Index index : health.equals("green") ? indices : List.<Index>of()) {
-            NamespaceStats stats = statistics.of(index);
-            var size = new CatTable.Size(stats.bytes());
-            table.row("green", index.closed() ? "close" : "open", index.name(), index.uuid(), SettingRules.shards(index.settings()),
-                    SettingRules.replicas(index.settings()), stats.logs(), 0, size, size);
+            table.row(Arrays.copyOf(indexCells(index, statistics.of(index)), columns.size()));
         }
         return table.respond(request);
+    }
+
+    private static @Nullable Object[] indexCells(Index index, NamespaceStats stats) {
+        boolean open = !index.closed();
+        CatTable.Size size = open ? new CatTable.Size(stats.bytes()) : null;
+        long created = SettingRules.creationDate(index.settings());
+        return new @Nullable Object[] {
+            "green", open ? "open" : "close", index.name(), index.uuid(), SettingRules.shards(index.settings()),
+            SettingRules.replicas(index.settings()), open ? stats.logs() : null, open ? 0 : null, size, size, created,
+            DateFormat.DEFAULT.format(created, ZoneOffset.UTC)
+        };
     }
 
     /** An index is one shard, whatever its settings ask for. */

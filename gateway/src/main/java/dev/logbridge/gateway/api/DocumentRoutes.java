@@ -115,7 +115,7 @@ final class DocumentRoutes {
         WriteCondition.isExternal(request.param("version_type", "internal"));
         return new DocumentGet(
                 request.optionalPath("index").orElse(""),
-                null,
+                request.optionalPath("id").isPresent() ? WriteAction.DEFAULT_TYPE : null,
                 request.optionalPath("id").orElse(""),
                 request.param("routing", ""),
                 SourceFilter.fromParameters(request::param).orElse(null),

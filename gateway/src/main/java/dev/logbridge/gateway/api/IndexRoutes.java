@@ -45,7 +45,7 @@ final class IndexRoutes {
         router.on("PUT", "/{index}").params(WAITING)
                 .handle(request -> Response.of(admin.creator().create(request.path("index"), request.json())));
         router.on("GET", "/{index}").params(SELECTION).params("local", "flat_settings", "include_defaults")
-                .handle(request -> Response.of(Indices.describe(indices(request, OPEN), request.bool("flat_settings", false))));
+                .handle(request -> Response.of(Indices.describe(indices(request, OPEN), request.bool("flat_settings", false), request.bool("include_defaults", false))));
         router.on("HEAD", "/{index}").params(SELECTION).params("local", "flat_settings", "include_defaults")
                 .handle(request -> Response.empty(indices(request, OPEN).isEmpty() ? 404 : 200));
         router.on("DELETE", "/{index}").params(SELECTION).params(WAITING)

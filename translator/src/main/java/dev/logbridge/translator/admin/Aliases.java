@@ -83,7 +83,7 @@ public final class Aliases {
         return new StatusReply(404, new TreeReply(json.setAll(found)));
     }
 
-    /** Once a wildcard has been seen, a name that starts with a dash takes aliases away. */
+    /** From the first wildcard on, a name that starts with a dash takes aliases away. */
     public static List<Alias> matching(Index index, List<String> names) {
         return index.aliases().values().stream().filter(alias -> selects(names, alias.name())).toList();
     }
@@ -92,11 +92,11 @@ public final class Aliases {
         boolean selected = names.isEmpty();
         boolean wildcardSeen = false;
         for (String name : names) {
+            wildcardSeen |= isWildcard(name);
             boolean excludes = wildcardSeen && name.startsWith("-");
             if (name.equals("_all") || Wildcards.matches(excludes ? name.substring(1) : name, alias)) {
                 selected = !excludes;
             }
-            wildcardSeen |= isWildcard(name);
         }
         return selected;
     }

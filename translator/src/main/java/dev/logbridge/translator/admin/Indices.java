@@ -32,7 +32,7 @@ public final class Indices {
         this.policies = policies;
     }
 
-    public static Reply describe(List<Index> indices, boolean flatSettings) {
+    public static Reply describe(List<Index> indices, boolean flatSettings, boolean withDefaults) {
         return (json, _) -> {
             json.writeStartObject();
             for (Index index : indices) {
@@ -43,6 +43,10 @@ public final class Indices {
                 index.mapping().writeTo(json);
                 json.writeFieldName("settings");
                 index.settings().writeTo(json, flatSettings);
+                if (withDefaults) {
+                    json.writeFieldName("defaults");
+                    SettingRules.defaults(index.settings()).writeTo(json, flatSettings);
+                }
                 if (index.dataStream() != null) {
                     json.writeStringField("data_stream", index.dataStream());
                 }
@@ -61,7 +65,7 @@ public final class Indices {
                 json.putObject(index.name()).set("settings", TreeReply.treeOf(settings, flat));
             }
             if (withDefaults) {
-                IndexSettings defaults = SettingRules.DEFAULTS.filter(wanted.and(key -> index.settings().get(key).isEmpty()));
+                IndexSettings defaults = SettingRules.defaults(index.settings()).filter(wanted);
                 json.withObjectProperty(index.name()).set("defaults", TreeReply.treeOf(defaults, flat));
             }
         }

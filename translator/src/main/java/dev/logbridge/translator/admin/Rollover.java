@@ -103,7 +103,7 @@ public final class Rollover {
 
     private ObjectNode evaluate(JsonObject conditions, Index index) {
         NamespaceStats stats = new IndexStatistics(platform, List.of(index)).total();
-        long age = clock.millis() - index.settings().get("index.creation_date").map(Long::parseLong).orElse(0L);
+        long age = clock.millis() - SettingRules.creationDate(index.settings());
         ObjectNode met = TreeReply.object();
         conditions.rest().forEach((name, limit) -> met.put("[" + name + ": " + limit.text() + "]", switch (name) {
             case "max_age" -> age >= TimeValue.parse(limit.text(), name).toMillis();

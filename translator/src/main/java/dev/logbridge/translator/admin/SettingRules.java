@@ -1,5 +1,7 @@
 package dev.logbridge.translator.admin;
 
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.time.TimeValue;
 import dev.logbridge.translator.index.Index;
@@ -29,7 +31,7 @@ public final class SettingRules {
     private static final List<String> FINAL = List.of(SHARDS, "index.uuid", "index.creation_date", "index.provided_name");
 
     /** What holds where a setting is absent, for the settings that have an effect. */
-    static final IndexSettings DEFAULTS = IndexSettings.EMPTY
+    private static final IndexSettings DEFAULTS = IndexSettings.EMPTY
             .with("index.refresh_interval", "1s")
             .with("index.max_result_window", "10000")
             .with("index.hidden", "false")
@@ -46,8 +48,18 @@ public final class SettingRules {
         return settings.intValue(REPLICAS, 1);
     }
 
+    public static long creationDate(IndexSettings settings) {
+        return settings.get("index.creation_date")
+                .map(text -> new JsonValue(Json.MAPPER.getNodeFactory().textNode(text), "index.creation_date").longValue())
+                .orElse(0L);
+    }
+
     public static int copies(IndexSettings settings) {
         return 1 + replicas(settings);
+    }
+
+    static IndexSettings defaults(IndexSettings settings) {
+        return DEFAULTS.filter(key -> settings.get(key).isEmpty());
     }
 
     static IndexSettings validated(IndexSettings settings) {
@@ -67,6 +79,7 @@ public final class SettingRules {
                 throw RequestException.unsupported("the setting [" + block + "]");
             }
         }
+        creationDate(settings);
         atLeast(settings, SHARDS, 1);
         atLeast(settings, REPLICAS, 0);
         settings.get("index.refresh_interval").ifPresent(text -> TimeValue.parse(text, "index.refresh_interval"));

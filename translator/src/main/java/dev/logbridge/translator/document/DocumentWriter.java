@@ -8,6 +8,7 @@ import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.StoredLog;
 import dev.logbridge.platform.write.WriteBatch;
+import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.admin.IndexCreator;
 import dev.logbridge.translator.index.IndexCatalog;
@@ -66,11 +67,7 @@ public final class DocumentWriter {
             long start = clock.millis();
             List<PendingWrite> pending = prepare(writes, destinations, outcomes);
             long preparing = clock.millis() - start;
-            for (List<PendingWrite> round : PendingWrite.inRounds(pending)) {
-                for (int attempt = 0; !round.isEmpty(); attempt++) {
-                    round = commit(round, attempt, batch, outcomes);
-                }
-            }
+            commitAll(pending, batch, outcomes);
             if (refresh != Refresh.NONE) {
                 platform.refresh(destinations.namespaces());
             }
@@ -130,6 +127,27 @@ public final class DocumentWriter {
             return new Write.Update(action, new DocumentUpdate(isUpsert ? new DocumentUpdate.Merge(document, true) : change, document));
         }
         return write;
+    }
+
+    private void commitAll(List<PendingWrite> writes, WriteBatch batch, WriteOutcome[] outcomes) {
+        boolean begun = false;
+        try {
+            for (List<PendingWrite> round : PendingWrite.inRounds(writes)) {
+                for (int attempt = 0; !round.isEmpty(); attempt++) {
+                    round = commit(round, attempt, batch, outcomes);
+                    begun = true;
+                }
+            }
+        } catch (PlatformException e) {
+            if (!begun) {
+                throw e;
+            }
+            // Failing the whole request now would have the client repeat updates that were made.
+            RequestException failure = Failures.of(e);
+            writes.stream()
+                    .filter(write -> outcomes[write.position()] == null)
+                    .forEach(write -> outcomes[write.position()] = write.failed(failure));
+        }
     }
 
     private List<PendingWrite> commit(List<PendingWrite> writes, int attempt, WriteBatch batch, WriteOutcome[] outcomes) {
