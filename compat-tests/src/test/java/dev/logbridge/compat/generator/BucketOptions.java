@@ -26,7 +26,7 @@ final class BucketOptions {
             case "rare_terms" -> source(field(false, "keyword", "integer", "ip")).put("max_doc_count", dice.between(1, 5));
             case "histogram" -> histogram(field(nested, "long", "integer", "double", "float"));
             case "date_histogram" -> dateHistogram();
-            case "auto_date_histogram" -> zoned(source(dateField())).put("buckets", dice.between(1, 12));
+            case "auto_date_histogram" -> zoned(source(singleValued("date", "date_nanos"))).put("buckets", dice.between(1, 12));
             case "range" -> ranges(field(nested, "long", "integer", "double", "float", "half_float", "scaled_float"));
             case "date_range" -> zoned(ranges(dateField()));
             case "ip_range" -> addressRanges();
@@ -55,6 +55,14 @@ final class BucketOptions {
                 : field(nested, "long", "integer", "double", "float", "half_float", "scaled_float", "boolean", "date", "ip");
     }
 
+    /** In some aggregations Elasticsearch counts a document again for each of its values that share a bucket. */
+    private Field singleValued(String... types) {
+        Field field = field(false, types);
+        Field sequence = new Field(Schema.SEQUENCE, "integer", schema.named("host.cores").values(), false, "");
+        Field fallback = field.type().startsWith("date") ? schema.named(Schema.TIMESTAMP) : sequence;
+        return field.multiValued() ? fallback : field;
+    }
+
     private Field dateField() {
         return field(false, "date", "date_nanos");
     }
@@ -70,7 +78,8 @@ final class BucketOptions {
         ObjectNode source = Dice.object().put("field", field.name());
         // Elasticsearch reads the stand-in for a missing nanosecond date in the wrong unit.
         if (dice.chance(0.15) && !field.type().equals("date_nanos")) {
-            source.set("missing", field.value(dice));
+            JsonNode value = field.value(dice);
+            source.set("missing", value.isObject() ? source.textNode("10,20") : value);
         }
         return source;
     }
@@ -190,7 +199,8 @@ final class BucketOptions {
                     range.set(end, value);
                 }
             }
-            if (dice.chance(0.3)) {
+            // Equal ranges would repeat a key of the reply.
+            if ((options.path("keyed").asBoolean() && count > 1) || dice.chance(0.3)) {
                 range.put("key", "r" + count);
             }
         }
@@ -225,9 +235,9 @@ final class BucketOptions {
             String name = "s" + count;
             String kind = dice.oneOf("terms", "terms", "histogram", "date_histogram");
             Field field = switch (kind) {
-                case "terms" -> field(false, "keyword", "integer", "double", "ip");
-                case "histogram" -> field(false, "integer", "double");
-                default -> field(false, "date");
+                case "terms" -> dice.chance(0.6) ? field(false, "keyword", "ip") : singleValued("integer", "double");
+                case "histogram" -> singleValued("integer", "double");
+                default -> singleValued("date");
             };
             ObjectNode source = sources.addObject().putObject(name).putObject(kind).put("field", field.name());
             source.put("order", dice.oneOf("asc", "asc", "desc")).put("missing_bucket", dice.chance(0.4));

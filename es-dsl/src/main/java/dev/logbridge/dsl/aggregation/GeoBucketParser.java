@@ -55,7 +55,7 @@ final class GeoBucketParser {
         double cells = Math.ceil(EQUATOR_METERS / Math.sqrt(meters * meters / (ratio * ratio)));
         int bits = (int) Math.round(Math.ceil(Math.log(cells) / Math.log(2)));
         // Two characters hold five bits of each coordinate.
-        int length = meters == 0 ? 12 : bits / 5 * 2 + (bits % 5 == 0 ? 0 : bits % 5 < 3 ? 1 : 2);
+        int length = meters == 0 ? 12 : bits / 5 * 2 + (bits % 5 == 0 ? 0 : bits % 5 <= 3 ? 1 : 2);
         if (meters < 0 || length < 1 || length > 12) {
             throw body.require("precision").invalid("precision too high or too low [" + text + "]");
         }

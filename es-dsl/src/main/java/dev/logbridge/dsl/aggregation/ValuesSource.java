@@ -4,7 +4,6 @@ import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.Scalar;
-import dev.logbridge.dsl.query.GeoPoint;
 import dev.logbridge.dsl.script.Script;
 import dev.logbridge.dsl.time.Zones;
 import java.time.ZoneId;
@@ -47,7 +46,7 @@ public record ValuesSource(
         var source = new ValuesSource(
                 body.get("field").map(JsonValue::text).orElse(null),
                 body.get("script").map(Script::parse).orElse(null),
-                body.get("missing").map(ValuesSource::missing).orElse(null),
+                body.get("missing").map(JsonValue::scalar).orElse(null),
                 body.get("value_type").map(ValuesSource::hint).orElse(null),
                 body.get("format").map(JsonValue::text).orElse(null),
                 zone);
@@ -70,14 +69,6 @@ public record ValuesSource(
         } catch (RequestException e) {
             throw value.invalid("failed to parse the time zone").causedBy(e);
         }
-    }
-
-    private static Scalar missing(JsonValue value) {
-        if (value.isObject() || value.isArray()) {
-            GeoPoint point = GeoPoint.parse(value);
-            return new Scalar.Text(point.lat() + "," + point.lon());
-        }
-        return value.scalar();
     }
 
     private static Hint hint(JsonValue value) {

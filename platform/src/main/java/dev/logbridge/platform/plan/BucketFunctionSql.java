@@ -1,6 +1,6 @@
 package dev.logbridge.platform.plan;
 
-import dev.logbridge.platform.Value;
+
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.BucketFunction;
 import dev.logbridge.platform.query.GeoFunction;
@@ -59,7 +59,7 @@ final class BucketFunctionSql {
                                 Fn.positiveModulo.of(hash(first, argumentTypes.getFirst()), arguments.get(2)),
                                 arguments.get(1)),
                         first);
-            case LOOK_UP -> lookUp(arguments, argumentTypes);
+            case LOOK_UP -> lookUp(arguments);
         };
     }
 
@@ -152,31 +152,13 @@ final class BucketFunctionSql {
         return Fn.bitAnd.of(value, Fn.toUInt64.of(Sql.of(LOW_32_BITS)));
     }
 
-    private static Sql lookUp(List<Sql> arguments, List<ValueType> types) {
-        if (!(arguments.getFirst() instanceof Sql.Literal(Value.Whole(long arity)))) {
-            throw new IllegalArgumentException("the number of keys must be a constant: " + arguments.getFirst());
-        }
-        int width = (int) arity;
+    private static Sql lookUp(List<Sql> arguments) {
         var keys = new ArrayList<Sql>();
-        var columns = new ArrayList<Sql>();
-        var names = new ArrayList<Sql.Name>();
-        var named = new ArrayList<Sql>();
-        for (int i = 0; i < width; i++) {
-            SqlType type = SqlType.of(types.get(1 + i));
-            names.add(new Sql.Name("row_key_" + i));
-            keys.add(new Sql.Cast(arguments.get(1 + i), type));
-            named.add(new Sql.Cast(names.getLast(), type));
-            columns.add(column(arguments, width, i));
+        var numbers = new ArrayList<Sql>();
+        for (int i = 1; i < arguments.size(); i += 2) {
+            keys.add(arguments.get(i));
+            numbers.add(arguments.get(i + 1));
         }
-        columns.addFirst(new Sql.Lambda(names, Fn.cityHash64.of(named)));
-        return Fn.transform.of(Fn.cityHash64.of(keys), Fn.arrayMap.of(columns), column(arguments, width, width), Sql.of(0.0));
-    }
-
-    private static Sql column(List<Sql> arguments, int width, int index) {
-        var cells = new ArrayList<Sql>();
-        for (int i = 1 + width + index; i < arguments.size(); i += width + 1) {
-            cells.add(arguments.get(i));
-        }
-        return Fn.array.of(cells);
+        return Fn.transform.of(arguments.getFirst(), Fn.array.of(keys), Fn.array.of(numbers), Sql.of(0.0));
     }
 }

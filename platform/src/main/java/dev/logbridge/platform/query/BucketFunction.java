@@ -25,6 +25,6 @@ public enum BucketFunction implements ScalarFunction {
      * MurmurHash3 with seed 31, and numbers by Stafford's ninth 64-bit mix.
      */
     IN_PARTITION,
-    /** (n, n keys, then constant rows of n keys and a real number): the number in the row with those keys. */
+    /** (key, then pairs of a constant key and a constant real number): the number that goes with the key, or 0. */
     LOOK_UP
 }

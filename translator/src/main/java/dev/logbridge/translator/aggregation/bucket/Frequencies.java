@@ -4,7 +4,6 @@ import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.aggregation.Significance;
 import dev.logbridge.dsl.script.Script;
 import dev.logbridge.translator.script.ScriptInterpreter;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 
@@ -74,8 +73,8 @@ record Frequencies(long inSubset, long subsetSize, long inSuperset, long superse
                 each -> each.score(superset, negatives, Table::chiSquare);
             case Significance.NormalizedDistance(boolean superset) -> each -> each.score(superset, true, Table::closeness);
             case Significance.Scripted(Script script) -> {
-                ScriptInterpreter interpreter = ScriptInterpreter.of(script, "params");
-                yield each -> each.run(interpreter, script);
+                ScriptInterpreter interpreter = ScriptInterpreter.of(script);
+                yield each -> each.run(interpreter);
             }
         };
     }
@@ -101,13 +100,13 @@ record Frequencies(long inSubset, long subsetSize, long inSuperset, long superse
         return !negatives && table.isRarerInside() ? 0 : measure.applyAsDouble(table);
     }
 
-    private double run(ScriptInterpreter interpreter, Script script) {
-        var params = new HashMap<String, Object>(script.params());
-        params.put("_subset_freq", inSubset);
-        params.put("_subset_size", subsetSize);
-        params.put("_superset_freq", inSuperset);
-        params.put("_superset_size", supersetSize);
-        if (interpreter.run(Map.of("params", params)) instanceof Number score) {
+    private double run(ScriptInterpreter interpreter) {
+        Map<String, Long> params = Map.of(
+                "_subset_freq", inSubset,
+                "_subset_size", subsetSize,
+                "_superset_freq", inSuperset,
+                "_superset_size", supersetSize);
+        if (interpreter.run(Map.of(), params) instanceof Number score) {
             return score.doubleValue();
         }
         throw RequestException.illegalArgument("[script_heuristic] must return a number").inSearchPhase();

@@ -7,23 +7,31 @@ import dev.logbridge.dsl.aggregation.BucketSpec;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.BasicFunction;
+import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.GeoFunction;
 import dev.logbridge.platform.query.Test;
+import dev.logbridge.translator.aggregation.plan.Cell;
 import dev.logbridge.translator.aggregation.plan.Expressions;
 import dev.logbridge.translator.aggregation.plan.Node;
 import dev.logbridge.translator.aggregation.plan.Place;
+import dev.logbridge.translator.aggregation.plan.Scope;
 import dev.logbridge.translator.aggregation.plan.Source;
 import dev.logbridge.translator.aggregation.plan.Sources;
 import dev.logbridge.translator.aggregation.result.Fields;
+import dev.logbridge.translator.aggregation.result.MultiBucket;
+import dev.logbridge.translator.aggregation.result.Result;
 import dev.logbridge.translator.mapping.Addresses;
 import dev.logbridge.translator.mapping.ValueFormat;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The aggregations whose buckets are ranges of numbers, dates, addresses or distances. */
@@ -52,7 +60,7 @@ final class RangeBuckets {
         List<Label> labels = intervals.stream()
                 .map(interval -> label(interval, source, Double.NEGATIVE_INFINITY, spec.keyed()))
                 .toList();
-        return FixedBuckets.listed(aggregation, place, conditions(source.numbers(), intervals), labels, spec.keyed());
+        return listed(aggregation, place, source, conditions(source.numbers(), intervals), labels, spec.keyed());
     }
 
     static Node distances(Aggregation aggregation, BucketSpec.GeoDistance spec, Place place) {
@@ -71,7 +79,41 @@ final class RangeBuckets {
                 intervals(spec.ranges(), given -> source.parse(given, ValueType.DOUBLE, 0).asDouble(), 0);
         List<Label> labels =
                 intervals.stream().map(interval -> label(interval, source, 0, spec.keyed())).toList();
-        return FixedBuckets.listed(aggregation, place, conditions(source.values(), intervals), labels, spec.keyed());
+        return listed(aggregation, place, source, conditions(source.values(), intervals), labels, spec.keyed());
+    }
+
+    private static Node listed(
+            Aggregation aggregation, Place place, Source source, List<Filter> conditions, List<Label> labels, boolean keyed) {
+        FixedBuckets buckets = FixedBuckets.listed(aggregation, place, conditions, labels, keyed);
+        return source.isUnmapped() && !aggregation.type().equals("ip_range") ? new Unmapped(buckets) : buckets;
+    }
+
+    /** The ranges of an unmapped field are like the gaps of a histogram: nothing inside them is looked for. */
+    private record Unmapped(Node ranges) implements Node {
+        @Override
+        public List<Calculation> needs() {
+            return ranges.needs();
+        }
+
+        @Override
+        public Reader open(Scope scope, Supplier<List<Cell>> parents) {
+            return ranges.open(scope, List::of);
+        }
+    }
+
+    /** Alone among ranges, those of addresses are not listed in a bucket that only fills a gap. */
+    private record BlankInGaps(Node ranges, Result blank) implements Node {
+        @Override
+        public List<Calculation> needs() {
+            return ranges.needs();
+        }
+
+        @Override
+        public Reader open(Scope scope, Supplier<List<Cell>> parents) {
+            Reader reader = ranges.open(scope, parents);
+            Set<List<Value>> real = parents.get().stream().map(Cell::keys).collect(Collectors.toSet());
+            return parent -> real.contains(parent.keys()) ? reader.read(parent) : blank;
+        }
     }
 
     private static List<Interval> intervals(List<BucketSpec.Range> ranges, ToDoubleFunction<Scalar> reader, double least) {
@@ -138,7 +180,8 @@ final class RangeBuckets {
                 .map(block -> Expressions.matches(source.values(), new Test.Range(block.from(), true, block.to(), false)))
                 .toList();
         List<Label> labels = blocks.stream().map(block -> label(block, spec.keyed())).toList();
-        return FixedBuckets.listed(aggregation, place, conditions, labels, spec.keyed());
+        Node ranges = listed(aggregation, place, source, conditions, labels, spec.keyed());
+        return new BlankInGaps(ranges, new MultiBucket(aggregation.type(), Fields.NONE, spec.keyed(), List.of()));
     }
 
     private static Block block(BucketSpec.Range range) {

@@ -3,7 +3,7 @@ package dev.logbridge.translator.aggregation.bucket;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.aggregation.Aggregation;
 import dev.logbridge.dsl.aggregation.BucketSpec;
-import dev.logbridge.dsl.query.QueryParser;
+import dev.logbridge.dsl.query.Query;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.BasicFunction;
@@ -25,7 +25,7 @@ import dev.logbridge.translator.aggregation.result.Fields;
 import dev.logbridge.translator.aggregation.result.SingleBucket;
 import dev.logbridge.translator.index.FieldScope;
 import dev.logbridge.translator.mapping.Mapping;
-import dev.logbridge.translator.query.QueryTranslator;
+import dev.logbridge.translator.search.Matching;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
@@ -56,8 +56,7 @@ final class RescopedBucket implements Node {
 
     static Node global(Aggregation aggregation, Place place) {
         requireTopLevel(aggregation, place);
-        Filter aliases = place.targets()
-                .aliasFilter((filter, targets) -> QueryTranslator.translate(QueryParser.parse(filter), targets));
+        Filter aliases = Matching.filter(Query.MATCH_ALL, place.targets());
         return of(aggregation, place, _ -> Scope.of(aliases));
     }
 

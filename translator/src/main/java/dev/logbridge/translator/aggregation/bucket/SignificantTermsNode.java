@@ -6,6 +6,7 @@ import dev.logbridge.dsl.aggregation.BucketSpec;
 import dev.logbridge.dsl.aggregation.ValuesSource;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
+import dev.logbridge.platform.query.Aggregate;
 import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
@@ -25,6 +26,7 @@ import dev.logbridge.translator.aggregation.result.Fields;
 import dev.logbridge.translator.aggregation.result.MultiBucket;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.mapping.ValueFormat;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -94,8 +96,7 @@ final class SignificantTermsNode implements Node {
             return _ -> new MultiBucket("sigsterms", Fields.NONE, false, List.of());
         }
         Execution execution = place.execution();
-        Supplier<Long> supersetSize = execution.start(
-                () -> execution.query(background, needs(), Selection.all(1)).getFirst().count());
+        Supplier<Long> supersetSize = execution.start(this::backgroundSize);
         Scope grouped = scope.groupBy(keys);
         BucketSpec.Thresholds thresholds = spec.thresholds();
         Filter frequent = Groups.countAtLeast((long) Math.ceil(
@@ -135,6 +136,23 @@ final class SignificantTermsNode implements Node {
                     json.writeNumberField("score", scores.getOrDefault(cell.keys(), 0.0));
                     json.writeNumberField("bg_count", inBackground.getOrDefault(cell.key(), 0L));
                 })));
+    }
+
+    /** With no filter the background is Lucene's whole index, in which each nested element is a document too. */
+    private long backgroundSize() {
+        var counts = new ArrayList<>(needs());
+        if (spec.background() == null) {
+            place.targets().scopes().stream()
+                    .flatMap(scope -> scope.mapping().fields().stream())
+                    .flatMap(field -> field.nestedPath().stream())
+                    .distinct()
+                    .map(path -> new Expression.InElements(path, Filter.ALL, Expression.Property.ELEMENT))
+                    .forEach(elements -> counts.add(Calculation.of(new Aggregate.ValueCount(elements))));
+        }
+        Scope scope = spec.background() == null ? Scope.of(Filter.ALL) : background;
+        return place.execution().query(scope, counts, Selection.all(1)).getFirst().values().stream()
+                .mapToLong(Value::asLong)
+                .sum();
     }
 
     private Map<Value, Long> backgroundCounts(List<Cell> candidates) {

@@ -49,10 +49,10 @@ record MedianDeviationNode(Source source, Execution execution) implements Node {
         Expression middle = Expressions.of(median(buckets.getFirst()));
         if (scope.depth() > 0) {
             var arguments = new ArrayList<Expression>();
-            arguments.add(Expressions.of(scope.depth()));
-            arguments.addAll(scope.keys());
+            arguments.add(new Expression.Call(BasicFunction.HASH, scope.keys(), ValueType.LONG));
             for (Cell bucket : buckets) {
-                bucket.keys().forEach(key -> arguments.add(new Expression.Constant(key)));
+                List<Expression> keys = bucket.keys().stream().<Expression>map(Expression.Constant::new).toList();
+                arguments.add(new Expression.Call(BasicFunction.HASH, keys, ValueType.LONG));
                 arguments.add(Expressions.of(median(bucket)));
             }
             middle = new Expression.Call(BucketFunction.LOOK_UP, arguments, ValueType.DOUBLE);
