@@ -9,6 +9,8 @@ public final class Routes {
 
     public static Router all(Services services) {
         var router = new Router();
+        new NodeRoutes(services).register(router);
+        new ClusterRoutes(services).register(router);
         new DocumentRoutes(services).register(router);
         new IndexRoutes(services).register(router);
         new TemplateRoutes(services).register(router);

@@ -18,6 +18,9 @@ final class ServeCommand implements Callable<Integer> {
     @Option(names = "--config", paramLabel = "FILE", description = "A YAML file of settings.")
     private @Nullable Path configFile;
 
+    @Option(names = "--demo", description = "Load generated logs, and print a request to try.")
+    private boolean demo;
+
     @Option(names = "--port", paramLabel = "PORT", description = "Default: 9200. 0 picks a free port.")
     void port(String value) {
         overrides.put("port", value);
@@ -55,7 +58,13 @@ final class ServeCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         Gateway gateway = Gateway.start(ConfigFile.read(configFile, overrides));
         Runtime.getRuntime().addShutdownHook(new Thread(gateway::close, "shutdown"));
+        if (demo && !gateway.services().catalog().exists(Demo.INDEX)) {
+            Demo.load(gateway.url(), gateway.services().clock().instant());
+        }
         System.out.println("Logbridge is ready at " + gateway.url());
+        if (demo) {
+            System.out.print(Demo.invitation(gateway.url()));
+        }
         Thread.currentThread().join();
         return 0;
     }
