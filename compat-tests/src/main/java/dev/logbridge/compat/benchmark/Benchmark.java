@@ -175,7 +175,7 @@ public final class Benchmark implements Callable<Integer> {
             case LOGBRIDGE ->
                 Launch.logbridge(
                         folder,
-                        Stream.concat(Stream.of("-Xmx1g"), jvmOptions.stream()).toList(),
+                        Stream.concat(Stream.of("@" + Project.root().resolve("config/jvm.options")), jvmOptions.stream()).toList(),
                         config == null ? "" : Files.readString(config));
             case ELASTICSEARCH -> Launch.elasticsearch(folder, peerOptions);
             case OPENSEARCH -> Launch.openSearch(Objects.requireNonNull(openSearch), folder, peerOptions);
