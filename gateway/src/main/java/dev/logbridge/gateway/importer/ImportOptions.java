@@ -1,0 +1,39 @@
+package dev.logbridge.gateway.importer;
+
+import java.net.URI;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import java.nio.charset.Charset;
+import java.time.format.DateTimeFormatter;
+
+/**
+ * @param index null leaves it to the actions of a bulk file
+ * @param format null tells it from each file's name and first line
+ * @param delimiter null tells it from the header
+ * @param decimalMark null refuses to guess what a comma in a number means
+ * @param textColumns CSV columns whose cells are sent as they stand
+ */
+public record ImportOptions(
+        URI url,
+        @Nullable String index,
+        @Nullable String pipeline,
+        @Nullable Format format,
+        Charset encoding,
+        int skipLines,
+        @Nullable Character delimiter,
+        @Nullable DecimalMark decimalMark,
+        @Nullable DateTimeFormatter dateFormat,
+        Set<String> textColumns) {
+
+    public enum Format {
+        NDJSON,
+        BULK,
+        CSV,
+        LINES
+    }
+
+    public enum DecimalMark {
+        POINT,
+        COMMA
+    }
+}
