@@ -13,6 +13,7 @@ public final class Routes {
         new ClusterRoutes(services).register(router);
         new DocumentRoutes(services).register(router);
         new IndexRoutes(services).register(router);
+        new PlatformRoutes(services).register(router);
         new TemplateRoutes(services).register(router);
         new ByQueryRoutes(services).register(router);
         new CatIndexRoutes(services).register(router);
