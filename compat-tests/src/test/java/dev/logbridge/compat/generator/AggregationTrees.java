@@ -31,7 +31,8 @@ final class AggregationTrees {
         for (int count = dice.oneOf(1, 1, 1, 2); count > 0; count--) {
             boolean bucket = dice.chance(depth > 1 ? 0.85 : 0.4);
             ObjectNode aggregation = bucket ? bucket(depth, top, nested) : metric(nested);
-            dice.maybe(0.03, () -> aggregation.putObject("meta").put("note", "x"));
+            // Without this, Elasticsearch adds an empty meta wherever it has rewritten a query.
+            aggregation.putObject("meta").put("n", names);
             level.set("a" + names++, aggregation);
         }
         return level;
@@ -65,6 +66,7 @@ final class AggregationTrees {
     private String orderPath(ObjectNode parent, boolean nested, boolean mayDescend) {
         String name = "a" + names++;
         ObjectNode added = parent.withObjectProperty("aggs").putObject(name);
+        added.putObject("meta").put("n", names);
         if (mayDescend && dice.chance(0.3)) {
             String kind = nested ? "reverse_nested" : dice.oneOf("filter", "nested");
             added.set(kind, buckets.of(kind, nested));

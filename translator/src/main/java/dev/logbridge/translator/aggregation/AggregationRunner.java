@@ -5,6 +5,7 @@ import dev.logbridge.dsl.aggregation.Aggregation;
 import dev.logbridge.dsl.aggregation.Aggregations;
 import dev.logbridge.dsl.aggregation.BucketSpec;
 import dev.logbridge.dsl.aggregation.MetricSpec;
+import dev.logbridge.dsl.query.Query;
 import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Selection;
@@ -38,7 +39,12 @@ public final class AggregationRunner {
     }
 
     public Outcome run(Aggregations aggregations, Targets targets, Filter query, boolean wantTotal) {
-        try (var execution = new Execution(targets, maxBuckets)) {
+        return run(aggregations, targets, Query.MATCH_ALL, query, wantTotal);
+    }
+
+    /** @param written the query as the request wrote it, which {@code top_hits} highlights */
+    public Outcome run(Aggregations aggregations, Targets targets, Query written, Filter query, boolean wantTotal) {
+        try (var execution = new Execution(targets, written, maxBuckets)) {
             Level level = plan(aggregations, execution);
             Scope scope = Scope.of(query);
             Optional<String> partition = level.partitioning(query);

@@ -18,6 +18,7 @@ import dev.logbridge.translator.aggregation.plan.Scope;
 import dev.logbridge.translator.aggregation.plan.Source;
 import dev.logbridge.translator.aggregation.result.Result;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -103,17 +104,19 @@ final class StringStatsNode implements Node {
             Numbers.write(json, "avg_length", average, count > 0, source);
             json.writeNumberField("entropy", entropy);
             if (showDistribution) {
-                writeDistribution(json, shares);
+                writeDistribution(json, characters, cell.number(3));
             }
         });
     }
 
-    private static void writeDistribution(JsonGenerator json, Map<Character, Double> shares) throws IOException {
+    /** A character of two units stays whole here, because half of one is not text that JSON readers accept. */
+    private static void writeDistribution(JsonGenerator json, List<Cell> characters, double length) throws IOException {
         json.writeObjectFieldStart("distribution");
-        for (Map.Entry<Character, Double> share : shares.entrySet().stream()
-                .sorted(Map.Entry.<Character, Double>comparingByValue().reversed())
+        for (Cell character : characters.stream()
+                .sorted(Comparator.comparingDouble(each -> -each.number(0)))
                 .toList()) {
-            json.writeNumberField(share.getKey().toString(), share.getValue());
+            String text = character.key().asText();
+            json.writeNumberField(text, character.number(0) * text.length() / length);
         }
         json.writeEndObject();
     }

@@ -71,7 +71,7 @@ final class TopHitsNode implements Node {
         this.spec = spec;
         this.place = place;
         sort = SortTranslator.translate(spec.sort(), place.targets());
-        fetcher = HitFetcher.create(spec.options(), sort, place.targets(), null);
+        fetcher = HitFetcher.create(spec.options(), sort, place.targets(), place.execution().searchQuery());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.logbridge.translator.aggregation.plan;
 
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.Query;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Calculation;
@@ -32,19 +33,25 @@ public final class Execution implements AutoCloseable {
     private static final int MAX_CONCURRENT_STATEMENTS = 16;
 
     private final Targets targets;
+    private final Query query;
     private final int maxBuckets;
     private final Queue<Concurrently.Task<?>> tasks = new ConcurrentLinkedQueue<>();
     private final Semaphore turns = new Semaphore(MAX_CONCURRENT_STATEMENTS);
     private final AtomicLong buckets = new AtomicLong();
     private final AtomicInteger scripts = new AtomicInteger();
 
-    public Execution(Targets targets, int maxBuckets) {
+    public Execution(Targets targets, Query query, int maxBuckets) {
+        this.query = query;
         this.targets = targets;
         this.maxBuckets = maxBuckets;
     }
 
     public Targets targets() {
         return targets;
+    }
+
+    public Query searchQuery() {
+        return query;
     }
 
     public int maxBuckets() {
@@ -61,10 +68,10 @@ public final class Execution implements AutoCloseable {
         if (isEmpty(scope) || (scope.depth() == 0 && calculations.isEmpty())) {
             return scope.depth() == 0 ? List.of(Cell.empty(List.of(), calculations)) : List.of();
         }
-        GroupedQuery query =
+        GroupedQuery grouped =
                 GroupedQuery.of(targets.namespaces(), scope.filter(), scope.steps(), calculations, selection);
         try {
-            return inTurn(() -> targets.view().aggregate(query)).stream()
+            return inTurn(() -> targets.view().aggregate(grouped)).stream()
                     .map(group -> new Cell(group.keys(), group.results()))
                     .toList();
         } catch (PlatformException e) {
@@ -85,8 +92,8 @@ public final class Execution implements AutoCloseable {
         if (isEmpty(scope) || limit == 0) {
             return List.of();
         }
-        var query = new RawQuery(targets.namespaces(), scope.filter(), scope.steps(), sort, values, offset, limit);
-        return inTurn(() -> targets.view().find(query));
+        var raw = new RawQuery(targets.namespaces(), scope.filter(), scope.steps(), sort, values, offset, limit);
+        return inTurn(() -> targets.view().find(raw));
     }
 
     private boolean isEmpty(Scope scope) {
