@@ -60,11 +60,15 @@ final class Numbers {
         });
     }
 
-    /** Null stands for a number that is not finite. */
     void write(JsonGenerator json, String name, double value) throws IOException {
+        write(json, name, name, value);
+    }
+
+    /** Null stands for a number that is not finite. */
+    void write(JsonGenerator json, String name, String nameOfText, double value) throws IOException {
         if (Double.isFinite(value)) {
             json.writeNumberField(name, value);
-            writeText(json, name, value);
+            writeText(json, nameOfText, value);
         } else {
             json.writeNullField(name);
         }

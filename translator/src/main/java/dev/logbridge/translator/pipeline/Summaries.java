@@ -98,7 +98,7 @@ final class Summaries {
         for (Map.Entry<Double, Double> entry : byPercent.entrySet()) {
             json.writeStartObject();
             json.writeNumberField("key", entry.getKey());
-            numbers.write(json, "value", entry.getValue());
+            numbers.write(json, "value", entry.getKey().toString(), entry.getValue());
             json.writeEndObject();
         }
         json.writeEndArray();
