@@ -19,6 +19,7 @@ public final class Routes {
         new CatIndexRoutes(services).register(router);
         new SearchRoutes(services).register(router);
         new ValidateRoutes(services).register(router);
+        new AnalyzeRoutes(services).register(router);
         new HeldViewRoutes(services).register(router);
         new AsyncSearchRoutes(services).register(router);
         new FieldRoutes(services).register(router);
