@@ -12,6 +12,7 @@ import dev.logbridge.translator.mapping.Mapping;
 import dev.logbridge.translator.mapping.StoredMappings;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,6 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import java.util.Base64;
 
 /** Changes to the catalog that take effect together, or not at all. Reads see the changes made so far. */
 public final class CatalogEdit {

@@ -1,10 +1,10 @@
 package dev.logbridge.translator.index;
 
-import java.time.Instant;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.time.DateFormat;
 import dev.logbridge.dsl.time.DateMath;
 import dev.logbridge.dsl.time.Zones;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.regex.Matcher;

@@ -1,9 +1,9 @@
 package dev.logbridge.translator.index;
 
-import dev.logbridge.translator.mapping.ValueFormat;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.translator.mapping.FieldMapping;
+import dev.logbridge.translator.mapping.ValueFormat;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 

@@ -1,14 +1,14 @@
 package dev.logbridge.translator.index;
 
-import dev.logbridge.platform.PlatformException;
-import dev.logbridge.platform.write.Indexer;
-import dev.logbridge.translator.mapping.LogIndexer;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Platform;
+import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.View;
+import dev.logbridge.platform.write.Indexer;
 import dev.logbridge.translator.mapping.LiveMapping;
+import dev.logbridge.translator.mapping.LogIndexer;
 import dev.logbridge.translator.mapping.Mapping;
 import dev.logbridge.translator.mapping.Wildcards;
 import java.time.Clock;
@@ -137,7 +137,7 @@ public final class IndexCatalog {
                             : each;
                 })
                 .toList();
-        return new Targets(current, view, now);
+        return new Targets(this, current, view, now);
     }
 
     /** The index that takes writes sent to this name. Empty if nothing has the name. */

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one search reads: its indices, a view of their logs, the time of the request and the fields that it defines. */
 public final class Targets implements AutoCloseable {
+    private final IndexCatalog catalog;
     private final List<ResolvedIndex> resolved;
     private final List<Index> indices;
     private final View view;
@@ -41,22 +42,29 @@ public final class Targets implements AutoCloseable {
     private volatile @Nullable List<FieldScope> scopes;
 
     /** @param now in milliseconds */
-    public Targets(List<ResolvedIndex> resolved, View view, long now) {
-        this(resolved, view, now, Map.of(), new ConcurrentHashMap<>());
+    Targets(IndexCatalog catalog, List<ResolvedIndex> resolved, View view, long now) {
+        this(catalog, resolved, view, now, Map.of(), new ConcurrentHashMap<>());
     }
 
     private Targets(
+            IndexCatalog catalog,
             List<ResolvedIndex> resolved,
             View view,
             long now,
             Map<String, FieldMapping> runtimeFields,
             Map<Namespace, Map<String, Set<FieldType>>> storedTypes) {
+        this.catalog = catalog;
         this.resolved = List.copyOf(resolved);
         this.indices = resolved.stream().map(ResolvedIndex::index).toList();
         this.view = view;
         this.now = now;
         this.runtimeFields = runtimeFields;
         this.storedTypes = storedTypes;
+    }
+
+    /** Opens other indices of the same catalog, for a query that looks something up. The caller closes them. */
+    public Targets open(String expression) {
+        return catalog.open(expression, IndexOptions.SEARCH);
     }
 
     public List<ResolvedIndex> resolved() {
@@ -90,11 +98,11 @@ public final class Targets implements AutoCloseable {
 
     /** @param sameLogs an observed form of this view */
     public Targets withView(View sameLogs) {
-        return new Targets(resolved, sameLogs, now, runtimeFields, storedTypes);
+        return new Targets(catalog, resolved, sameLogs, now, runtimeFields, storedTypes);
     }
 
     public Targets withNow(long millis) {
-        return new Targets(resolved, view, millis, runtimeFields, storedTypes);
+        return new Targets(catalog, resolved, view, millis, runtimeFields, storedTypes);
     }
 
     public Targets only(Predicate<Index> keep) {
@@ -102,14 +110,14 @@ public final class Targets implements AutoCloseable {
     }
 
     private Targets narrowedTo(List<ResolvedIndex> some) {
-        return new Targets(some, view, now, runtimeFields, storedTypes);
+        return new Targets(catalog, some, view, now, runtimeFields, storedTypes);
     }
 
     /** The field hides any mapped field of its name. */
     public Targets withRuntimeField(FieldMapping field) {
         var fields = new HashMap<>(runtimeFields);
         fields.put(field.name(), field);
-        return new Targets(resolved, view, now, Map.copyOf(fields), storedTypes);
+        return new Targets(catalog, resolved, view, now, Map.copyOf(fields), storedTypes);
     }
 
     public Map<String, FieldMapping> runtimeFields() {
@@ -200,7 +208,7 @@ public final class Targets implements AutoCloseable {
         var alternatives = new ArrayList<Filter>();
         groups.forEach((queries, group) -> {
             // A request's own fields must not change what an alias lets through.
-            var some = new Targets(group, view, now, Map.of(), storedTypes);
+            var some = new Targets(catalog, group, view, now, Map.of(), storedTypes);
             Filter passes = queries.isEmpty()
                     ? Filter.ALL
                     : Filter.anyOf(queries.stream()

@@ -3,12 +3,12 @@ package dev.logbridge.translator.mapping;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Test;
+import java.math.BigInteger;
+import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
-import java.net.Inet4Address;
-import java.net.InetAddress;
-import java.math.BigInteger;
 
 /** IP addresses as text. Nothing here looks up a name. */
 public final class Addresses {

@@ -1,14 +1,14 @@
 package dev.logbridge.translator.mapping;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.time.DateFormat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** Decides what a path that the mapping lacks becomes, by its templates and Elasticsearch's dynamic rules. */
 final class DynamicFields {
@@ -28,25 +28,47 @@ final class DynamicFields {
         dateFormats = root.path("date_detection").asBoolean(true) ? patterns.stream().map(DateFormat::of).toList() : List.of();
     }
 
-    /** What to add for a value at a path, which is nothing if the path is mapped by now or is not to be. */
-    List<Property> additions(Mapping mapping, String path, JsonToken token, String text) {
+    /**
+     * Whether a value at a path adds to the mapping. A value whose shape clashes with the mapping always does, and so
+     * does everything inside it, or it could not be found.
+     *
+     * @throws RequestException if the mapping is strict and lacks the path
+     */
+    boolean admits(Mapping mapping, String path, JsonToken token) {
         boolean isObject = token == JsonToken.START_OBJECT;
         if (isObject ? mapping.object(path).isPresent() : mapping.leaf(path).isPresent()) {
-            return List.of();
+            return false;
         }
-        String parent = path.substring(0, Math.max(0, path.lastIndexOf('.')));
-        boolean clashes = isObject ? mapping.leaf(path).isPresent() : mapping.object(path).isPresent();
-        Dynamic dynamic = mapping.dynamic(parent);
-        if (dynamic == Dynamic.STRICT && !clashes) {
+        String parent = parentOf(path);
+        Dynamic dynamic = isStray(mapping, path) ? Dynamic.TRUE : mapping.dynamic(parent);
+        if (dynamic == Dynamic.STRICT) {
             throw new RequestException(
                     400,
                     "strict_dynamic_mapping_exception",
                     "mapping set to strict, dynamic introduction of [%s] within [%s] is not allowed"
                             .formatted(PropertyParser.lastName(path), parent.isEmpty() ? "_doc" : parent));
         }
-        if (dynamic != Dynamic.TRUE) {
+        return dynamic == Dynamic.TRUE && token != JsonToken.VALUE_NULL && token != JsonToken.START_ARRAY;
+    }
+
+    private static String parentOf(String path) {
+        return path.substring(0, Math.max(0, path.lastIndexOf('.')));
+    }
+
+    private static boolean clashes(Mapping mapping, String path) {
+        return mapping.leaf(path).isPresent() || mapping.object(path).isPresent();
+    }
+
+    private static boolean isStray(Mapping mapping, String path) {
+        return clashes(mapping, path) || mapping.object(parentOf(path)).filter(object -> object.placement().stray()).isPresent();
+    }
+
+    /** What to add for a value at a path, which is nothing if the path is mapped by now or is not to be. */
+    List<Property> additions(Mapping mapping, String path, JsonToken token, String text) {
+        if (!admits(mapping, path, token)) {
             return List.of();
         }
+        boolean clashes = clashes(mapping, path);
         ObjectNode guessed = guess(token, text);
         String type = guessed.path("type").asText();
         String detected = type.equals("text") ? "string" : type.equals("float") ? "double" : type;
@@ -57,8 +79,7 @@ final class DynamicFields {
         if (guessed.has("format") && definition.path("type").asText().equals("date") && !definition.has("format")) {
             definition.set("format", guessed.get("format"));
         }
-        boolean stray = clashes || mapping.object(parent).filter(object -> object.placement().stray()).isPresent();
-        var placement = new Placement(mapping.nestedPathOf(path).orElse(null), template.isEmpty(), stray);
+        var placement = new Placement(mapping.nestedPathOf(path).orElse(null), template.isEmpty() || !template.get().namesType(), isStray(mapping, path));
         var additions = new ArrayList<Property>();
         new PropertyParser(mapping.analyzers(), additions::add).property(path, new JsonValue(definition, path), placement);
         additions.removeIf(added -> (added instanceof ObjectMapping ? mapping.object(added.path()) : mapping.leaf(added.path())).isPresent());

@@ -15,7 +15,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apache.lucene.util.automaton.CharacterRunAutomaton;
 
 /** A rule that maps new fields by their name, path and detected type. */
 final class DynamicTemplate {
@@ -100,6 +99,11 @@ final class DynamicTemplate {
                 && !unwantedTypes.contains(detectedType)
                 && acceptsName.test(PropertyParser.lastName(path))
                 && acceptsPath.test(path);
+    }
+
+    /** Whether the template chooses the type itself, and does not take the detected one. */
+    boolean namesType() {
+        return !definition.path("mapping").path("type").asText("{dynamic_type}").startsWith("{dynamic");
     }
 
     /** The definition for a field, with the placeholders filled in. */

@@ -1,10 +1,10 @@
 package dev.logbridge.translator.mapping;
 
-import dev.logbridge.dsl.time.DateFormat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.time.DateFormat;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Expression;
 import java.util.List;
@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A field that holds values. Immutable. */
 public final class FieldMapping implements Property {
-    private static final String DEFAULT_DATE_FORMAT = "strict_date_optional_time||epoch_millis";
-    private static final String DEFAULT_NANOS_FORMAT = "strict_date_optional_time||epoch_millis";
-
     private final String name;
     private final String sourcePath;
     private final FieldKind kind;
@@ -48,7 +45,6 @@ public final class FieldMapping implements Property {
         this.analyzers = analyzers;
         this.computed = computed;
         this.multiFields = definition.path("fields").propertyStream()
-                .filter(entry -> kind != FieldKind.OPAQUE || entry.getValue().has("type"))
                 .map(entry -> new FieldMapping(
                         name + "." + entry.getKey(),
                         sourcePath,
@@ -58,8 +54,7 @@ public final class FieldMapping implements Property {
                         analyzers,
                         null))
                 .toList();
-        this.dateFormat = DateFormat.of(kind.family() == FieldKind.Family.DATE ? datePattern() : DEFAULT_DATE_FORMAT,
-                Locale.forLanguageTag(definition.path("locale").asText("").replace('_', '-')));
+        this.dateFormat = kind.family() == FieldKind.Family.DATE ? DateFormat.of(datePattern(), locale()) : DateFormat.DEFAULT;
     }
 
     static FieldKind kindOf(JsonNode definition) {
@@ -197,7 +192,11 @@ public final class FieldMapping implements Property {
     }
 
     public String datePattern() {
-        return definition.path("format").asText(kind == FieldKind.DATE_NANOS ? DEFAULT_NANOS_FORMAT : DEFAULT_DATE_FORMAT);
+        return definition.path("format").asText(DateFormat.DEFAULT.pattern());
+    }
+
+    Locale locale() {
+        return Locale.forLanguageTag(definition.path("locale").asText("").replace('_', '-'));
     }
 
     public DateFormat dateFormat() {

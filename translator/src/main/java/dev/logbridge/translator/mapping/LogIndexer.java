@@ -1,19 +1,5 @@
 package dev.logbridge.translator.mapping;
 
-import dev.logbridge.platform.write.FieldSink;
-import dev.logbridge.platform.write.Indexer;
-import dev.logbridge.platform.write.Source;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -23,10 +9,25 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.GeoPoint;
+import dev.logbridge.platform.write.FieldSink;
+import dev.logbridge.platform.write.Indexer;
+import dev.logbridge.platform.write.Source;
+import dev.logbridge.translator.mapping.SourcePath.Copy;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a log in one streaming pass and gives its values to the platform, growing the mapping where it must. It
@@ -40,40 +41,28 @@ public final class LogIndexer implements Indexer {
             .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(Json.MAX_DEPTH).maxStringLength(Integer.MAX_VALUE).build())
             .build();
 
-    private static final Set<String> RESERVED = Set.of("_id", "_index", "_type", "_source", "_routing", "_version", "_seq_no", "_field_names", "_ignored");
+    private static final ObjectReader TREES = Json.MAPPER
+            .reader()
+            .with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
+            .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     private final LiveMapping live;
-    private final Path root = new Path("", null);
+    private final boolean rehearsal;
+    private final SourcePath root = SourcePath.root();
     private final List<Postponed> postponed = new ArrayList<>();
     private @Nullable DynamicFields dynamicFields;
     private long objects;
 
-    /** A place in the logs, and what the mapping has there. */
-    private static final class Path {
-        final String name;
-        final @Nullable Path parent;
-        final Map<String, Path> children = new HashMap<>();
-        @Nullable ValueWriter writer;
-        @Nullable ObjectMapping object;
-        List<Copy> copies = List.of();
-        /** The parents that a key with dots in it implies, until they are known to be mapped. */
-        List<Path> implied = List.of();
-        /** The object in which this key last stood. */
-        long lastObject;
-
-        Path(String name, @Nullable Path parent) {
-            this.name = name;
-            this.parent = parent;
-        }
-    }
-
-    /** @param scope the nested path whose element takes the copy, or empty for the log */
-    private record Copy(Path target, String scope) {}
-
     private record Postponed(Copy copy, JsonToken token, char[] text) {}
 
     public LogIndexer(LiveMapping live) {
+        this(live, false, null);
+    }
+
+    private LogIndexer(LiveMapping live, boolean rehearsal, @Nullable DynamicFields dynamicFields) {
         this.live = live;
+        this.rehearsal = rehearsal;
+        this.dynamicFields = dynamicFields;
     }
 
     @Override
@@ -87,7 +76,7 @@ public final class LogIndexer implements Indexer {
             if (live.current().enabled()) {
                 new Pass(source, parser, sink).object(root, "");
             } else {
-                parser.skipChildren();
+                skip(parser);
             }
             if (parser.nextToken() != null) {
                 throw MappingErrors.parsing("failed to parse, there is more after the end of the document");
@@ -99,30 +88,27 @@ public final class LogIndexer implements Indexer {
         }
     }
 
-    private Path child(Path parent, String key) {
-        Path child = parent.children.get(key);
-        return child != null ? child : newChild(parent, key);
+    private static RequestException duplicate(String key) {
+        return MappingErrors.parsing("failed to parse")
+                .causedBy(new RequestException(400, "json_parse_exception", "Duplicate field '" + key + "'"));
     }
 
-    private Path newChild(Path parent, String key) {
-        if (parent == root && RESERVED.contains(key)) {
-            throw MappingErrors.parsing("Field [" + key + "] is a metadata field and cannot be added inside a document."
-                    + " Use the index API request parameters.");
+    /** Passes over a value that nothing reads. It must still be sound, because the source is parsed again later. */
+    private static void skip(JsonParser parser) throws IOException {
+        if (parser.isExpectedStartObjectToken()) {
+            var keys = new HashSet<String>();
+            for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+                if (!keys.add(key)) {
+                    throw duplicate(key);
+                }
+                parser.nextToken();
+                skip(parser);
+            }
+        } else if (parser.isExpectedStartArrayToken()) {
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                skip(parser);
+            }
         }
-        String[] parts = key.split("\\.", -1);
-        if (parts.length > Json.MAX_DEPTH || Arrays.stream(parts).anyMatch(String::isBlank)) {
-            throw MappingErrors.parsing("failed to parse")
-                    .causedBy(RequestException.illegalArgument("field name cannot be empty, have an empty part, or have more than "
-                            + Json.MAX_DEPTH + " parts: [" + key + "]"));
-        }
-        var child = new Path(parent == root ? key : parent.name + "." + key, parent);
-        var implied = new ArrayList<Path>();
-        for (int i = 0; i < parts.length - 1; i++) {
-            implied.add(child(implied.isEmpty() ? parent : implied.getLast(), parts[i]));
-        }
-        child.implied = implied;
-        parent.children.put(key, child);
-        return child;
     }
 
     private DynamicFields dynamicFields() {
@@ -137,7 +123,7 @@ public final class LogIndexer implements Indexer {
         private final Source source;
         private final JsonParser parser;
         private final FieldSink sink;
-        private boolean wellFormed;
+        private boolean rehearsed = rehearsal;
 
         Pass(Source source, JsonParser parser, FieldSink sink) {
             this.source = source;
@@ -146,13 +132,11 @@ public final class LogIndexer implements Indexer {
         }
 
         /** @param scope the nested path of the element being read, or empty */
-        void object(Path path, String scope) throws IOException {
+        void object(SourcePath path, String scope) throws IOException {
             long object = ++objects;
-            for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-                Path child = child(path, key);
+            for (SourcePath child = nextKey(path, null); child != null; child = nextKey(path, child)) {
                 if (child.lastObject == object) {
-                    throw MappingErrors.parsing("failed to parse")
-                            .causedBy(new RequestException(400, "json_parse_exception", "Duplicate field '" + key + "'"));
+                    throw duplicate(parser.currentName());
                 }
                 child.lastObject = object;
                 JsonToken token = parser.nextToken();
@@ -167,19 +151,30 @@ public final class LogIndexer implements Indexer {
             }
         }
 
+        /** Null at the end of the object. */
+        private @Nullable SourcePath nextKey(SourcePath parent, @Nullable SourcePath previous) throws IOException {
+            SourcePath expected = previous == null ? parent.firstChild : previous.nextSibling;
+            if (expected == null || expected.key == null) {
+                parser.nextToken();
+            } else if (parser.nextFieldName(expected.key)) {
+                return expected;
+            }
+            return parser.hasToken(JsonToken.FIELD_NAME) ? parent.childAfter(previous, parser.currentName()) : null;
+        }
+
         /** Reads {@code "a.b": 1} as {@code "a": {"b": 1}}. */
-        private void dotted(Path path, int depth, JsonToken token, String scope) throws IOException {
+        private void dotted(SourcePath path, int depth, JsonToken token, String scope) throws IOException {
             if (depth == path.implied.size()) {
                 value(path, token, scope);
                 return;
             }
-            Path parent = path.implied.get(depth);
+            SourcePath parent = path.implied.get(depth);
             ValueWriter whole = parent.object == null ? writerOfWholeObjects(parent) : null;
             ObjectMapping object = whole == null ? objectAt(parent) : null;
             if (whole != null && whole.field().kind() == FieldKind.FLATTENED) {
                 flattened(whole, path.name, tree());
             } else if (object == null || !object.enabled()) {
-                parser.skipChildren();
+                skip(parser);
             } else if (object.nested()) {
                 sink.beginElement(parent.name);
                 dotted(path, depth + 1, token, parent.name);
@@ -190,16 +185,18 @@ public final class LogIndexer implements Indexer {
             }
         }
 
-        private void value(Path path, JsonToken token, String scope) throws IOException {
+        private void value(SourcePath path, JsonToken token, String scope) throws IOException {
             if (token == JsonToken.START_OBJECT || token == JsonToken.START_ARRAY) {
                 structure(path, token, scope);
                 return;
             }
-            char[] chars = parser.getTextCharacters();
-            scalar(path, token, chars, parser.getTextOffset(), parser.getTextLength(), scope);
+            if (!path.unread) {
+                char[] chars = parser.getTextCharacters();
+                scalar(path, token, chars, parser.getTextOffset(), parser.getTextLength(), scope);
+            }
         }
 
-        private void scalar(Path path, JsonToken token, char[] chars, int offset, int length, String scope) throws IOException {
+        private void scalar(SourcePath path, JsonToken token, char[] chars, int offset, int length, String scope) throws IOException {
             ValueWriter writer = path.writer != null ? path.writer : writerFor(path, token, new String(chars, offset, length));
             if (writer == null) {
                 return;
@@ -212,12 +209,15 @@ public final class LogIndexer implements Indexer {
             }
         }
 
-        private void structure(Path path, JsonToken token, String scope) throws IOException {
+        private void structure(SourcePath path, JsonToken token, String scope) throws IOException {
             if (path.object == null && path.writer == null && token == JsonToken.START_ARRAY && dynamicFields().takesArrayAsPoint(path.name)) {
                 objectAt(path);
             }
             ValueWriter whole = path.object == null ? writerOfWholeObjects(path) : null;
             if (whole == null && token == JsonToken.START_ARRAY) {
+                if (path.object == null && path.writer == null) {
+                    dynamicFields().admits(live.current(), path.name, token);
+                }
                 for (JsonToken element = parser.nextToken(); element != JsonToken.END_ARRAY; element = parser.nextToken()) {
                     value(path, element, scope);
                 }
@@ -229,7 +229,7 @@ public final class LogIndexer implements Indexer {
             if (whole != null) {
                 wholeValue(path, whole, tree(), scope);
             } else if (object == null || !object.enabled()) {
-                parser.skipChildren();
+                skip(parser);
             } else if (object.nested()) {
                 sink.beginElement(path.name);
                 object(path, path.name);
@@ -239,7 +239,7 @@ public final class LogIndexer implements Indexer {
             }
         }
 
-        private void wholeValue(Path path, ValueWriter writer, JsonNode value, String scope) throws IOException {
+        private void wholeValue(SourcePath path, ValueWriter writer, JsonNode value, String scope) throws IOException {
             if (writer.field().kind() == FieldKind.FLATTENED) {
                 flattened(writer, path.name, value);
             } else if (writer.field().kind() != FieldKind.GEO_POINT) {
@@ -278,15 +278,15 @@ public final class LogIndexer implements Indexer {
         }
 
         private JsonNode tree() throws IOException {
-            return Json.MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(parser);
+            return TREES.readTree(parser);
         }
 
         private void writePostponed(String scope) throws IOException {
             List<Postponed> due = postponed.stream().filter(value -> value.copy().scope().equals(scope)).toList();
             postponed.removeIf(value -> value.copy().scope().equals(scope));
             for (Postponed value : due) {
-                Path target = value.copy().target();
-                for (Path parent : target.implied) {
+                SourcePath target = value.copy().target();
+                for (SourcePath parent : target.implied) {
                     objectAt(parent);
                 }
                 ValueWriter writer = target.writer != null ? target.writer : writerFor(target, value.token(), new String(value.text()));
@@ -297,7 +297,7 @@ public final class LogIndexer implements Indexer {
         }
 
         /** The writer of a field whose values are objects or arrays. */
-        private @Nullable ValueWriter writerOfWholeObjects(Path path) {
+        private @Nullable ValueWriter writerOfWholeObjects(SourcePath path) {
             ValueWriter writer = path.writer != null ? path.writer : mappedWriter(path);
             return writer == null
                     ? null
@@ -307,7 +307,7 @@ public final class LogIndexer implements Indexer {
                     };
         }
 
-        private @Nullable ObjectMapping objectAt(Path path) throws IOException {
+        private @Nullable ObjectMapping objectAt(SourcePath path) throws IOException {
             if (path.object == null) {
                 if (live.current().object(path.name).isEmpty()) {
                     grow(path, JsonToken.START_OBJECT, "");
@@ -317,15 +317,17 @@ public final class LogIndexer implements Indexer {
             return path.object;
         }
 
-        private @Nullable ValueWriter writerFor(Path path, JsonToken token, String text) throws IOException {
+        private @Nullable ValueWriter writerFor(SourcePath path, JsonToken token, String text) throws IOException {
             boolean unread = live.current().object(path.name).filter(object -> !object.enabled()).isPresent();
-            if (mappedWriter(path) == null && token != JsonToken.VALUE_NULL && !unread) {
+            if (mappedWriter(path) == null && !unread) {
                 grow(path, token, text);
             }
-            return mappedWriter(path);
+            ValueWriter writer = mappedWriter(path);
+            path.unread = writer == null && token != JsonToken.VALUE_NULL;
+            return writer;
         }
 
-        private @Nullable ValueWriter mappedWriter(Path path) {
+        private @Nullable ValueWriter mappedWriter(SourcePath path) {
             Mapping mapping = live.current();
             Property leaf = path.writer == null ? mapping.leaf(path.name).orElse(null) : null;
             if (leaf instanceof FieldAlias) {
@@ -339,9 +341,9 @@ public final class LogIndexer implements Indexer {
             return path.writer;
         }
 
-        private List<Copy> copies(Path path, FieldMapping field, Mapping mapping) {
+        private List<Copy> copies(SourcePath path, FieldMapping field, Mapping mapping) {
             var copies = new LinkedHashSet<Copy>();
-            field.copyTo().forEach(target -> copies.add(new Copy(child(root, target), mapping.nestedPathOf(target).orElse(""))));
+            field.copyTo().forEach(target -> copies.add(new Copy(root.child(target), mapping.nestedPathOf(target).orElse(""))));
             boolean included = true;
             for (String scope = field.nestedPath().orElse(""); included && !scope.isEmpty(); ) {
                 ObjectMapping nested = mapping.object(scope).orElseThrow();
@@ -357,18 +359,16 @@ public final class LogIndexer implements Indexer {
             return List.copyOf(copies);
         }
 
-        /** A log that turns out to be malformed must not leave fields behind, so it is read through first. */
-        private void grow(Path path, JsonToken token, String text) throws IOException {
+        /** A log that is then refused must not leave fields behind, so it is first tried on a draft of the mapping. */
+        private void grow(SourcePath path, JsonToken token, String text) {
             Mapping mapping = live.current();
-            if (dynamicFields().additions(mapping, path.name, token, text).isEmpty()) {
+            if (!dynamicFields().admits(mapping, path.name, token)) {
                 return;
             }
-            if (!wellFormed) {
-                try (JsonParser check = Json.MAPPER.createParser(source.bytes(), source.offset(), source.length())) {
-                    check.nextToken();
-                    check.skipChildren();
-                }
-                wellFormed = true;
+            if (!rehearsed) {
+                var draft = new LiveMapping(mapping.draft(), new ReentrantLock(), _ -> {});
+                new LogIndexer(draft, true, dynamicFields()).index(source, DiscardingSink.INSTANCE);
+                rehearsed = true;
             }
             live.grow(current -> dynamicFields().additions(current, path.name, token, text));
         }

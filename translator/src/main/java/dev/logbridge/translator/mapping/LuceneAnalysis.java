@@ -1,9 +1,9 @@
 package dev.logbridge.translator.mapping;
 
 import dev.logbridge.platform.write.Analysis;
+import java.io.CharArrayReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.io.CharArrayReader;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;

@@ -70,6 +70,11 @@ public final class Mapping {
         return new Mapping(root, table.plus(additions), settings, analyzers);
     }
 
+    /** A copy for looking up single paths, which can grow without affecting this mapping. */
+    Mapping draft() {
+        return new Mapping(root, table.draft(), settings, analyzers);
+    }
+
     /** A field, a multi-field, a meta field, a key of a flattened field, or the target of an alias. */
     public Optional<FieldMapping> field(String name) {
         Property leaf = table.leaf(name);

@@ -1,6 +1,5 @@
 package dev.logbridge.translator.mapping;
 
-import dev.logbridge.dsl.time.DateFormat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
@@ -9,6 +8,7 @@ import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.time.DateFormat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

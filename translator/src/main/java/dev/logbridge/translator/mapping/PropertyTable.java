@@ -20,12 +20,15 @@ final class PropertyTable {
     private final AtomicInteger sharedSize;
     private final int size;
     private final UUID digest;
+    private final @Nullable PropertyTable underDraft;
 
     private PropertyTable(
             ConcurrentSkipListMap<String, Entry> leaves,
             ConcurrentSkipListMap<String, Entry> objects,
             AtomicInteger sharedSize,
-            UUID digest) {
+            UUID digest,
+            @Nullable PropertyTable underDraft) {
+        this.underDraft = underDraft;
         this.leaves = leaves;
         this.objects = objects;
         this.sharedSize = sharedSize;
@@ -34,9 +37,17 @@ final class PropertyTable {
     }
 
     static PropertyTable of(Collection<? extends Property> properties) {
+        return emptyOver(null).plus(properties);
+    }
+
+    /** A table whose look-ups fall back on this one. It lists only its own additions. */
+    PropertyTable draft() {
+        return emptyOver(this);
+    }
+
+    private static PropertyTable emptyOver(@Nullable PropertyTable under) {
         return new PropertyTable(
-                        new ConcurrentSkipListMap<>(), new ConcurrentSkipListMap<>(), new AtomicInteger(), new UUID(0, 0))
-                .plus(properties);
+                new ConcurrentSkipListMap<>(), new ConcurrentSkipListMap<>(), new AtomicInteger(), new UUID(0, 0), under);
     }
 
     /** Adds properties at paths that are free. Multi-fields come with their parents. */
@@ -53,7 +64,7 @@ final class PropertyTable {
             high += hash.getMostSignificantBits();
             low += hash.getLeastSignificantBits();
         }
-        return new PropertyTable(leaves, objects, sharedSize, new UUID(high, low));
+        return new PropertyTable(leaves, objects, sharedSize, new UUID(high, low), underDraft);
     }
 
     private void add(Property property) {
@@ -66,11 +77,13 @@ final class PropertyTable {
 
     /** A field, multi-field or alias. */
     @Nullable Property leaf(String path) {
-        return visible(leaves.get(path));
+        Property own = visible(leaves.get(path));
+        return own != null || underDraft == null ? own : underDraft.leaf(path);
     }
 
     @Nullable ObjectMapping object(String path) {
-        return (ObjectMapping) visible(objects.get(path));
+        var own = (ObjectMapping) visible(objects.get(path));
+        return own != null || underDraft == null ? own : underDraft.object(path);
     }
 
     private @Nullable Property visible(@Nullable Entry entry) {

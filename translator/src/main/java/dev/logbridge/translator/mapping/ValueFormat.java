@@ -1,23 +1,23 @@
 package dev.logbridge.translator.mapping;
 
-import dev.logbridge.platform.Value;
-import dev.logbridge.platform.ValueType;
-import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.Scalar;
 import dev.logbridge.dsl.query.GeoPoint;
 import dev.logbridge.dsl.time.DateFormat;
 import dev.logbridge.dsl.time.DateMath;
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.ValueType;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.text.ParseException;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** How a field's values are shown in a reply, and read from a request. */
 public sealed interface ValueFormat {
@@ -26,7 +26,7 @@ public sealed interface ValueFormat {
     static ValueFormat of(FieldMapping field, @Nullable String pattern, ZoneId zone) {
         FieldKind kind = field.kind();
         if (kind.family() == FieldKind.Family.DATE) {
-            return date(pattern == null ? field.dateFormat() : DateFormat.of(pattern), zone, kind == FieldKind.DATE_NANOS);
+            return date(pattern == null ? field.dateFormat() : DateFormat.of(pattern, field.locale()), zone, kind == FieldKind.DATE_NANOS);
         }
         if (pattern != null && !kind.isNumeric()) {
             throw RequestException.illegalArgument(

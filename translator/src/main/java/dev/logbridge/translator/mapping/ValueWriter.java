@@ -1,19 +1,20 @@
 package dev.logbridge.translator.mapping;
 
-import dev.logbridge.platform.FieldType;
-import dev.logbridge.platform.Value;
-import dev.logbridge.platform.write.Analysis;
-import dev.logbridge.platform.write.FieldSink;
-import java.nio.charset.StandardCharsets;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.NumberInput;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.GeoPoint;
 import dev.logbridge.dsl.time.DateFormat;
+import dev.logbridge.platform.FieldType;
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.write.Analysis;
+import dev.logbridge.platform.write.FieldSink;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stores a log's values for one field and its multi-fields. A value that does not fit the field is stored under the
@@ -28,6 +29,9 @@ final class ValueWriter {
     private final FieldKind kind;
     private final ValueWriter[] multiFields;
     private final int ignoreAbove;
+    /** False if no search can read the values, so that the source alone keeps them. */
+    private final boolean readable;
+
     private final boolean normalizes;
     private final boolean coerces;
     private final boolean ignoresMalformed;
@@ -39,6 +43,7 @@ final class ValueWriter {
         kind = field.kind();
         multiFields = field.multiFields().stream().map(child -> new ValueWriter(child, mapping)).toArray(ValueWriter[]::new);
         ignoreAbove = field.ignoreAbove();
+        readable = field.searchable() || field.aggregatable();
         normalizes = field.hasNormalizer();
         coerces = field.flag("coerce", mapping.settings().bool("index.mapping.coerce", true));
         ignoresMalformed = field.flag("ignore_malformed", mapping.settings().bool("index.mapping.ignore_malformed", false));
@@ -54,9 +59,9 @@ final class ValueWriter {
     /** @param token the kind of JSON value that the characters spell */
     void write(JsonToken token, char[] chars, int offset, int length, FieldSink sink) {
         boolean absent = token == JsonToken.VALUE_NULL || (length == 0 && coerces && kind.isNumeric() && kind != FieldKind.TOKEN_COUNT);
-        if (absent) {
+        if (absent && readable) {
             field.nullValue().ifPresent(value -> writeNullValue(value, sink));
-        } else if (!writeIfItFits(token, chars, offset, length, sink)) {
+        } else if (readable && !writeIfItFits(token, chars, offset, length, sink)) {
             writeMisfit(token, chars, offset, length, sink);
         }
         for (ValueWriter child : multiFields) {
@@ -119,13 +124,21 @@ final class ValueWriter {
                 yield address != null;
             }
             case GEO_POINT -> token == JsonToken.VALUE_STRING && writePoint(new String(chars, offset, length), sink);
-            case CONSTANT_KEYWORD, BINARY, OPAQUE, ID, INDEX, TYPE, TIER -> {
-                if (kind == FieldKind.CONSTANT_KEYWORD && field.computed().isEmpty()) {
-                    sink.addString(name, chars, offset, length);
-                }
-                yield true;
-            }
+            case CONSTANT_KEYWORD -> writeConstant(new String(chars, offset, length), sink);
+            case BINARY, OPAQUE, ID, INDEX, TYPE, TIER -> true;
         };
+    }
+
+    /** Every log is searched as if it had the constant, so one that says otherwise cannot be taken. */
+    private boolean writeConstant(String text, FieldSink sink) {
+        JsonNode constant = field.definition().get("value");
+        if (constant == null) {
+            sink.addString(name, text);
+        } else if (!constant.asText().equals(text)) {
+            throw MappingErrors.parsing("[constant_keyword] field [" + name + "] only accepts values that are equal to the"
+                    + " value defined in the mappings [" + constant.asText() + "], but got [" + text + "]");
+        }
+        return true;
     }
 
     private void writeMisfit(JsonToken token, char[] chars, int offset, int length, FieldSink sink) {
