@@ -1,5 +1,6 @@
 package dev.logbridge.platform;
 
+import java.util.stream.Stream;
 import java.util.concurrent.CountDownLatch;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.ingest.Ingest;
@@ -38,9 +39,11 @@ public final class ClickHousePlatform implements Platform {
         var sources = new SourceStore(clickHouse);
         ingest = new Ingest(clickHouse, catalog, sources, settings, clock);
         ingest.recover(recovery);
-        reader = new Reader(clickHouse, catalog, ingest, sources);
+        reader = new Reader(clickHouse, catalog, ingest, sources, settings, clock);
         var purger = new Purger(clickHouse, catalog, ingest, reader);
         repeat("flush", Duration.ofMillis(100), ingest::flushWhatIsDue);
+        repeat("tune", Duration.ofMillis(200), reader.tuner()::buildWhatIsWanted);
+        repeat("drop idle indexes", Duration.ofHours(1), reader.tuner()::dropWhatIsIdle);
         repeat("checkpoint", Duration.ofSeconds(10), ingest::checkpoint);
         repeat("purge namespaces", Duration.ofSeconds(20), purger::purgeDeletedNamespaces);
         repeat("purge logs", Duration.ofMinutes(10), () -> {
@@ -115,6 +118,20 @@ public final class ClickHousePlatform implements Platform {
     @Override
     public void setRetention(Namespace namespace, @Nullable Duration retention) {
         catalog.setRetention(namespace, retention);
+    }
+
+    @Override
+    public TuningReport tuning() {
+        return new TuningReport(
+                reader.tuner().pending() + reader.rollups().pending(),
+                Stream.concat(reader.tuner().items().stream(), reader.rollups().items().stream()).toList(),
+                reader.tuner().rules());
+    }
+
+    @Override
+    public void setTuningRule(String itemId, TuningReport.@Nullable Rule rule) {
+        reader.tuner().setRule(itemId, rule);
+        reader.rollups().reconsider(itemId);
     }
 
     @Override

@@ -5,6 +5,5 @@ public enum Optimisation {
     COLUMN_PROMOTION,
     INDEXES,
     ROLLUPS,
-    SLICE_CACHE,
-    RECENT_WINDOW
+    SHARED_RESULTS
 }

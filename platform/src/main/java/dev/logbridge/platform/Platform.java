@@ -42,6 +42,11 @@ public interface Platform extends AutoCloseable {
     /** Logs older than this are deleted in the background. Null keeps them for ever, which is the default. */
     void setRetention(Namespace namespace, @Nullable Duration retention);
 
+    TuningReport tuning();
+
+    /** Null leaves the item to the platform again. */
+    void setTuningRule(String itemId, TuningReport.@Nullable Rule rule);
+
     @Override
     void close();
 }

@@ -30,7 +30,7 @@ public record TuningReport(int pending, List<Item> items, Map<String, Rule> rule
     }
 
     public enum Rule {
-        /** Kept even when it is not used. */
+        /** Built even if it does not seem worth it, and for an index, kept when it is not used. */
         PINNED,
         /** Dropped, and not built again. */
         FORBIDDEN

@@ -27,15 +27,25 @@ public final class ClickHouse implements AutoCloseable {
     private static final int MAX_STATEMENT_BYTES = 64 << 20;
 
     /** What the platform's statements rely on, whatever the server's own defaults are. */
-    private static final Map<String, String> QUERY_SETTINGS = Map.of(
-            "max_query_size", Integer.toString(MAX_STATEMENT_BYTES),
-            "max_ast_elements", "5000000",
-            "max_expanded_ast_elements", "5000000",
-            "enable_positional_arguments", "0",
-            "cancel_http_readonly_queries_on_client_close", "1",
+    private static final Map<String, String> QUERY_SETTINGS = Map.ofEntries(
+            Map.entry("max_query_size", Integer.toString(MAX_STATEMENT_BYTES)),
+            Map.entry("max_ast_elements", "5000000"),
+            Map.entry("max_expanded_ast_elements", "5000000"),
+            Map.entry("enable_positional_arguments", "0"),
+            Map.entry("use_skip_indexes", "1"),
             // Buffering on the server turns an error half-way through a result into a plain error reply.
-            "wait_end_of_query", "1",
-            "buffer_size", Integer.toString(64 << 20));
+            Map.entry("wait_end_of_query", "1"),
+            Map.entry("buffer_size", Integer.toString(64 << 20)),
+            // Dashboards read the same recent columns again and again, and most of a scan is decompression.
+            Map.entry("use_uncompressed_cache", "1"),
+            Map.entry("merge_tree_max_rows_to_use_cache", "20000000"),
+            Map.entry("merge_tree_max_bytes_to_use_cache", Long.toString(200L << 30)),
+            // Each of these costs a short statement more than it can save.
+            Map.entry("local_filesystem_read_method", "pread"),
+            Map.entry("compile_expressions", "0"),
+            Map.entry("compile_aggregate_expressions", "0"),
+            Map.entry("compile_sort_description", "0"),
+            Map.entry("use_query_condition_cache", "0"));
 
     private final Client client;
     private final String database;

@@ -1,5 +1,10 @@
 package dev.logbridge.platform.ingest;
 
+import java.util.ArrayList;
+import dev.logbridge.platform.store.StringPool;
+import dev.logbridge.platform.PlatformException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.store.Slot;
 import dev.logbridge.platform.store.Storage;
@@ -18,6 +23,11 @@ final class ColumnPolicy {
     /** A share of the budget is left for fields that queries ask for. */
     private static final double INGEST_SHARE = 0.8;
 
+    /** ClickHouse starts a new dictionary past this size, and coded columns then become slower than plain ones. */
+    private static final int DICTIONARY_SIZE = 8192;
+
+    private static final Logger LOG = LoggerFactory.getLogger(ColumnPolicy.class);
+
     private final int budget;
 
     private static final class Usage {
@@ -25,8 +35,21 @@ final class ColumnPolicy {
         long tellingValues;
         long tellingDistinct;
 
+        final List<StringPool> pools = new ArrayList<>();
+
         boolean isMostlyDistinct() {
-            return tellingDistinct * 2 > tellingValues;
+            return tellingDistinct * 2 > tellingValues || overflowsDictionary();
+        }
+
+        private boolean overflowsDictionary() {
+            if (pools.stream().mapToLong(StringPool::size).sum() <= DICTIONARY_SIZE) {
+                return false;
+            }
+            var all = new StringPool();
+            for (int i = 0; i < pools.size() && all.size() <= DICTIONARY_SIZE; i++) {
+                all.internAll(pools.get(i));
+            }
+            return all.size() > DICTIONARY_SIZE;
         }
     }
 
@@ -43,6 +66,7 @@ final class ColumnPolicy {
             placed.buffers().forEach((slot, buffer) -> {
                 Usage usage = usages.computeIfAbsent(slot, _ -> new Usage());
                 usage.values += buffer.count;
+                usage.pools.add(buffer.strings);
                 if (buffer.count >= TELLING_COUNT) {
                     usage.tellingValues += buffer.count;
                     usage.tellingDistinct += buffer.strings.size();
@@ -62,8 +86,13 @@ final class ColumnPolicy {
                         entry.getKey().storage() == Storage.STRING && !entry.getValue().isMostlyDistinct()));
         table.addColumns(added);
         usages.forEach((slot, usage) -> {
-            if (usage.isMostlyDistinct() && table.isDictionary(slot)) {
-                table.dropDictionary(slot);
+            if (table.isDictionary(slot) && usage.isMostlyDistinct()) {
+                try {
+                    table.dropDictionary(slot);
+                } catch (PlatformException e) {
+                    // Only speed is at stake, so it must not hold up the rows.
+                    LOG.debug("A column keeps its dictionary for now", e);
+                }
             }
         });
         return usages.keySet();

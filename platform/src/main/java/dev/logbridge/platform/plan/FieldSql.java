@@ -80,6 +80,10 @@ record FieldSql(RowContext row, FieldResolver resolver) {
             Sql timed = resolver.seen(Slot.UNTIMED) ? Fn.greater.of(Layout.TIME, Sql.of(Layout.NO_TIME)) : Sql.TRUE;
             return Sql.and(timed, TestSql.apply(test, Layout.TIME));
         }
+        if (access instanceof Access.Column && slot.type() == readAs && slot.shape() == Slot.Shape.SINGLE
+                && test instanceof Test.OneOf && (readAs == FieldType.STRING || readAs == FieldType.LONG || readAs == FieldType.IP)) {
+            row.scope().uses().accept(new FieldUse(slot, FieldUse.Kind.EQUALITY));
+        }
         Values values = read(access, readAs);
         if (test.equals(Test.ANY)) {
             return values.present();
@@ -128,7 +132,10 @@ record FieldSql(RowContext row, FieldResolver resolver) {
         return new Values(column, slot.isList() ? Values.Form.LIST : slot.type() == FieldType.TOKENS ? Values.Form.ONE : Values.Form.OPTIONAL, type);
     }
 
-    private static Sql column(Access access) {
+    private Sql column(Access access) {
+        if (access instanceof Access.InOverflow(Slot slot)) {
+            row.scope().uses().accept(new FieldUse(slot, FieldUse.Kind.READ));
+        }
         return switch (access) {
             case Access.SortKey _ -> Layout.TIME;
             case Access.Column(_, Sql.Name name) -> name;

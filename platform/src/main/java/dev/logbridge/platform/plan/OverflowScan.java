@@ -23,7 +23,7 @@ import dev.logbridge.platform.plan.FieldResolver.Access;
  * arrays. Looking each field up would cost time, and statement size, in proportion to the number of fields.
  */
 final class OverflowScan {
-    private static final int WORTHWHILE_FIELDS = 4;
+    static final int WORTHWHILE_FIELDS = 4;
 
     private final RowContext row;
     private final FieldSql fields;

@@ -18,7 +18,7 @@ final class RowSource {
 
     RowSource(PlatformQuery query, TableScope scope, Lambdas lambdas) {
         row = RowContext.of(scope, lambdas);
-        select = SelectBuilder.from(scope.table().rows()).where(scope.visibility()).where(row.condition(query.filter()));
+        select = SelectBuilder.from(scope.table().rows()).where(scope.visibility()).where(new WordIndexSql(row).where(query.filter()));
         query.steps().forEach(this::apply);
     }
 

@@ -1,5 +1,6 @@
 package dev.logbridge.platform.plan;
 
+import java.util.function.Consumer;
 import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.LogTable;
@@ -9,9 +10,7 @@ import java.util.List;
  * The part of one table that a statement reads.
  *
  * @param visibility the condition that keeps the rows of these namespaces which the view sees
+ * @param uses is told how the statement uses each slot
  */
-public record TableScope(LogTable table, List<Catalog.Tenant> tenants, Sql visibility) {
-    public TableScope restricted(Sql condition) {
-        return new TableScope(table, tenants, Sql.and(visibility, condition));
-    }
+public record TableScope(LogTable table, List<Catalog.Tenant> tenants, Sql visibility, Consumer<FieldUse> uses) {
 }

@@ -1,5 +1,11 @@
 package dev.logbridge.platform.read;
 
+import java.time.Clock;
+import dev.logbridge.platform.PlatformSettings;
+import dev.logbridge.platform.Optimisation;
+import dev.logbridge.platform.tuning.Tuner;
+import dev.logbridge.platform.rollup.Rollups;
+import dev.logbridge.platform.store.TableSizes;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.NamespaceStats;
 import dev.logbridge.platform.QueryListener;
@@ -31,19 +37,37 @@ public final class Reader {
     private final Ingest ingest;
     private final SourceStore sources;
     private final TableSizes sizes;
-    private final StatementRunner runner;
+    private final ClickHouse clickHouse;
+    private final PlatformSettings settings;
+    private final Tuner tuner;
+    private final Rollups rollups;
+    private final SharedResults sharedResults = new SharedResults();
     /** Guarded by its own monitor. */
     private final Map<Object, List<TableView>> open = new HashMap<>();
 
-    public Reader(ClickHouse clickHouse, Catalog catalog, Ingest ingest, SourceStore sources) {
+    public Reader(ClickHouse clickHouse, Catalog catalog, Ingest ingest, SourceStore sources, PlatformSettings settings, Clock clock) {
+        this.clickHouse = clickHouse;
         this.catalog = catalog;
         this.ingest = ingest;
         this.sources = sources;
+        this.settings = settings;
         sizes = new TableSizes(clickHouse);
-        runner = new StatementRunner(clickHouse, catalog, null, QueryListener.NONE);
+        tuner = new Tuner(clickHouse, catalog, sizes, settings, clock);
+        rollups = new Rollups(
+                (namespaces, work) -> {
+                    try (Snapshot snapshot = snapshot(namespaces)) {
+                        snapshot.timeline(namespaces).ifPresent(work);
+                    }
+                },
+                tuner::rule,
+                settings.eagerTuning());
     }
 
     public View view(Collection<Namespace> namespaces) {
+        return snapshot(namespaces);
+    }
+
+    private Snapshot snapshot(Collection<Namespace> namespaces) {
         var tenants = new HashMap<Namespace, Catalog.Tenant>();
         var byTable = new LinkedHashMap<LogTable, List<Catalog.Tenant>>();
         for (Namespace namespace : new LinkedHashSet<>(namespaces)) {
@@ -61,7 +85,7 @@ public final class Reader {
             });
             open.put(handle, tables);
         }
-        return new Snapshot(this, tables, tenants, runner, () -> {
+        return new Snapshot(this, tables, tenants, new StatementRunner(this, null, QueryListener.NONE), () -> {
             synchronized (open) {
                 open.remove(handle);
             }
@@ -99,6 +123,34 @@ public final class Reader {
             }
         }
         return stats;
+    }
+
+    public Tuner tuner() {
+        return tuner;
+    }
+
+    public Rollups rollups() {
+        return rollups;
+    }
+
+    boolean isOn(Optimisation optimisation) {
+        return settings.optimisations().contains(optimisation);
+    }
+
+    boolean isEager() {
+        return settings.eagerTuning();
+    }
+
+    ClickHouse clickHouse() {
+        return clickHouse;
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    SharedResults sharedResults() {
+        return sharedResults;
     }
 
     SourceStore sources() {

@@ -1,5 +1,7 @@
 package dev.logbridge.platform.read;
 
+import dev.logbridge.platform.Optimisation;
+import dev.logbridge.platform.rollup.Timeline;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.PlatformException;
@@ -38,6 +40,8 @@ record Snapshot(Reader reader, List<TableView> tables, Map<Namespace, Catalog.Te
         implements View {
     /** Exact quantiles hold every value in ClickHouse's memory, 8 bytes each. */
     private static final long MAX_EXACT_QUANTILE_ROWS = 200_000_000;
+    /** Scanning this many takes about as long as sending a statement at all. */
+    private static final long FEW_ROWS = 100_000;
 
     @Override
     public List<Hit> find(RawQuery query) {
@@ -45,19 +49,18 @@ record Snapshot(Reader reader, List<TableView> tables, Map<Namespace, Catalog.Te
         if (read.isEmpty() || query.limit() == 0) {
             return List.of();
         }
-        return runner.run(query, read, scopes -> RawPlanner.plan(query, scopes));
+        return runner.run(query, read, rows(read) < FEW_ROWS, scopes -> RawPlanner.plan(query, scopes));
     }
 
     @Override
     public List<Group> aggregate(GroupedQuery query) {
         List<TableView> read = tablesOf(query);
         boolean keyless = query.steps().stream().noneMatch(Step.GroupBy.class::isInstance);
-        List<Group> groups = List.of();
-        if (!read.isEmpty()) {
-            boolean sketch = query.calculations().stream().anyMatch(calculation -> calculation.aggregate() instanceof Aggregate.Quantiles)
-                    && read.stream().mapToLong(table -> reader.sizes().of(table.table()).rows()).sum() > MAX_EXACT_QUANTILE_ROWS;
-            groups = runner.run(query, read, scopes -> GroupedPlanner.plan(query, scopes, sketch));
-        }
+        boolean rolled = reader.isOn(Optimisation.ROLLUPS) && (reader.isEager() || rows(read) >= FEW_ROWS);
+        List<Group> groups = (rolled ? timeline(query.namespaces()) : Optional.<Timeline>empty())
+                .filter(_ -> !read.isEmpty())
+                .flatMap(timeline -> reader.rollups().answer(query, timeline))
+                .orElseGet(() -> scan(query, false));
         if (groups.size() > query.selection().maxGroups() && !keyless) {
             throw new PlatformException(
                     PlatformException.Kind.TOO_MANY_GROUPS, "the result has more than " + query.selection().maxGroups() + " groups");
@@ -65,6 +68,22 @@ record Snapshot(Reader reader, List<TableView> tables, Map<Namespace, Catalog.Te
         return groups.isEmpty() && keyless
                 ? List.of(new Group(List.of(), query.calculations().stream().map(Snapshot::overNothing).toList()))
                 : groups;
+    }
+
+    Optional<Timeline> timeline(List<Namespace> namespaces) {
+        return ViewTimeline.of(tablesOf(namespaces), this::scan);
+    }
+
+    private List<Group> scan(GroupedQuery query, boolean small) {
+        List<TableView> read = tablesOf(query);
+        long rows = rows(read);
+        return read.isEmpty()
+                ? List.of()
+                : runner.run(query, read, rows < FEW_ROWS || (small && rows < FEW_ROWS * 100), scopes -> GroupedPlanner.plan(query, scopes, rows > MAX_EXACT_QUANTILE_ROWS));
+    }
+
+    private long rows(List<TableView> read) {
+        return read.stream().mapToLong(table -> reader.sizes().of(table.table()).rows()).sum();
     }
 
     private static Value overNothing(Calculation calculation) {
@@ -117,7 +136,7 @@ record Snapshot(Reader reader, List<TableView> tables, Map<Namespace, Catalog.Te
     @Override
     public View observed(@Nullable Duration timeout, QueryListener listener) {
         Instant deadline = timeout == null ? null : Instant.now().plus(timeout);
-        return new Snapshot(reader, tables, tenants, new StatementRunner(runner.clickHouse(), runner.catalog(), deadline, listener), () -> {});
+        return new Snapshot(reader, tables, tenants, new StatementRunner(reader, deadline, listener), () -> {});
     }
 
     @Override
@@ -127,11 +146,12 @@ record Snapshot(Reader reader, List<TableView> tables, Map<Namespace, Catalog.Te
 
     /** The tables that can hold a row for the query. */
     private List<TableView> tablesOf(PlatformQuery query) {
-        query.namespaces().forEach(this::tenant);
-        if (query.filter().equals(Filter.NONE)) {
-            return List.of();
-        }
-        Set<Namespace> namespaces = Set.copyOf(query.namespaces());
+        return tablesOf(query.filter().equals(Filter.NONE) ? List.of() : query.namespaces());
+    }
+
+    private List<TableView> tablesOf(List<Namespace> wanted) {
+        wanted.forEach(this::tenant);
+        Set<Namespace> namespaces = Set.copyOf(wanted);
         return tables.stream()
                 .map(table -> table.only(namespaces))
                 .filter(table -> !table.tenants().isEmpty() && table.progress().visible() > 0)

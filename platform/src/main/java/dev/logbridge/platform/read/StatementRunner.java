@@ -1,58 +1,83 @@
 package dev.logbridge.platform.read;
 
+import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.QueryListener;
 import dev.logbridge.platform.Value;
-import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.plan.FieldUse;
 import dev.logbridge.platform.plan.Statement;
 import dev.logbridge.platform.plan.TableScope;
 import dev.logbridge.platform.query.PlatformQuery;
-import dev.logbridge.platform.sql.Select;
 import dev.logbridge.platform.sql.SqlRenderer;
-import dev.logbridge.platform.store.Catalog;
+import dev.logbridge.platform.store.LogTable;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sends the statements of one caller, within that caller's time. */
-record StatementRunner(ClickHouse clickHouse, Catalog catalog, @Nullable Instant deadline, QueryListener listener) {
+record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener listener) {
+    private static final Map<String, String> SMALL = Map.of("max_threads", "1");
 
-    /** Plans against the tables as they are, and again with a guard if rows arrived while the statement ran. */
-    <T> List<T> run(PlatformQuery query, List<TableView> tables, Function<List<TableScope>, Statement<T>> planner) {
-        Set<TableView> guarded = tables.stream().filter(TableView::isMoving).collect(Collectors.toSet());
-        Statement<T> statement = planner.apply(tables.stream().map(table -> table.scope(guarded.contains(table))).toList());
-        List<List<Value>> rows = send(query, statement.select());
-        if (tables.stream().anyMatch(table -> !guarded.contains(table) && table.hasMoved())) {
-            statement = planner.apply(tables.stream().map(table -> table.scope(true)).toList());
-            rows = send(query, statement.select());
+    /**
+     * Plans against the tables as they are, and again with a guard if rows arrived while the statement ran.
+     *
+     * @param small whether it reads so little that starting threads would cost more than they save
+     */
+    <T> List<T> run(PlatformQuery query, List<TableView> tables, boolean small, Function<List<TableScope>, Statement<T>> planner) {
+        for (boolean guardAll = false; ; guardAll = true) {
+            long indexDrops = indexDrops(tables);
+            var scopes = new ArrayList<TableScope>();
+            var unguarded = new ArrayList<TableView>();
+            var uses = new HashMap<LogTable, Set<FieldUse>>();
+            for (TableView table : tables) {
+                boolean guarded = guardAll || table.isMoving();
+                scopes.add(table.scope(guarded, uses.computeIfAbsent(table.table(), _ -> new HashSet<>())::add));
+                if (!guarded) {
+                    unguarded.add(table);
+                }
+            }
+            Statement<T> statement = planner.apply(scopes);
+            uses.forEach((table, used) -> used.forEach(use -> reader.tuner().note(table, use)));
+            String text = SqlRenderer.render(statement.select());
+            listener.onStatement(query, text);
+            Supplier<Optional<List<List<Value>>>> send =
+                    () -> Optional.of(send(query, text, small)).filter(_ -> unguarded.stream().noneMatch(TableView::hasMoved) && indexDrops(tables) == indexDrops);
+            Optional<List<List<Value>>> rows = reader.isOn(Optimisation.SHARED_RESULTS)
+                    ? reader.sharedResults().get(new SharedResults.Key(text, ViewTimeline.version(tables)), send)
+                    : send.get();
+            if (rows.isPresent()) {
+                return rows.get().stream().map(statement.decode()).toList();
+            }
         }
-        return rows.stream().map(statement.decode()).toList();
     }
 
-    private List<List<Value>> send(PlatformQuery query, Select select) {
-        String text = SqlRenderer.render(select);
-        listener.onStatement(query, text);
+    private static long indexDrops(List<TableView> tables) {
+        return tables.stream().mapToLong(table -> table.table().indexDrops()).sum();
+    }
+
+    private List<List<Value>> send(PlatformQuery query, String text, boolean small) {
+        var settings = new HashMap<>(small ? SMALL : Map.of());
+        if (deadline != null) {
+            long millis = Duration.between(Instant.now(), deadline).toMillis();
+            if (millis <= 0) {
+                throw new PlatformException(PlatformException.Kind.TIMED_OUT, "the query ran out of time");
+            }
+            settings.put("max_execution_time", Double.toString(millis / 1000.0));
+        }
         try {
-            return clickHouse.rows(text, settings());
+            return reader.clickHouse().rows(text, settings);
         } finally {
             // A namespace that was deleted meanwhile may have lost rows, or its whole table.
-            query.namespaces().forEach(catalog::tenant);
+            query.namespaces().forEach(reader.catalog()::tenant);
         }
-    }
-
-    private Map<String, String> settings() {
-        if (deadline == null) {
-            return Map.of();
-        }
-        long millis = Duration.between(Instant.now(), deadline).toMillis();
-        if (millis <= 0) {
-            throw new PlatformException(PlatformException.Kind.TIMED_OUT, "the query ran out of time");
-        }
-        return Map.of("max_execution_time", Double.toString(millis / 1000.0));
     }
 }

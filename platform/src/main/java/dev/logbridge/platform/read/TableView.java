@@ -1,5 +1,7 @@
 package dev.logbridge.platform.read;
 
+import java.util.function.Consumer;
+import dev.logbridge.platform.plan.FieldUse;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.ingest.Flusher;
 import dev.logbridge.platform.ingest.Progress;
@@ -31,7 +33,7 @@ record TableView(LogTable table, Flusher flusher, Progress progress, List<Catalo
         return flusher.mayHoldRowsAfter(progress.visible());
     }
 
-    TableScope scope(boolean excludeLaterRows) {
+    TableScope scope(boolean excludeLaterRows, Consumer<FieldUse> uses) {
         List<Namespace> namespaces = tenants.stream().map(Catalog.Tenant::namespace).toList();
         Sql visible = Sql.of(progress.visible());
         var conditions = new ArrayList<Sql>();
@@ -48,6 +50,6 @@ record TableView(LogTable table, Flusher flusher, Progress progress, List<Catalo
                     .build();
             conditions.add(Sql.not(new Sql.InSelect(Layout.SEQUENCE, retired)));
         }
-        return new TableScope(table, tenants, Sql.and(conditions));
+        return new TableScope(table, tenants, Sql.and(conditions), uses);
     }
 }

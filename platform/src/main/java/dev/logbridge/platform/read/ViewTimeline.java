@@ -11,16 +11,16 @@ import dev.logbridge.platform.store.FieldSchema;
 import dev.logbridge.platform.store.Slot;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** The tables of a query as one {@link Timeline}. */
 record ViewTimeline(
-        List<TableView> tables, Expression.Field timeField, View.TimeBounds bounds, Version version, Function<GroupedQuery, List<Group>> scanner)
+        List<TableView> tables, Expression.Field timeField, View.TimeBounds bounds, Version version, BiFunction<GroupedQuery, Boolean, List<Group>> scanner)
         implements Timeline {
 
     /** Empty unless every table is ordered by the same field, in milliseconds, and no log has several values of it. */
-    static Optional<Timeline> of(List<TableView> tables, Function<GroupedQuery, List<Group>> scanner) {
+    static Optional<Timeline> of(List<TableView> tables, BiFunction<GroupedQuery, Boolean, List<Group>> scanner) {
         Slot key = tables.isEmpty() ? null : tables.getFirst().table().timeKey().orElse(null);
         if (key == null || key.type() != FieldType.TIME || !tables.stream().allMatch(table -> table.table().timeKey().equals(Optional.of(key)))) {
             return Optional.empty();
@@ -28,14 +28,17 @@ record ViewTimeline(
         if (schemas(tables).anyMatch(schema -> schema.slots(key.field()).stream().anyMatch(slot -> !slot.equals(key)))) {
             return Optional.empty();
         }
-        var version = new Version(
-                tables.stream().map(table -> table.progress().visible()).toList(),
-                tables.stream().map(table -> table.flusher().changeLog().expiries()).toList());
         return schemas(tables)
                 .flatMap(schema -> schema.sighting(key).stream())
                 .reduce(FieldSchema.Sighting::merge)
                 .map(seen -> new ViewTimeline(
-                        tables, new Expression.Field(key.field(), key.type()), new View.TimeBounds(seen.earliest(), seen.latest()), version, scanner));
+                        tables, new Expression.Field(key.field(), key.type()), new View.TimeBounds(seen.earliest(), seen.latest()), version(tables), scanner));
+    }
+
+    static Version version(List<TableView> tables) {
+        return new Version(
+                tables.stream().map(table -> table.progress().visible()).toList(),
+                tables.stream().map(table -> table.flusher().changeLog().expiries()).toList());
     }
 
     @Override
@@ -64,8 +67,8 @@ record ViewTimeline(
     }
 
     @Override
-    public List<Group> scan(GroupedQuery query) {
-        return scanner.apply(query);
+    public List<Group> scan(GroupedQuery query, boolean small) {
+        return scanner.apply(query, small);
     }
 
     private static Stream<FieldSchema> schemas(List<TableView> tables) {

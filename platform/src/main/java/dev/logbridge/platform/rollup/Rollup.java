@@ -102,7 +102,7 @@ final class Rollup {
             return Optional.of(found);
         }
         Filter times = Filter.anyOf(gaps.stream().map(gap -> TimeWindow.between(timeline.timeField(), gap[0], gap[1])).toList());
-        List<Group> rows = timeline.scan(shape.query(timeline.timeField(), times, MAX_ROWS_PER_STATEMENT));
+        List<Group> rows = timeline.scan(shape.query(timeline.timeField(), times, MAX_ROWS_PER_STATEMENT), missing.size() < 2);
         if (rows.size() > MAX_ROWS_PER_STATEMENT) {
             return Optional.empty();
         }

@@ -1,5 +1,6 @@
 package dev.logbridge.platform.rollup;
 
+import java.util.function.Function;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.TuningReport;
 import dev.logbridge.platform.clickhouse.Parallel;
@@ -39,7 +40,7 @@ public final class Rollups {
     private static final int AIMED_ROWS_PER_STATEMENT = 30_000;
 
     private final boolean eager;
-    private final Predicate<String> forbidden;
+    private final Function<String, Optional<TuningReport.Rule>> rules;
     private final Cache<Shape, Rollup> built = Caffeine.newBuilder()
             .maximumWeight(MEMORY_BYTES)
             .<Shape, Rollup>weigher((_, rollup) -> (int) Math.min(rollup.bytes(), Integer.MAX_VALUE))
@@ -68,16 +69,16 @@ public final class Rollups {
     private final Opener opener;
 
     /** @param eager builds at the first ask, and answers from the result */
-    public Rollups(Opener opener, Predicate<String> forbidden, boolean eager) {
+    public Rollups(Opener opener, Function<String, Optional<TuningReport.Rule>> rules, boolean eager) {
         this.opener = opener;
-        this.forbidden = forbidden;
+        this.rules = rules;
         this.eager = eager;
     }
 
     /** Empty if the query must be answered from raw rows. */
     public Optional<List<Group>> answer(GroupedQuery query, Timeline timeline) {
         RollupPlan plan = RollupPlan.of(query, timeline).orElse(null);
-        if (plan == null || plan.shapes().stream().anyMatch(shape -> rejected.getIfPresent(shape) != null || forbidden.test(id(shape)))) {
+        if (plan == null || plan.shapes().stream().anyMatch(shape -> rejected.getIfPresent(shape) != null)) {
             return Optional.empty();
         }
         var rollups = new ArrayList<Rollup>();
@@ -118,8 +119,12 @@ public final class Rollups {
         return items;
     }
 
-    public void drop(String id) {
-        built.asMap().keySet().removeIf(shape -> id(shape).equals(id));
+    /** Forgets a shape whose rule has changed, so that it is judged afresh. */
+    public void reconsider(String id) {
+        rejected.asMap().keySet().removeIf(shape -> id(shape).equals(id));
+        if (rules.apply(id).equals(Optional.of(TuningReport.Rule.FORBIDDEN))) {
+            built.asMap().keySet().removeIf(shape -> id(shape).equals(id));
+        }
     }
 
     private void noteAsk(Shape shape, long from, long to) {
@@ -142,6 +147,11 @@ public final class Rollups {
 
     /** Covers half the range again on each side, since the next request will ask for a range nearby. */
     private void build(Shape shape, Timeline timeline, long from, long to) {
+        Optional<TuningReport.Rule> rule = rules.apply(id(shape));
+        if (rule.equals(Optional.of(TuningReport.Rule.FORBIDDEN))) {
+            rejected.put(shape, "an operator forbade it");
+            return;
+        }
         var rollup = new Rollup(shape);
         long width = shape.width();
         long first = Math.max(from - (to - from) / 2, timeline.bounds().earliest());
@@ -160,7 +170,7 @@ public final class Rollups {
                 rejected.put(shape, "it has too many groups");
                 return;
             }
-            if (rollup.cells() > SMALL_CELLS && rollup.cells() > logs * WORST_REDUCTION) {
+            if (rule.isEmpty() && rollup.cells() > SMALL_CELLS && rollup.cells() > logs * WORST_REDUCTION) {
                 rejected.put(shape, "it would hardly have fewer rows than the logs");
                 return;
             }

@@ -22,8 +22,12 @@ public interface Timeline {
     /** Whether the logs between two times, both inclusive, are the same now as they were at another version. */
     boolean isUnchanged(Version other, long from, long to);
 
-    /** Runs a query on raw rows. The result may have one group more than its selection allows. */
-    List<Group> scan(GroupedQuery query);
+    /**
+     * Runs a query on raw rows. The result may have one group more than its selection allows.
+     *
+     * @param small whether it covers only a few slices
+     */
+    List<Group> scan(GroupedQuery query, boolean small);
 
     /** One number per table: its newest visible write, and how often logs have expired from it. */
     record Version(List<Long> visible, List<Long> expiries) {}

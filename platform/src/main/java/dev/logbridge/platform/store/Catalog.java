@@ -1,5 +1,6 @@
 package dev.logbridge.platform.store;
 
+import java.util.function.BiConsumer;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.Namespace;
@@ -53,7 +54,8 @@ public final class Catalog {
             register(new Namespace(Integer.parseInt(id), tableAndName[1]), tableAndName[0]);
         });
         metadata.list(DELETED).forEach((id, table) -> table(table).tenants().add(Integer.parseInt(id)));
-        loadColumns();
+        load("columns", (table, row) -> table.found(new Sql.Name(row.get(0).asText()), row.get(1).asText()));
+        load("data_skipping_indices", (table, row) -> table.foundIndex(new Sql.Name(row.get(0).asText())));
         loadFields();
     }
 
@@ -70,18 +72,18 @@ public final class Catalog {
         }
     }
 
-    private void loadColumns() {
-        var table = new Sql.Name("table");
-        Select columns = SelectBuilder.fromSystem("columns")
-                .select(table, new Sql.Name("name"), new Sql.Name("type"))
+    /** Tells each table of what a system table lists for it: rows of a name and a type. */
+    private void load(String systemTable, BiConsumer<LogTable, List<Value>> found) {
+        Select listed = SelectBuilder.fromSystem(systemTable)
+                .select(new Sql.Name("name"), new Sql.Name("type"), new Sql.Name("table"))
                 .where(Fn.equals.of(new Sql.Name("database"), Sql.of(clickHouse.database())))
                 .build();
         var byRowsTable = new HashMap<String, LogTable>();
         tables.values().forEach(known -> byRowsTable.put(known.rows().name(), known));
-        for (List<Value> row : clickHouse.rows(columns)) {
-            LogTable owner = byRowsTable.get(row.get(0).asText());
+        for (List<Value> row : clickHouse.rows(listed)) {
+            LogTable owner = byRowsTable.get(row.getLast().asText());
             if (owner != null) {
-                owner.found(new Sql.Name(row.get(1).asText()), row.get(2).asText());
+                found.accept(owner, row);
             }
         }
     }

@@ -29,7 +29,10 @@ public final class Layout {
     private static final String DURABLE = "fsync_after_insert = 1, fsync_part_directory = 1,"
             + " min_rows_to_fsync_after_merge = 1, auto_statistics_types = '', old_parts_lifetime = 30";
     private static final String BY_ARRIVAL = "PARTITION BY bitShiftRight(seq, " + Sequences.DAY_SHIFT + ")";
-    private static final String LOG_SETTINGS = DURABLE + ", non_replicated_deduplication_window = 100";
+    /** Merging is most of what ingest costs, so it waits for many parts, and tidies a day once that is over. */
+    private static final String LOG_SETTINGS = DURABLE
+            + ", non_replicated_deduplication_window = 100, merge_selector_base = 10,"
+            + " min_age_to_force_merge_seconds = 3600, min_age_to_force_merge_on_partition_only = 1";
 
     private Layout() {}
 
@@ -60,7 +63,8 @@ public final class Layout {
         clickHouse.execute(
                 "CREATE TABLE IF NOT EXISTS %s (seq Int64 CODEC(Delta, LZ4), ns Int32, entry String CODEC(ZSTD(1)))"
                         + " ENGINE = MergeTree " + BY_ARRIVAL + " ORDER BY seq"
-                        + " SETTINGS index_granularity = 32, min_compress_block_size = 8192, " + LOG_SETTINGS,
+                        + " SETTINGS index_granularity = 64, min_compress_block_size = 8192, string_serialization_version = 'single_stream',"
+ + " write_marks_for_substreams_in_compact_parts = 0, min_parts_to_merge_at_once = 40, " + LOG_SETTINGS,
                 table);
     }
 
@@ -73,7 +77,7 @@ public final class Layout {
         clickHouse.execute(
                 "CREATE TABLE IF NOT EXISTS %s (time Int64 CODEC(Delta, LZ4), seq Int64 CODEC(Delta, LZ4), ns Int32,"
                         + " id String CODEC(ZSTD(1)), " + overflow + "INDEX by_seq seq TYPE minmax GRANULARITY 1)"
-                        + " ENGINE = MergeTree " + BY_ARRIVAL + " ORDER BY (time, seq) SETTINGS " + LOG_SETTINGS,
+                        + " ENGINE = MergeTree " + BY_ARRIVAL + " ORDER BY (time, seq) SETTINGS min_parts_to_merge_at_once = 10, " + LOG_SETTINGS,
                 table);
     }
 

@@ -1,5 +1,6 @@
 package dev.logbridge.platform.store;
 
+import java.util.concurrent.atomic.AtomicLong;
 import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.sql.Sql;
@@ -28,6 +29,8 @@ public final class LogTable {
     private final ReentrantLock altering = new ReentrantLock();
     private final Map<Sql.Name, Boolean> dictionaryByColumn = new ConcurrentHashMap<>();
     private final Map<Slot, Sql.Name> columnNames = new ConcurrentHashMap<>();
+    private final Set<Sql.Name> indexes = ConcurrentHashMap.newKeySet();
+    private final AtomicLong indexDrops = new AtomicLong();
     private final Set<Integer> tenants = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Slot timeKey;
     private volatile boolean created;
@@ -127,13 +130,58 @@ public final class LogTable {
         }
     }
 
+    void foundIndex(Sql.Name index) {
+        indexes.add(index);
+    }
+
+    public boolean hasIndex(Slot slot, SkipIndex index) {
+        return !indexes.isEmpty() && column(slot).map(index::on).filter(indexes::contains).isPresent();
+    }
+
+    /** A statement that ran while this changed may have counted on an index that was gone. */
+    public long indexDrops() {
+        return indexDrops.get();
+    }
+
+    public long indexCount(SkipIndex index) {
+        return dictionaryByColumn.keySet().stream().map(index::on).filter(indexes::contains).count();
+    }
+
+    /** Returns once the rows that are there have been indexed. Reads and writes go on meanwhile. */
+    public void addIndex(Slot slot, SkipIndex index) {
+        Sql.Name column = slot.columnName();
+        alter(() -> clickHouse.execute("ALTER TABLE %s ADD INDEX IF NOT EXISTS %s %s TYPE " + index.type(), rows, index.on(column), column));
+        try {
+            clickHouse.execute("ALTER TABLE %s MATERIALIZE INDEX %s SETTINGS mutations_sync = 1", rows, index.on(column));
+        } finally {
+            indexes.add(index.on(column));
+        }
+    }
+
+    public void dropIndex(Slot slot, SkipIndex index) {
+        Sql.Name name = index.on(slot.columnName());
+        indexes.remove(name);
+        indexDrops.incrementAndGet();
+        alter(() -> clickHouse.execute("ALTER TABLE %s DROP INDEX IF EXISTS %s SETTINGS alter_sync = 0", rows, name));
+    }
+
+    /** Gives an overflow slot a column, and returns once the rows that are there have been copied into it. */
+    public void promote(Slot slot) {
+        addColumns(Map.of(slot, false));
+        Sql.Name column = slot.columnName();
+        // Reading the column gives what was written to it, or else its default, so this can never lose a value.
+        clickHouse.execute("ALTER TABLE %s UPDATE %s = %s WHERE 1 SETTINGS mutations_sync = 1", rows, column, column);
+    }
+
     public int columnCount() {
         return dictionaryByColumn.size();
     }
 
     public Optional<Sql.Name> column(Slot slot) {
-        Sql.Name column = columnNames.computeIfAbsent(slot, Slot::columnName);
-        return dictionaryByColumn.containsKey(column) ? Optional.of(column) : Optional.empty();
+        return Optional.ofNullable(columnNames.computeIfAbsent(slot, _ -> {
+            Sql.Name column = slot.columnName();
+            return dictionaryByColumn.containsKey(column) ? column : null;
+        }));
     }
 
     public boolean isDictionary(Slot slot) {

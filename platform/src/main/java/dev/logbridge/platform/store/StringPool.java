@@ -40,6 +40,12 @@ public final class StringPool {
         return internTail();
     }
 
+    public void internAll(StringPool other) {
+        for (int code = 0; code < other.size; code++) {
+            intern(other.bytes.array(), other.start(code), other.length(code));
+        }
+    }
+
     /** The code of these bytes, or -1. */
     int find(byte[] source, int from, int to) {
         return cells[cellOf(hash(source, from, to), source, from, to)] - 1;

@@ -11,6 +11,9 @@ public final class TokenFormat {
     /** Followed by a digit: 0 for an empty token, and 1 to 3 for these three characters. */
     public static final char ESCAPE = 3;
 
+    /** The tokenizer with which ClickHouse reads this format. */
+    static final String TOKENIZER = "splitByString(['\\x01'])";
+
     private TokenFormat() {}
 
     public static String escape(String token) {

@@ -1,4 +1,4 @@
-package dev.logbridge.platform.read;
+package dev.logbridge.platform.store;
 
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.clickhouse.ClickHouse;
@@ -6,7 +6,6 @@ import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.Select;
 import dev.logbridge.platform.sql.SelectBuilder;
 import dev.logbridge.platform.sql.Sql;
-import dev.logbridge.platform.store.LogTable;
 import java.time.Duration;
 import java.util.List;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -16,7 +15,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 public final class TableSizes {
     private final ClickHouse clickHouse;
     private final LoadingCache<LogTable, Size> recent = Caffeine.newBuilder()
-            .expireAfterWrite(Duration.ofMinutes(10))
+            .expireAfterWrite(Duration.ofMinutes(1))
             .refreshAfterWrite(Duration.ofSeconds(5))
             .executor(Thread::startVirtualThread)
             .build(this::measure);
@@ -28,7 +27,7 @@ public final class TableSizes {
         this.clickHouse = clickHouse;
     }
 
-    /** As it was a little while ago. */
+    /** As it was a few seconds before the table was last asked about. */
     public Size of(LogTable table) {
         return recent.get(table);
     }

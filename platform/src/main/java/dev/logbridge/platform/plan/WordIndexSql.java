@@ -1,0 +1,61 @@
+package dev.logbridge.platform.plan;
+
+import dev.logbridge.platform.FieldType;
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.query.Expression;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.Test;
+import dev.logbridge.platform.sql.Fn;
+import dev.logbridge.platform.sql.Sql;
+import dev.logbridge.platform.store.LogTable;
+import dev.logbridge.platform.store.SkipIndex;
+import dev.logbridge.platform.store.Slot;
+import dev.logbridge.platform.store.TokenFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import dev.logbridge.platform.plan.FieldResolver.Access;
+
+/**
+ * Writes a query's own filter so that indexes of words answer it. ClickHouse's token functions take the index's
+ * tokenizer only directly under the ANDs and ORs of a WHERE clause. Anywhere else they split text in another way and
+ * give wrong answers, so nothing else may use them.
+ */
+record WordIndexSql(RowContext row) {
+    private static final int MAX_WORDS = 64;
+
+    Sql where(Filter filter) {
+        return switch (filter) {
+            case Filter.AllOf(List<Filter> parts) -> Sql.and(parts.stream().map(this::where).toList());
+            case Filter.AnyOf(List<Filter> parts) when parts.size() < OverflowScan.WORTHWHILE_FIELDS ->
+                Sql.or(parts.stream().map(this::where).toList());
+            case Filter.Matches(Expression.Field(String field, FieldType type), Test.OneOf(List<Value> words))
+            when type == FieldType.TOKENS -> indexed(field, Fn.hasAnyTokens, words).orElseGet(() -> row.condition(filter));
+            case Filter.Phrase phrase ->
+                Sql.and(indexed(phrase.field(), Fn.hasAllTokens, requiredWords(phrase)).orElse(Sql.TRUE), row.condition(filter));
+            default -> row.condition(filter);
+        };
+    }
+
+    private Optional<Sql> indexed(String field, Fn function, List<Value> words) {
+        List<Access> accesses = row.fields().accesses(new Expression.Field(field, FieldType.TOKENS));
+        LogTable table = row.scope().table();
+        // A coded column is searched through its few distinct values, which is as quick.
+        if (accesses.isEmpty()
+                || !(accesses.getFirst() instanceof Access.Column(Slot slot, Sql.Name column))
+                || table.isDictionary(slot)
+                || words.isEmpty()
+                || words.size() > MAX_WORDS) {
+            return Optional.empty();
+        }
+        row.scope().uses().accept(new FieldUse(slot, FieldUse.Kind.WORDS));
+        List<Sql> stored = words.stream().map(word -> Sql.of(TokenFormat.escape(word.asText()))).distinct().toList();
+        return table.hasIndex(slot, SkipIndex.WORDS) ? Optional.of(function.of(column, Fn.array.of(stored))) : Optional.empty();
+    }
+
+    private static List<Value> requiredWords(Filter.Phrase phrase) {
+        return phrase.words().stream()
+                .flatMap(word -> word.token() instanceof Test.OneOf(List<Value> one) && one.size() == 1 ? one.stream() : Stream.empty())
+                .toList();
+    }
+}
