@@ -1,5 +1,6 @@
 package dev.logbridge.platform;
 
+import dev.logbridge.platform.clickhouse.DatabaseLock;
 import java.util.stream.Stream;
 import java.util.concurrent.CountDownLatch;
 import dev.logbridge.platform.clickhouse.ClickHouse;
@@ -30,34 +31,39 @@ public final class ClickHousePlatform implements Platform {
     private final Catalog catalog;
     private final Ingest ingest;
     private final Reader reader;
+    private final Purger purger;
+    private final DatabaseLock lock;
     private final List<Thread> background = new ArrayList<>();
     private final CountDownLatch closing = new CountDownLatch(1);
 
-    private ClickHousePlatform(ClickHouse clickHouse, PlatformSettings settings, Indexer.Recovery recovery, Clock clock) {
+    private ClickHousePlatform(ClickHouse clickHouse, DatabaseLock lock, PlatformSettings settings, Indexer.Recovery recovery, Clock clock) {
         this.clickHouse = clickHouse;
+        this.lock = lock;
         catalog = new Catalog(clickHouse);
         var sources = new SourceStore(clickHouse);
         ingest = new Ingest(clickHouse, catalog, sources, settings, clock);
         ingest.recover(recovery);
         reader = new Reader(clickHouse, catalog, ingest, sources, settings, clock);
-        var purger = new Purger(clickHouse, catalog, ingest, reader);
+        purger = new Purger(clickHouse, catalog, ingest, reader, clock);
         repeat("flush", Duration.ofMillis(100), ingest::flushWhatIsDue);
         repeat("tune", Duration.ofMillis(200), reader.tuner()::buildWhatIsWanted);
         repeat("drop idle indexes", Duration.ofHours(1), reader.tuner()::dropWhatIsIdle);
         repeat("checkpoint", Duration.ofSeconds(10), ingest::checkpoint);
         repeat("purge namespaces", Duration.ofSeconds(20), purger::purgeDeletedNamespaces);
-        repeat("purge logs", Duration.ofMinutes(10), () -> {
-            purger.purgeRetiredLogs();
-            purger.applyRetention(clock.instant());
-        });
+        repeat("purge logs", Duration.ofMinutes(10), purger::purgeLogs);
     }
 
     /** Returns once every log that was ever acknowledged is searchable. */
     public static Platform open(PlatformSettings settings, Indexer.Recovery recovery) {
         var clickHouse = new ClickHouse(settings);
+        DatabaseLock lock = null;
         try {
-            return new ClickHousePlatform(clickHouse, settings, recovery, Clock.systemUTC());
+            lock = DatabaseLock.acquire(clickHouse);
+            return new ClickHousePlatform(clickHouse, lock, settings, recovery, Clock.systemUTC());
         } catch (RuntimeException e) {
+            if (lock != null) {
+                lock.close();
+            }
             clickHouse.close();
             throw e;
         }
@@ -121,6 +127,14 @@ public final class ClickHousePlatform implements Platform {
     }
 
     @Override
+    public void purge() {
+        ingest.flush(catalog.tables());
+        ingest.checkpoint();
+        purger.purgeDeletedNamespaces();
+        purger.purgeLogs();
+    }
+
+    @Override
     public TuningReport tuning() {
         return new TuningReport(
                 reader.tuner().pending() + reader.rollups().pending(),
@@ -136,8 +150,11 @@ public final class ClickHousePlatform implements Platform {
 
     @Override
     public void close() {
+        if (closing.getCount() == 0) {
+            return;
+        }
         closing.countDown();
-        try (clickHouse) {
+        try (clickHouse; lock) {
             for (Thread thread : background) {
                 thread.join(Duration.ofSeconds(2));
             }

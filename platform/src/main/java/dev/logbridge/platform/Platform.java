@@ -42,6 +42,9 @@ public interface Platform extends AutoCloseable {
     /** Logs older than this are deleted in the background. Null keeps them for ever, which is the default. */
     void setRetention(Namespace namespace, @Nullable Duration retention);
 
+    /** Removes from disk, now, what has been deleted or has expired and no open view needs. */
+    void purge();
+
     TuningReport tuning();
 
     /** Null leaves the item to the platform again. */

@@ -1,5 +1,6 @@
 package dev.logbridge.platform;
 
+import java.time.Clock;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.ingest.Flusher;
 import dev.logbridge.platform.ingest.Ingest;
@@ -25,15 +26,22 @@ final class Purger {
     private final Catalog catalog;
     private final Ingest ingest;
     private final Reader reader;
+    private final Clock clock;
 
-    Purger(ClickHouse clickHouse, Catalog catalog, Ingest ingest, Reader reader) {
+    Purger(ClickHouse clickHouse, Catalog catalog, Ingest ingest, Reader reader, Clock clock) {
+        this.clock = clock;
         this.clickHouse = clickHouse;
         this.catalog = catalog;
         this.ingest = ingest;
         this.reader = reader;
     }
 
-    void purgeDeletedNamespaces() {
+    synchronized void purgeLogs() {
+        purgeRetiredLogs();
+        applyRetention(clock.instant());
+    }
+
+    synchronized void purgeDeletedNamespaces() {
         Map<LogTable, List<Integer>> deleted = catalog.deleted();
         if (deleted.isEmpty()) {
             return;
@@ -53,7 +61,7 @@ final class Purger {
     }
 
     /** Stays behind the checkpoint, so that recovery cannot bring a purged log back. */
-    void purgeRetiredLogs() {
+    private void purgeRetiredLogs() {
         for (LogTable table : catalog.tables()) {
             Flusher flusher = ingest.flusher(table);
             if (flusher.progress().lastRetirement() == 0) {
@@ -70,7 +78,7 @@ final class Purger {
     }
 
     /** A log with no time never expires. */
-    void applyRetention(Instant now) {
+    private void applyRetention(Instant now) {
         for (Catalog.Tenant tenant : catalog.tenants()) {
             LogTable table = tenant.table();
             Optional<Duration> retention = catalog.retention(tenant.namespace());

@@ -1,5 +1,9 @@
 package dev.logbridge.gateway.store;
 
+import java.util.Set;
+import java.util.Map;
+import dev.logbridge.platform.Optimisation;
+import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.ClickHousePlatform;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Namespace;
@@ -57,6 +61,20 @@ final class TestStore implements AutoCloseable {
 
     PlatformSettings settings(String database) {
         return PlatformSettings.defaults(engine.url(), engine.user(), engine.password(), database);
+    }
+
+    PlatformSettings settings(String database, Set<Optimisation> optimisations, boolean eager) {
+        PlatformSettings usual = settings(database);
+        return new PlatformSettings(
+                usual.server(), usual.user(), usual.password(), database, usual.queueBytes(), usual.columnBudget(), optimisations, eager);
+    }
+
+    /** The rows on disk in the tables whose names are like a pattern. */
+    long count(String database, String tables) {
+        try (var clickHouse = new ClickHouse(settings(database))) {
+            String sql = "SELECT sum(rows) FROM system.parts WHERE active AND database = '%s' AND table LIKE '%s'";
+            return clickHouse.rows(sql.formatted(database, tables), Map.of()).getFirst().getFirst().asLong();
+        }
     }
 
     Platform open(String database) {

@@ -49,6 +49,7 @@ public final class ClickHouse implements AutoCloseable {
 
     private final Client client;
     private final String database;
+    private volatile @Nullable String insertsForbidden;
 
     /** Writes an insert's body. It may be called again, and must then write the same. */
     @FunctionalInterface
@@ -92,13 +93,31 @@ public final class ClickHouse implements AutoCloseable {
         send(SqlRenderer.statement(template, parts), settings(Map.of()));
     }
 
+    /** Runs a statement under a fixed id for as long as it lasts, or the connection does. */
+    void occupy(String id, String statement) {
+        Map<String, String> endsWithConnection = Map.of("readonly", "2", "cancel_http_readonly_queries_on_client_close", "1");
+        send(statement, settings(endsWithConnection).setDatabase("system").setQueryId(id));
+    }
+
+    void forbidInserts(String reason) {
+        insertsForbidden = reason;
+    }
+
+    /** For system tables, before the database exists. */
+    List<List<Value>> serverRows(Select select) {
+        return decode(SqlRenderer.render(select), settings(Map.of()).setDatabase("system"));
+    }
+
     public List<List<Value>> rows(Select select) {
         return rows(SqlRenderer.render(select), Map.of());
     }
 
     public List<List<Value>> rows(String statement, Map<String, String> settings) {
-        return ResultDecoder.decode(
-                send(statement, settings(settings).setFormat(ClickHouseFormat.RowBinaryWithNamesAndTypes)));
+        return decode(statement, settings(settings));
+    }
+
+    private List<List<Value>> decode(String statement, QuerySettings settings) {
+        return ResultDecoder.decode(send(statement, settings.setFormat(ClickHouseFormat.RowBinaryWithNamesAndTypes)));
     }
 
     /** The result as {@code RowBinary}, for callers that read bytes which are not text. */
@@ -132,6 +151,10 @@ public final class ClickHouse implements AutoCloseable {
     }
 
     private void insert(Sql.Name table, List<Sql.Name> columns, ClickHouseFormat format, InsertSettings settings, Body body) {
+        String refusal = insertsForbidden;
+        if (refusal != null) {
+            throw new PlatformException(PlatformException.Kind.STORE_REFUSED, refusal);
+        }
         settings.setQueryId(insertPrefix(table) + UUID.randomUUID());
         try {
             client.insert(table.name(), columns.stream().map(Sql.Name::name).toList(), body::writeTo, format, settings)
