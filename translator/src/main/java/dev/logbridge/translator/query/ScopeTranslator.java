@@ -163,7 +163,15 @@ final class ScopeTranslator {
         if (range.bounds().lower() == null && range.bounds().upper() == null) {
             return on(range.field(), SearchField::exists);
         }
-        return on(range.field(), field -> field.range(range.bounds(), range.format(), range.zone()));
+        return on(range.field(), field -> {
+            field.checkSearchable();
+            try {
+                return field.range(range.bounds(), range.format(), range.zone());
+            } catch (RequestException e) {
+                // Elasticsearch reads dates before it builds the query, so their errors keep their own type.
+                throw field.family() == FieldKind.Family.DATE ? e.inSearchPhase() : e;
+            }
+        });
     }
 
     private Filter regexp(Query.Regexp regexp) {
