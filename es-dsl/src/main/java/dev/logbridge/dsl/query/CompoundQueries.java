@@ -45,14 +45,20 @@ final class CompoundQueries {
     private CompoundQueries() {}
 
     static Query bool(JsonValue json) {
-        return Options.declaredBody(
-                json,
-                body -> new Query.Bool(
-                        clauses(body, "must", "filter"),
-                        clauses(body, "should"),
-                        clauses(body, "must_not", "mustNot"),
-                        Options.minimumShouldMatch(body),
-                        body.bool("adjust_pure_negative", true)));
+        String here = "at [" + json.path() + "]";
+        return Options.failingAs(
+                "x_content_parse_exception",
+                failure -> Options.isIllegalArgument(failure) || (json.isObject() && failure.reason().endsWith(here)),
+                () -> Options.body(json, CompoundQueries::bool));
+    }
+
+    private static Query bool(JsonObject body) {
+        return new Query.Bool(
+                clauses(body, "must", "filter"),
+                clauses(body, "should"),
+                clauses(body, "must_not", "mustNot"),
+                Options.minimumShouldMatch(body),
+                body.bool("adjust_pure_negative", true));
     }
 
     private static List<Query> clauses(JsonObject body, String... keys) {
@@ -65,7 +71,9 @@ final class CompoundQueries {
 
     static Query disMax(JsonObject body) {
         body.get("tie_breaker").ifPresent(JsonValue::number);
-        body.require("queries");
+        if (body.require("queries").oneOrMany().isEmpty()) {
+            throw body.value().invalid("[dis_max] requires 'queries' field with at least one clause");
+        }
         return Query.anyOf(clauses(body, "queries"));
     }
 

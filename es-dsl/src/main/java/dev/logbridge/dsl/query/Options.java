@@ -1,5 +1,7 @@
 package dev.logbridge.dsl.query;
 
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -36,14 +38,17 @@ final class Options {
         return name.isPresent() ? new Query.Named(name.get(), query) : query;
     }
 
-    /** As {@link #body}, for the queries that Elasticsearch gives another error type, whatever is wrong inside. */
-    static Query declaredBody(JsonValue json, Function<JsonObject, Query> reader) {
+    /** Gives a fault the error type that Elasticsearch's parser of that query gives it. */
+    static Query failingAs(String type, Predicate<RequestException> applies, Supplier<Query> reader) {
         try {
-            return body(json, reader);
+            return reader.get();
         } catch (RequestException e) {
-            boolean keepsType = e.isRefusal() || !json.isObject() || !e.rootCause().equals(e);
-            throw keepsType ? e : new RequestException(400, "x_content_parse_exception", e.reason());
+            throw e.isRefusal() || !applies.test(e) ? e : new RequestException(400, type, e.reason());
         }
+    }
+
+    static boolean isIllegalArgument(RequestException failure) {
+        return failure.type().equals("illegal_argument_exception") || failure.type().equals("number_format_exception");
     }
 
     /** Reads {@code {field: {valueKey: value, options}}}, or the short form {@code {field: value}}. */

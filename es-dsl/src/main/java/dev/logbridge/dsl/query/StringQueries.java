@@ -5,7 +5,6 @@ import java.util.Locale;
 import java.util.Map;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
-import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.MatchOptions.Mode;
 import org.apache.lucene.queryparser.classic.QueryParserBase;
 import org.apache.lucene.queryparser.simple.SimpleQueryParser;
@@ -35,7 +34,7 @@ final class StringQueries {
         String defaultField = Options.text(body, "default_field");
         List<FieldPattern> fields = TextQueries.fields(body);
         if (defaultField != null && !fields.isEmpty()) {
-            throw RequestException.validation("cannot use [fields] parameter in conjunction with [default_field]");
+            throw ShardFailure.of("[query_string] cannot use [fields] parameter in conjunction with [default_field]");
         }
         body.get("tie_breaker").ifPresent(JsonValue::number);
         int slop = body.intValue("phrase_slop", 0);

@@ -42,7 +42,7 @@ public final class Patterns {
         }
     }
 
-    /** To Elasticsearch 7.10, a backslash before a letter that names no class is harmless. Later Lucene rejects it. */
+    /** To Elasticsearch 7.10, an escaped letter is that letter. Later Lucene reads a class, such as {@code \d}. */
     private static String withoutNeedlessEscapes(String pattern) {
         var kept = new StringBuilder();
         boolean quoted = false;
@@ -52,7 +52,7 @@ public final class Patterns {
             char c = pattern.charAt(at++);
             if (c == '\\' && !quoted && at < pattern.length()) {
                 char escaped = pattern.charAt(at++);
-                kept.append(Character.isLetter(escaped) && "dDsSwW".indexOf(escaped) < 0 ? "" : "\\").append(escaped);
+                kept.append(Character.isLetter(escaped) ? "" : "\\").append(escaped);
             } else {
                 quoted ^= c == '"' && !inClass;
                 inClass = !quoted && (c == '[' || (inClass && c != ']'));

@@ -40,8 +40,7 @@ final class TermsLookups {
     }
 
     private List<Scalar> fetch(Query.TermsLookup lookup) {
-        Targets source = targets.only(index -> index.name().equals(lookup.index()));
-        {
+        try (Targets source = targets.open(lookup.index())) {
             if (source.indices().size() != 1) {
                 throw RequestException.illegalArgument("a terms lookup needs one index, but [" + lookup.index() + "] names " + source.indices().size());
             }

@@ -12,7 +12,7 @@ import org.apache.lucene.util.automaton.RegExp;
 import org.junit.jupiter.api.Test;
 
 class PatternsTest {
-    private static final List<String> ATOMS = List.of("a", "b", "1", ".", "@", "#", "[^a]", "[a-b]", "\\d", "<1-11>", "()", "\\.", "😀");
+    private static final List<String> ATOMS = List.of("a", "b", "1", ".", "@", "#", "[^a]", "[a-b]", "[0-9]", "<1-11>", "()", "\\.", "😀");
     private static final List<String> SHAPES = List.of("%s%s", "(%s|%s)", "(%s&%s)", "~(%s)", "(%s)*", "(%s)+", "(%s)?", "(%s){2}", "(%s){0,2}", "(%s){2,}");
     private static final List<String> LETTERS = List.of("a", "b", "1", "0", ".", "\n", "😀");
 
