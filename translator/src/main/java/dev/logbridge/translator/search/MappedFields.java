@@ -74,7 +74,7 @@ final class MappedFields {
                 }
             });
         }
-        return new SourceFields(scope.mapping(), fields.values(), List.of());
+        return new SourceFields(scope.mapping(), fields.values(), true, List.of());
     }
 
     private void planDocValues(List<FieldRequest> requests) {
@@ -104,7 +104,7 @@ final class MappedFields {
                 .filter(FieldRequest::includeUnmapped)
                 .map(FieldRequest::pattern)
                 .toList();
-        return new SourceFields(scope.mapping(), fields.values(), unmapped);
+        return new SourceFields(scope.mapping(), fields.values(), false, unmapped);
     }
 
     private DocValueField docValue(String name, FieldMapping field, @Nullable String format) {

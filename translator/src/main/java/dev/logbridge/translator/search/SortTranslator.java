@@ -153,8 +153,8 @@ public final class SortTranslator {
 
     private SortColumn byDistance(Sort.ByDistance sort) {
         Expression points = targets.expression(scope -> points(scope, sort));
-        GeoFunction function =
-                sort.distanceType() == Sort.DistanceType.ARC ? GeoFunction.ARC_DISTANCE : GeoFunction.PLANE_DISTANCE;
+        boolean onSphere = sort.distanceType() == Sort.DistanceType.ARC || isNearestFirst(sort);
+        GeoFunction function = onSphere ? GeoFunction.ARC_DISTANCE : GeoFunction.PLANE_DISTANCE;
         var distances = new ArrayList<Expression>();
         for (GeoPoint origin : sort.origins()) {
             var meters = new Expression.Call(function, List.of(points, real(origin.lat()), real(origin.lon())), ValueType.DOUBLE);
@@ -165,6 +165,15 @@ public final class SortTranslator {
         // A log with no point is infinitely far away, in either direction.
         Expression orFarAway = new Expression.OrElse(value, real(Double.POSITIVE_INFINITY));
         return new SortColumns(sort.field(), sort.descending(), null).real(orFarAway, false);
+    }
+
+    /** Elasticsearch hands this common form to Lucene, which knows only arcs. */
+    private static boolean isNearestFirst(Sort.ByDistance sort) {
+        return sort.origins().size() == 1
+                && !sort.descending()
+                && sort.metersPerUnit() == 1
+                && sort.nested() == null
+                && (sort.mode() == null || sort.mode() == Sort.Mode.MIN);
     }
 
     private static Expression points(FieldScope scope, Sort.ByDistance sort) {

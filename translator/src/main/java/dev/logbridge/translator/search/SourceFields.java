@@ -20,11 +20,12 @@ final class SourceFields {
     private final Map<String, List<SourceField>> byPath = new HashMap<>();
     private final List<String> unmappedPatterns;
 
-    SourceFields(Mapping mapping, Collection<SourceField> fields, List<String> unmappedPatterns) {
+    /** @param withCopies whether {@code copy_to} adds values: it does to stored fields, but not to {@code fields} */
+    SourceFields(Mapping mapping, Collection<SourceField> fields, boolean withCopies, List<String> unmappedPatterns) {
         this.mapping = mapping;
         this.unmappedPatterns = unmappedPatterns;
         for (SourceField field : fields) {
-            for (String path : mapping.sourcePaths(field.mapping())) {
+            for (String path : withCopies ? mapping.sourcePaths(field.mapping()) : List.of(field.mapping().sourcePath())) {
                 byPath.computeIfAbsent(path, _ -> new ArrayList<>(2)).add(field);
             }
         }
