@@ -6,7 +6,6 @@ import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.Query;
-import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.dsl.script.RuntimeField;
 import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
@@ -14,6 +13,7 @@ import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
 import dev.logbridge.translator.fields.FieldCaps;
 import dev.logbridge.translator.fields.FieldCapsRequest;
+import dev.logbridge.translator.fields.IndexFilter;
 import dev.logbridge.translator.fields.MappingReplies;
 import dev.logbridge.translator.fields.ResolvedNames;
 import dev.logbridge.translator.fields.TermsEnum;
@@ -87,7 +87,7 @@ final class FieldRoutes {
                 request.bool("include_empty_fields", true),
                 Set.copyOf(request.list("filters")),
                 Set.copyOf(request.list("types")),
-                body.get("index_filter").map(QueryParser::parse).orElse(Query.MATCH_ALL),
+                body.get("index_filter").map(IndexFilter::parse).orElse(Query.MATCH_ALL),
                 body.get("runtime_mappings").map(RuntimeField::parseAll).orElse(List.of()));
         body.finish();
         try (Targets targets = open(request)) {

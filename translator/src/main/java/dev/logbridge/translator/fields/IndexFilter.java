@@ -11,7 +11,10 @@ import dev.logbridge.platform.query.Test;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.query.QueryTranslator;
 
@@ -19,11 +22,23 @@ import dev.logbridge.translator.query.QueryTranslator;
  * Applies {@code index_filter}, which drops the indices that cannot match. As in Elasticsearch, only time ranges and
  * conditions on the index itself rule one out.
  */
-final class IndexFilter {
+public final class IndexFilter {
     private IndexFilter() {}
 
+    /** Elasticsearch meets a malformed query string only on its shards, where it rules no index out. */
+    public static Query parse(JsonValue filter) {
+        try {
+            return QueryParser.parse(filter);
+        } catch (RequestException e) {
+            if (e.isRefusal() || e.rootCause() == e) {
+                throw e;
+            }
+            return Query.MATCH_ALL;
+        }
+    }
+
     static Targets apply(Query query, Targets targets) {
-        Filter filter = relax(QueryTranslator.translate(query, targets));
+        Filter filter = conditions(query, targets);
         if (filter.equals(Filter.ALL) || targets.indices().isEmpty()) {
             return targets;
         }
@@ -37,6 +52,18 @@ final class IndexFilter {
                 .map(group -> group.keys().getFirst().asText())
                 .collect(Collectors.toSet());
         return targets.only(index -> matching.contains(index.namespace().name()));
+    }
+
+    /** A query that the indices cannot run rules none of them out. */
+    private static Filter conditions(Query query, Targets targets) {
+        try {
+            return relax(QueryTranslator.translate(query, targets));
+        } catch (RequestException e) {
+            if (e.isRefusal()) {
+                throw e;
+            }
+            return Filter.ALL;
+        }
     }
 
     private static Filter relax(Filter filter) {

@@ -21,7 +21,6 @@ import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.Query;
-import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.dsl.time.TimeValue;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.index.FieldScope;
@@ -49,7 +48,7 @@ public record TermsEnum(
                 object.get("search_after").map(JsonValue::text).orElse(null),
                 object.intValue("size", 10),
                 TimeValue.parse(object.text("timeout", "1s"), "timeout"),
-                object.get("index_filter").map(QueryParser::parse).orElse(Query.MATCH_ALL));
+                object.get("index_filter").map(IndexFilter::parse).orElse(Query.MATCH_ALL));
         object.finish();
         if (request.size < 1 || request.size > MAX_SIZE) {
             throw RequestException.validation("[size] must be between 1 and " + MAX_SIZE);
