@@ -37,8 +37,8 @@ public final class Gateway implements AutoCloseable {
         try {
             Platform platform = resources.add(openPlatform(platformSettings(config, resources)));
             Services services = resources.add(new Services(config, platform, Clock.systemUTC()));
-            var dispatcher =
-                    new Dispatcher(Routes.all(services), config.dialect(), new DocumentTypes(platform.metadata()));
+            var types = new DocumentTypes(platform.metadata(), services.catalog());
+            var dispatcher = new Dispatcher(Routes.all(services), config.dialect(), types);
             HttpServer server = resources.add(new HttpServer(address, dispatcher));
             return new Gateway(resources, services, url(address, server.port()));
         } catch (RuntimeException e) {

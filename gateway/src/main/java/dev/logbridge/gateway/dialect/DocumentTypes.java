@@ -7,7 +7,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import java.util.Optional;
+import java.util.function.Function;
+import dev.logbridge.translator.index.IndexCatalog;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -24,32 +27,68 @@ import java.io.ByteArrayOutputStream;
  * mappings on the way in, remembered, and put back on the way out.
  */
 public final class DocumentTypes {
-    private static final String OF_INDEX = "index-document-type";
-    private static final String OF_TEMPLATE = "template-document-type";
     private static final String ANY_TYPE = "_default_";
     private static final Set<String> TYPELESS_KEYS = Set.of("properties", "dynamic_templates", "runtime");
 
-    private final Metadata metadata;
+    private final TypeNames names;
 
-    public DocumentTypes(Metadata metadata) {
-        this.metadata = metadata;
+    public DocumentTypes(Metadata metadata, IndexCatalog catalog) {
+        this.names = new TypeNames(metadata, catalog);
     }
 
     public Response handle(TypedPath path, Request request, Dialect dialect, Handler handler) {
         if (!(path.isIndex() || path.isMapping() || path.isLegacyTemplate() || path.isRollover())) {
-            return labelled(handler.handle(request), path.type());
+            return onDocuments(path, request, handler);
         }
         boolean typed = request.bool("include_type_name", dialect.wrapsMappingsInType() || path.type() != null);
-        String kind = path.isLegacyTemplate() ? OF_TEMPLATE : OF_INDEX;
-        return switch (request.method()) {
-            case "PUT", "POST" -> store(path, request, typed, kind, handler);
-            case "GET" -> typed ? wrapMappings(handler.handle(request), kind) : handler.handle(request);
-            case "DELETE" -> remember(handler.handle(request), kind, path.segments().getLast(), TypedPath.DEFAULT_TYPE);
-            default -> handler.handle(request);
-        };
+        if (request.method().equals("PUT") || request.method().equals("POST")) {
+            return store(path, request, typed, handler);
+        }
+        Response response = handler.handle(request);
+        if (request.method().equals("DELETE") && path.isLegacyTemplate()) {
+            names.nameTemplate(path.segments().getLast(), null);
+        } else if (request.method().equals("DELETE")) {
+            names.forgetDeletedIndices();
+        } else if (typed) {
+            return wrapMappings(response, path.isLegacyTemplate() ? names::ofTemplate : names::ofIndex);
+        }
+        return response;
     }
 
-    private Response store(TypedPath path, Request request, boolean typed, String kind, Handler handler) {
+    private Response onDocuments(TypedPath path, Request request, Handler handler) {
+        String type = path.type();
+        if (type == null || type.equals(TypedPath.DEFAULT_TYPE) || type.equals(TypedPath.ALL_TYPES)) {
+            // A typeless call on one document is answered in kind, whatever the index calls its type.
+            boolean plain = (path.isDocument() && !TypedPath.ALL_TYPES.equals(type)) || !names.anyIndexIsTyped();
+            return plain ? handler.handle(request) : labelled(handler.handle(request), TypedPath.DEFAULT_TYPE);
+        }
+        String index = path.segments().getFirst();
+        Optional<String> other = names.ofIndex(index).filter(own -> !List.of(type.split(",")).contains(own));
+        if (other.isPresent()) {
+            if (path.isDocument() && (request.method().equals("GET") || request.method().equals("HEAD"))) {
+                return notFound(index, type, path.segments().getLast());
+            }
+            throw RequestException.illegalArgument(
+                    "index [" + index + "] has the one type [" + other.get() + "], and not [" + type + "]");
+        }
+        boolean existed = names.exists(index);
+        Response response = handler.handle(request);
+        if (!existed) {
+            names.nameIndex(index, type);
+        }
+        return labelled(response, type);
+    }
+
+    private static Response notFound(String index, String type, String id) {
+        return Response.json(404, (json, _) -> json.writeTree(Json.MAPPER
+                .createObjectNode()
+                .put("_index", index)
+                .put("_type", type)
+                .put("_id", id)
+                .put("found", false)));
+    }
+
+    private Response store(TypedPath path, Request request, boolean typed, Handler handler) {
         String type = TypedPath.DEFAULT_TYPE;
         Request typeless = request;
         if (typed && request.json().node() instanceof ObjectNode body) {
@@ -64,10 +103,12 @@ public final class DocumentTypes {
             }
         }
         Response response = handler.handle(typeless);
-        if (path.isRollover() || (path.isMapping() && !typed)) {
-            return response;
+        if (path.isLegacyTemplate()) {
+            names.nameTemplate(path.segments().getLast(), type.equals(TypedPath.DEFAULT_TYPE) ? null : type);
+        } else if (!path.isRollover() && !type.equals(ANY_TYPE)) {
+            names.nameIndex(path.segments().getFirst(), type);
         }
-        return remember(response, kind, path.isMapping() ? path.segments().getFirst() : path.segments().getLast(), type);
+        return response;
     }
 
     private static boolean isWrapped(ObjectNode mappings) {
@@ -98,20 +139,8 @@ public final class DocumentTypes {
         return request.hasBody() ? request.withBody(body.toString().getBytes(StandardCharsets.UTF_8)) : request;
     }
 
-    private Response remember(Response response, String kind, String name, String type) {
-        if (response.status() < 300 && !typeOf(kind, name).equals(type)) {
-            boolean unnamed = type.equals(TypedPath.DEFAULT_TYPE);
-            metadata.apply(List.of(new Metadata.Change(kind, name, unnamed ? null : type)));
-        }
-        return response;
-    }
-
-    private String typeOf(String kind, String name) {
-        return metadata.get(kind, name).orElse(TypedPath.DEFAULT_TYPE);
-    }
-
     /** Indices, mappings, field mappings and templates are all described as {@code {name: {mappings: ...}}}. */
-    private Response wrapMappings(Response response, String kind) {
+    private static Response wrapMappings(Response response, Function<String, Optional<String>> typeOf) {
         return rewrite(response, reply -> (json, style) -> {
             var typeless = new ByteArrayOutputStream();
             try (JsonGenerator buffer = Json.MAPPER.createGenerator(typeless)) {
@@ -119,26 +148,22 @@ public final class DocumentTypes {
             }
             JsonNode tree = Json.MAPPER.readTree(typeless.toByteArray());
             for (Map.Entry<String, JsonNode> entry : tree.properties()) {
+                Optional<String> type = typeOf.apply(entry.getKey());
                 if (entry.getValue() instanceof ObjectNode described
                         && described.get("mappings") instanceof ObjectNode mapping
-                        && !mapping.isEmpty()) {
-                    described.putObject("mappings").set(typeOf(kind, entry.getKey()), mapping);
+                        && (type.isPresent() || !mapping.isEmpty())) {
+                    described.putObject("mappings").set(type.orElse(TypedPath.DEFAULT_TYPE), mapping);
                 }
             }
             json.writeTree(tree);
         });
     }
 
-    private Response labelled(Response response, @Nullable String pathType) {
-        String fallback = Objects.requireNonNullElse(pathType, TypedPath.DEFAULT_TYPE);
-        Map<String, String> byIndex = metadata.list(OF_INDEX);
-        if (byIndex.isEmpty() && fallback.equals(TypedPath.DEFAULT_TYPE)) {
-            return response;
-        }
-        return rewrite(
-                response,
-                reply -> (json, style) ->
-                        reply.writeTo(new TypeLabeller(json, index -> byIndex.getOrDefault(index, fallback)), style));
+    private Response labelled(Response response, String fallback) {
+        var known = new HashMap<String, String>();
+        UnaryOperator<String> typeOf =
+                index -> known.computeIfAbsent(index, _ -> names.ofIndex(index).orElse(fallback));
+        return rewrite(response, reply -> (json, style) -> reply.writeTo(new TypeLabeller(json, typeOf), style));
     }
 
     private static Response rewrite(Response response, UnaryOperator<Reply> change) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TypedPath(List<String> segments, @Nullable String type) {
     static final String DEFAULT_TYPE = "_doc";
+    static final String ALL_TYPES = "_all";
 
     private static final Set<String> MAPPING_APIS = Set.of("_mapping", "_mappings");
     private static final Set<String> DOCUMENT_APIS = Set.of("_update", "_create", "_source", "_explain", "_termvectors");
@@ -40,7 +41,8 @@ public record TypedPath(List<String> segments, @Nullable String type) {
         if (size >= 3 && MAPPING_APIS.contains(type) && !path.get(2).equals("field")) {
             return without(path, 2);
         }
-        if (type.startsWith("_") && !type.equals(DEFAULT_TYPE)) {
+        boolean readsAnyType = type.equals(ALL_TYPES) && (method.equals("GET") || method.equals("HEAD"));
+        if (type.startsWith("_") && !type.equals(DEFAULT_TYPE) && !readsAnyType) {
             return new TypedPath(path, null);
         }
         if (size == 2 && method.equals("POST")) {
@@ -67,6 +69,10 @@ public record TypedPath(List<String> segments, @Nullable String type) {
     /** The index itself, as in creating or describing one. */
     boolean isIndex() {
         return segments.size() == 1 && (!segments.getFirst().startsWith("_") || segments.getFirst().equals("_all"));
+    }
+
+    boolean isDocument() {
+        return segments.size() >= 2 && (segments.get(1).equals(DEFAULT_TYPE) || DOCUMENT_APIS.contains(segments.get(1)));
     }
 
     boolean isMapping() {
