@@ -179,8 +179,10 @@ public final class CatalogEdit {
     }
 
     private void put(IndexEntry entry) {
-        // Read now, so that a bad value fails this edit and not every later search.
+        // Read now, so that a bad value fails this edit and not every later request.
         entry.hidden();
+        entry.settings().bool("index.mapping.coerce", true);
+        entry.settings().bool("index.mapping.ignore_malformed", false);
         entries.put(entry.namespace().name(), entry);
     }
 

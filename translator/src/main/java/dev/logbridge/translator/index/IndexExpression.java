@@ -92,7 +92,8 @@ final class IndexExpression {
     private void includeName(String name) {
         boolean barredAlias = options.ignoreAliases() && state.aliases.containsKey(name);
         if (barredAlias || !state.exists(name)) {
-            if (options.ignoreUnavailable() || (terms.equals(List.of("*")) && options.allowNoIndices())) {
+            boolean aloneAndUnexpanded = terms.size() == 1 && !options.open() && !options.closed();
+            if (aloneAndUnexpanded ? options.allowNoIndices() : options.ignoreUnavailable()) {
                 return;
             }
             throw barredAlias

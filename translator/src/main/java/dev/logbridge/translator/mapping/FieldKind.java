@@ -105,6 +105,17 @@ public enum FieldKind {
         return family == Family.WHOLE || family == Family.FRACTION;
     }
 
+    /** Whether a whole number is within the kind's range. */
+    boolean holds(long value) {
+        return switch (this) {
+            case INTEGER -> value == (int) value;
+            case SHORT -> value == (short) value;
+            case BYTE -> value == (byte) value;
+            case UNSIGNED_LONG -> value >= 0;
+            default -> true;
+        };
+    }
+
     public boolean isMeta() {
         return compareTo(ID) >= 0;
     }

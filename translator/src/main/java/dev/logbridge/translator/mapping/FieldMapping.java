@@ -188,7 +188,7 @@ public final class FieldMapping implements Property {
     }
 
     public int positionGap() {
-        return definition.path("position_increment_gap").asInt(100);
+        return Math.max(0, definition.path("position_increment_gap").asInt(100));
     }
 
     public String datePattern() {

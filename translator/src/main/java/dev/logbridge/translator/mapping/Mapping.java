@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonValue;
-import dev.logbridge.dsl.RequestException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,14 +39,7 @@ public final class Mapping {
 
     /** Builds a new index's mapping from its templates, lowest first, and then its own. Later fields replace earlier. */
     public static Mapping of(IndexSettings settings, List<JsonValue> layers) {
-        Mapping empty = empty(settings);
-        try {
-            return empty.merge(MappingLayers.combine(layers));
-        } catch (RequestException e) {
-            throw e.isRefusal()
-                    ? e
-                    : MappingErrors.parsing("Failed to parse mapping [_doc]: " + e.reason()).causedBy(e);
-        }
+        return MappingMerge.create(empty(settings), MappingLayers.combine(layers));
     }
 
     private static IndexSettings relevant(IndexSettings settings) {
@@ -58,7 +51,7 @@ public final class Mapping {
 
     /** Applies a change as {@code PUT _mapping} does. */
     public Mapping merge(JsonValue change) {
-        return MappingMerge.apply(this, MappingLayers.withoutType(change));
+        return MappingMerge.update(this, MappingLayers.withoutType(change));
     }
 
     public Mapping withSettings(IndexSettings changed) {
@@ -212,12 +205,22 @@ public final class Mapping {
                         parent.remove("type");
                     }
                     ObjectNode shown = property.definition().deepCopy();
+                    hideIndexDefault(shown);
                     parent.withObjectProperty("properties").set(property.path().substring(dot + 1), shown);
                     if (property instanceof ObjectMapping) {
                         parents.put(property.path(), shown);
                     }
                 });
         return document;
+    }
+
+    /** Elasticsearch shows this parameter whenever it was given, except on dates and addresses. */
+    private void hideIndexDefault(ObjectNode definition) {
+        boolean fallback = settings.bool("index.mapping.ignore_malformed", false);
+        if (Set.of("date", "date_nanos", "ip").contains(definition.path("type").asText())
+                && definition.path("ignore_malformed").asBoolean(fallback) == fallback) {
+            definition.remove("ignore_malformed");
+        }
     }
 
     public void writeTo(JsonGenerator json) throws IOException {

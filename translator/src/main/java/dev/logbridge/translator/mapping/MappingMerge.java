@@ -29,12 +29,33 @@ final class MappingMerge {
         base.table().properties().forEach(property -> peers(property).put(property.path(), property));
     }
 
-    static Mapping apply(Mapping base, JsonValue change) {
+    static Mapping create(Mapping empty, JsonValue definition) {
+        var merge = new MappingMerge(empty);
+        Mapping created;
         try {
-            return new MappingMerge(base).merge(change.object());
+            created = merge.read(definition);
+        } catch (RequestException e) {
+            throw e.isRefusal() ? e : MappingErrors.parsing("Failed to parse mapping [_doc]: " + e.reason()).causedBy(e);
+        }
+        return merge.checked(created);
+    }
+
+    static Mapping update(Mapping base, JsonValue change) {
+        var merge = new MappingMerge(base);
+        return merge.checked(merge.read(change));
+    }
+
+    private Mapping read(JsonValue change) {
+        try {
+            return merge(change.object());
         } catch (RequestException e) {
             throw e.type().equals("parsing_exception") ? MappingErrors.parsing(e.reason()) : e;
         }
+    }
+
+    private Mapping checked(Mapping merged) {
+        leaves.values().forEach(leaf -> checkReferences(leaf, merged));
+        return merged;
     }
 
     private Mapping merge(JsonObject change) {
@@ -45,9 +66,7 @@ final class MappingMerge {
                 value -> new PropertyParser(base.analyzers(), this::add).properties("", value, Placement.DECLARED));
         PropertyTable table = PropertyTable.of(
                 Stream.concat(objects.values().stream(), leaves.values().stream()).toList());
-        var merged = new Mapping(root, table, base.settings(), base.analyzers());
-        leaves.values().forEach(leaf -> checkReferences(leaf, merged));
-        return merged;
+        return new Mapping(root, table, base.settings(), base.analyzers());
     }
 
     private ObjectNode mergeRoot(JsonObject change) {
@@ -88,13 +107,16 @@ final class MappingMerge {
         return root;
     }
 
-    private static void metaFlag(ObjectNode root, String field, JsonObject given, String flag, boolean fallback) {
+    private void metaFlag(ObjectNode root, String field, JsonObject given, String flag, boolean fallback) {
         boolean value = given.bool(flag, fallback);
         PropertyParser.finish(given, "Mapping definition for [" + field + "]");
+        // An index that has no mapping yet may still be given any.
+        boolean settled = !base.root().isEmpty() || !leaves.isEmpty() || !objects.isEmpty();
+        if (settled && value != root.path(field).path(flag).asBoolean(fallback)) {
+            throw conflict(field, flag, !value, value);
+        }
         if (value != fallback) {
             root.putObject(field).put(flag, value);
-        } else if (root.has(field)) {
-            throw conflict(field, flag, !value, value);
         }
     }
 

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -115,7 +116,7 @@ record Parameter(String name, Function<JsonValue, JsonNode> check, @Nullable Jso
             case BOOLEAN ->
                 values(
                         IGNORE_MALFORMED,
-                        new Parameter("null_value", value -> BooleanNode.valueOf(value.bool()), null, false));
+                        new Parameter("null_value", value -> BooleanNode.valueOf(bool(value)), null, false));
             case DATE, DATE_NANOS ->
                 values(
                         IGNORE_MALFORMED,
@@ -137,13 +138,21 @@ record Parameter(String name, Function<JsonValue, JsonNode> check, @Nullable Jso
         return Stream.concat(Stream.of(INDEX, STORE, DOC_VALUES), Stream.of(more)).toList();
     }
 
+    static boolean bool(JsonValue value) {
+        if (!value.text().equals("true") && !value.text().equals("false")) {
+            throw RequestException.illegalArgument(
+                    "Failed to parse value [" + value.text() + "] as only [true] or [false] are allowed.");
+        }
+        return value.bool();
+    }
+
     private static Parameter flag(String name, boolean fallback) {
-        return new Parameter(name, value -> BooleanNode.valueOf(value.bool()), BooleanNode.valueOf(fallback), false);
+        return new Parameter(name, value -> BooleanNode.valueOf(bool(value)), BooleanNode.valueOf(fallback), false);
     }
 
     /** A flag that is shown whenever it was given, because its default comes from the index's settings. */
     private static Parameter shownFlag(String name) {
-        return new Parameter(name, value -> BooleanNode.valueOf(value.bool()), null, true);
+        return new Parameter(name, value -> BooleanNode.valueOf(bool(value)), null, true);
     }
 
     private static Parameter text(String name, @Nullable String fallback) {
@@ -163,16 +172,7 @@ record Parameter(String name, Function<JsonValue, JsonNode> check, @Nullable Jso
     }
 
     private static Parameter count(String name, int fallback) {
-        return new Parameter(
-                name,
-                value -> {
-                    if (value.intValue() < 0) {
-                        throw value.invalid("[" + name + "] must be positive, got [" + value.intValue() + "]");
-                    }
-                    return IntNode.valueOf(value.intValue());
-                },
-                IntNode.valueOf(fallback),
-                false);
+        return new Parameter(name, value -> IntNode.valueOf(value.intValue()), IntNode.valueOf(fallback), false);
     }
 
     /** The first choice is the default. */

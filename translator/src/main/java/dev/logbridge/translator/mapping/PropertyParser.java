@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Checks the definitions of properties and brings them to the form that {@code _mapping} shows. */
 final class PropertyParser {
@@ -54,8 +55,7 @@ final class PropertyParser {
     void property(String path, JsonValue value, Placement placement) {
         JsonObject given = value.object();
         String type = given.text("type", "object");
-        boolean untyped = !given.has("type") && !value.node().isEmpty();
-        if (untyped && !given.has("properties") && !given.has("enabled") && !given.has("dynamic")) {
+        if (Stream.of("type", "properties", "enabled", "dynamic").noneMatch(given::has)) {
             throw MappingErrors.parsing("No type specified for field [" + lastName(path) + "]");
         }
         switch (type) {
@@ -99,7 +99,7 @@ final class PropertyParser {
             if (value.text().equals("runtime")) {
                 throw RequestException.unsupported("[dynamic: runtime] in a mapping");
             }
-            definition.put("dynamic", value.text().equalsIgnoreCase("strict") ? "strict" : Boolean.toString(value.bool()));
+            definition.put("dynamic", value.text().equalsIgnoreCase("strict") ? "strict" : Boolean.toString(Parameter.bool(value)));
         });
         if (!given.bool("enabled", true)) {
             definition.put("enabled", false);
@@ -192,6 +192,10 @@ final class PropertyParser {
     private static void checkValues(FieldMapping field) {
         if (field.kind().family() == FieldKind.Family.TEXT && field.flag("doc_values", false)) {
             throw MappingErrors.parsing("unknown parameter [doc_values] on mapper [" + field.name() + "] of type [text]");
+        }
+        JsonNode standIn = field.definition().path("null_value");
+        if (standIn.isIntegralNumber() && !field.kind().holds(standIn.longValue())) {
+            throw RequestException.illegalArgument("Value [" + standIn + "] is out of range for a " + field.typeName());
         }
         field.multiFields().forEach(PropertyParser::checkValues);
     }

@@ -55,12 +55,13 @@ final class SourcePath {
             throw MappingErrors.parsing("Field [" + childKey + "] is a metadata field and cannot be added inside a"
                     + " document. Use the index API request parameters.");
         }
-        String[] parts = childKey.split("\\.", Json.MAX_DEPTH + 1);
-        String childName = name.isEmpty() ? childKey : name + "." + childKey;
+        String[] parts = childKey.split("\\.");
+        // Dots at the end of a key are dropped, as Elasticsearch drops them.
+        String childName = (name.isEmpty() ? "" : name + ".") + String.join(".", parts);
         if (childName.chars().filter(c -> c == '.').count() >= Json.MAX_DEPTH) {
             throw RequestException.illegalArgument("Limit of mapping depth [" + Json.MAX_DEPTH + "] has been exceeded");
         }
-        if (Arrays.stream(parts).anyMatch(String::isBlank)) {
+        if (parts.length == 0 || Arrays.stream(parts).anyMatch(String::isBlank)) {
             throw MappingErrors.parsing("failed to parse")
                     .causedBy(RequestException.illegalArgument("field name cannot be empty or have an empty part: [" + childKey + "]"));
         }

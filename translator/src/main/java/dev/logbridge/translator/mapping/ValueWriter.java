@@ -187,14 +187,7 @@ final class ValueWriter {
     }
 
     private boolean writeWhole(long value, FieldSink sink) {
-        boolean fits = switch (kind) {
-            case INTEGER -> value == (int) value;
-            case SHORT -> value == (short) value;
-            case BYTE -> value == (byte) value;
-            case UNSIGNED_LONG -> value >= 0;
-            default -> true;
-        };
-        return fits && writeLong(FieldType.LONG, value, sink);
+        return kind.holds(value) && writeLong(FieldType.LONG, value, sink);
     }
 
     private boolean writeFraction(double value, FieldSink sink) {
