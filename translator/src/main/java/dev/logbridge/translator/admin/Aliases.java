@@ -32,19 +32,18 @@ public final class Aliases {
     /** Applies all of the actions or none. */
     public void update(JsonValue json) {
         JsonObject body = json.object();
-        List<JsonValue> actions = body.get("actions").map(JsonValue::array).orElse(List.of());
+        // Indices go first, so that an alias can take the name of one.
+        List<Map.Entry<String, JsonValue>> actions = body.get("actions").map(JsonValue::array).orElse(List.of()).stream()
+                .flatMap(action -> action.object().rest().entrySet().stream())
+                .sorted(Comparator.comparing(action -> !action.getKey().equals("remove_index")))
+                .toList();
         body.finish();
         if (actions.isEmpty()) {
             throw RequestException.illegalArgument("No action specified");
         }
         catalog.change(edit -> {
             var change = new Change(edit);
-            // Indices go first, so that an alias can take the name of one.
-            List<Map.Entry<String, JsonValue>> ordered = actions.stream()
-                    .flatMap(action -> action.object().rest().entrySet().stream())
-                    .sorted(Comparator.comparing(action -> !action.getKey().equals("remove_index")))
-                    .toList();
-            ordered.forEach(action -> change.apply(action.getKey(), action.getValue().object()));
+            actions.forEach(action -> change.apply(action.getKey(), action.getValue().object()));
             change.finish();
         });
     }

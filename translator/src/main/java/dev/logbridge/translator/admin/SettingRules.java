@@ -11,6 +11,7 @@ import java.util.Set;
 
 /** Which index settings exist, which may change, and what values they take. */
 public final class SettingRules {
+    private static final int MAX_SHARDS = 1024;
     private static final String SHARDS = "index.number_of_shards";
     private static final String REPLICAS = "index.number_of_replicas";
 
@@ -69,7 +70,7 @@ public final class SettingRules {
                         + "plugins are installed, or check the breaking changes documentation for removed settings");
             }
             if (key.startsWith("index.max_")) {
-                atLeast(settings, key, 0);
+                within(settings, key, 0, Integer.MAX_VALUE);
             } else if (key.startsWith("index.blocks.") || key.equals("index.hidden")) {
                 settings.bool(key, false);
             }
@@ -80,8 +81,8 @@ public final class SettingRules {
             }
         }
         creationDate(settings);
-        atLeast(settings, SHARDS, 1);
-        atLeast(settings, REPLICAS, 0);
+        within(settings, SHARDS, 1, MAX_SHARDS);
+        within(settings, REPLICAS, 0, MAX_SHARDS);
         settings.get("index.refresh_interval").ifPresent(text -> TimeValue.parse(text, "index.refresh_interval"));
         return settings;
     }
@@ -105,11 +106,11 @@ public final class SettingRules {
         }
     }
 
-    private static void atLeast(IndexSettings settings, String key, int least) {
+    private static void within(IndexSettings settings, String key, int least, int most) {
         int value = settings.intValue(key, least);
-        if (value < least) {
+        if (value < least || value > most) {
             throw RequestException.illegalArgument(
-                    "Failed to parse value [" + value + "] for setting [" + key + "] must be >= " + least);
+                    "Failed to parse value [" + value + "] for setting [" + key + "] must be " + (value < least ? ">= " + least : "<= " + most));
         }
     }
 
