@@ -32,9 +32,9 @@
       <version>1.8</version>
     </dependency>
     <dependency>
-      <groupId>io.krakens</groupId>
-      <artifactId>java-grok</artifactId>
-      <version>0.1.9</version>
+      <groupId>org.opensearch</groupId>
+      <artifactId>opensearch-grok</artifactId>
+      <version>2.19.1</version>
     </dependency>
   </dependencies>
 </project>

@@ -6,7 +6,8 @@ import java.util.function.Function;
 
 /** Text that stops a regular expression which has read it for too long, so that one log cannot stall ingest. */
 final class BoundedText implements CharSequence {
-    private static final Duration LIMIT = Duration.ofSeconds(1);
+    static final Duration LIMIT = Duration.ofSeconds(1);
+
     private static final int READS_BETWEEN_CHECKS = 1 << 16;
 
     private final String text;

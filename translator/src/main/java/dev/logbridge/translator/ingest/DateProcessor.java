@@ -8,15 +8,15 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The {@code date} processor. */
 final class DateProcessor {
     private static final String DEFAULT_OUTPUT = "yyyy-MM-dd'T'HH:mm:ss.SSSXXX";
-    private static final int YEAR_OF_YEARLESS_DATES = 1970;
+    private static final Pattern QUOTED = Pattern.compile("'[^']*'");
     private static final int TAI_LEAP_SECONDS = 10;
 
     private DateProcessor() {}
@@ -48,7 +48,10 @@ final class DateProcessor {
                 case "UNIX" -> Instant.ofEpochMilli((long) (Double.parseDouble(text) * 1000));
                 case "UNIX_MS" -> Instant.ofEpochMilli(Long.parseLong(text));
                 case "TAI64N" -> tai64n(text.startsWith("@") ? text.substring(1) : text);
-                default -> inThisYearIfYearless(DateFormat.of(format, locale).parse(text, zone, false), format, zone, clock);
+                default -> isYearless(format)
+                        ? DateFormat.of("uuuu " + format.replace("||", "||uuuu "), locale)
+                                .parse(clock.instant().atZone(ZoneOffset.UTC).getYear() + " " + text, zone, false)
+                        : DateFormat.of(format, locale).parse(text, zone, false);
             });
         } catch (RequestException | IllegalArgumentException | IndexOutOfBoundsException | DateTimeException _) {
             return Optional.empty();
@@ -60,15 +63,9 @@ final class DateProcessor {
         return Instant.ofEpochSecond(seconds, Long.parseLong(hex.substring(16, 24), 16));
     }
 
-    /** Syslog's dates have no year. Named formats are lower case, and those with a date all have one. */
-    private static Instant inThisYearIfYearless(Instant time, String format, ZoneId zone, Clock clock) {
-        String letters = format.replaceAll("'[^']*'", "");
-        boolean yearless = letters.chars().anyMatch(Character::isUpperCase) && letters.chars().noneMatch(c -> "yuY".indexOf(c) >= 0);
-        if (!yearless) {
-            return time;
-        }
-        ZonedDateTime local = time.atZone(zone);
-        int thisYear = clock.instant().atZone(ZoneOffset.UTC).getYear();
-        return local.plusYears(thisYear - YEAR_OF_YEARLESS_DATES).toInstant();
+    /** Syslog's dates have no year, and are taken to be this year's. Named formats are lower case, and those with a date all have one. */
+    private static boolean isYearless(String format) {
+        String letters = QUOTED.matcher(format).replaceAll("");
+        return letters.chars().anyMatch(Character::isUpperCase) && letters.chars().noneMatch(c -> "yuY".indexOf(c) >= 0);
     }
 }

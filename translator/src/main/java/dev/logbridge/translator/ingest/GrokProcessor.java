@@ -1,83 +1,86 @@
 package dev.logbridge.translator.ingest;
 
 import dev.logbridge.dsl.RequestException;
+import java.util.ArrayDeque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.opensearch.grok.Grok;
+import org.opensearch.grok.MatcherWatchdog;
 
-/** The {@code grok} processor. */
+/** The {@code grok} processor. The library has Elasticsearch's dictionary and its dialect of regular expressions. */
 final class GrokProcessor {
     private static final String MATCH_INDEX = "_ingest._grok_match_index";
+    private static final Pattern REFERENCE = Pattern.compile("%\\{(\\w+)");
+    private static final int MAX_REFERENCES = 5000;
+    private static final long LIMIT_MILLIS = BoundedText.LIMIT.toMillis();
+    private static final MatcherWatchdog WATCHDOG = MatcherWatchdog.newInstance(
+            LIMIT_MILLIS / 4,
+            LIMIT_MILLIS,
+            () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()),
+            (delay, check) -> CompletableFuture.delayedExecutor(delay, TimeUnit.MILLISECONDS).execute(check));
 
-    private record Field(String group, String path, Function<String, Object> conversion) {}
-
-    private record Alternative(Pattern expression, List<Field> fields) {}
-
-    private final List<Alternative> alternatives;
-    private final boolean trace;
-
-    private GrokProcessor(List<Alternative> alternatives, boolean trace) {
-        this.alternatives = alternatives;
-        this.trace = trace;
-    }
+    private GrokProcessor() {}
 
     static Processor create(ProcessorOptions options) {
         List<String> patterns = options.require("patterns").texts();
         if (patterns.isEmpty()) {
             throw options.invalid("patterns", "List of patterns must not be empty");
         }
-        var custom = new HashMap<String, String>();
+        var dictionary = new HashMap<>(Grok.BUILTIN_PATTERNS);
         options.json().get("pattern_definitions")
-                .ifPresent(all -> all.object().rest().forEach((name, definition) -> custom.put(name, definition.text())));
+                .ifPresent(all -> all.object().rest().forEach((name, definition) -> dictionary.put(name, definition.text())));
+        boolean trace = options.flag("trace_match");
+        String alternatives = IntStream.range(0, patterns.size())
+                .mapToObj(i -> (trace ? "(?<" + MATCH_INDEX + "." + i + ">" : "(?:") + patterns.get(i) + ")")
+                .collect(Collectors.joining("|"));
+        Grok grok;
         try {
-            var grok = new GrokProcessor(
-                    patterns.stream().map(pattern -> alternative(pattern, custom)).toList(), options.flag("trace_match"));
-            return options.reading((document, value) -> grok.apply(document, options.asString(value)));
-        } catch (IllegalArgumentException e) {
-            throw options.invalid("patterns", "Invalid regex pattern found in: " + patterns + ". "
-                    + (e instanceof PatternSyntaxException syntax ? syntax.getDescription() : e.getMessage()));
+            checkExpansion(alternatives, dictionary);
+            grok = new Grok(dictionary, alternatives, WATCHDOG, _ -> {});
+        } catch (RuntimeException e) {
+            throw options.invalid("patterns", "Invalid regex pattern found in: " + patterns + ". " + e.getMessage());
         }
+        return options.reading((document, value) -> captures(grok, options.asString(value)).forEach((field, captured) -> {
+            if (field.startsWith(MATCH_INDEX + ".")) {
+                document.set(MATCH_INDEX, field.substring(MATCH_INDEX.length() + 1));
+            } else {
+                document.set(field, captured);
+            }
+        }));
     }
 
-    private static Alternative alternative(String pattern, Map<String, String> custom) {
-        GrokPatterns.Compiled compiled = GrokPatterns.compile(pattern, custom);
-        return new Alternative(compiled.expression(), compiled.captures().stream()
-                .map(capture -> new Field(capture.group(), capture.field(),
-                        ValueProcessors.conversion(capture.type().equals("int") ? "integer" : capture.type()).orElse(text -> text)))
-                .toList());
+    private static Map<String, Object> captures(Grok grok, String text) {
+        Map<String, Object> captures;
+        try {
+            captures = grok.captures(text);
+        } catch (RuntimeException e) {
+            // The library has no type of its own for a timeout or a failed conversion.
+            throw RequestException.illegalArgument(String.valueOf(e.getMessage()));
+        }
+        if (captures == null) {
+            throw RequestException.illegalArgument("Provided Grok expressions do not match field value: [" + text + "]");
+        }
+        return captures;
     }
 
-    /** The match that starts first wins, and of those the first pattern's. */
-    private void apply(IngestDocument document, String value) {
-        Matcher best = null;
-        int chosen = -1;
-        for (int i = 0; i < alternatives.size() && (best == null || best.start() > 0); i++) {
-            Pattern expression = alternatives.get(i).expression();
-            Optional<Matcher> match = BoundedText.match(value, text -> Optional.of(expression.matcher(text)).filter(Matcher::find));
-            if (match.isPresent() && (best == null || match.get().start() < best.start())) {
-                best = match.get();
-                chosen = i;
+    /** A few definitions that each use the next twice would expand without bound. */
+    private static void checkExpansion(String pattern, Map<String, String> dictionary) {
+        var pending = new ArrayDeque<>(List.of(pattern));
+        int references = 0;
+        while (!pending.isEmpty()) {
+            for (Matcher reference = REFERENCE.matcher(pending.pop()); reference.find(); ) {
+                if (++references > MAX_REFERENCES) {
+                    throw new IllegalArgumentException("it is circular, or expands to over " + MAX_REFERENCES + " patterns");
+                }
+                pending.add(dictionary.getOrDefault(reference.group(1), ""));
             }
-        }
-        if (best == null) {
-            throw RequestException.illegalArgument("Provided Grok expressions do not match field value: [" + value + "]");
-        }
-        var captured = new LinkedHashMap<String, Object>();
-        for (Field field : alternatives.get(chosen).fields()) {
-            String text = best.group(field.group());
-            if (text != null) {
-                captured.computeIfAbsent(field.path(), _ -> field.conversion().apply(text));
-            }
-        }
-        captured.forEach(document::set);
-        if (trace) {
-            document.set(MATCH_INDEX, Integer.toString(chosen));
         }
     }
 }

@@ -53,7 +53,7 @@ final class ValueProcessors {
         }));
     }
 
-    static Optional<Function<String, Object>> conversion(String type) {
+    private static Optional<Function<String, Object>> conversion(String type) {
         Function<String, Object> parse = switch (type) {
             case "integer" -> text -> isHex(text) ? Integer.decode(text) : Integer.valueOf(text);
             case "long" -> text -> isHex(text) ? Long.decode(text) : Long.valueOf(text);
