@@ -1,5 +1,6 @@
 package dev.logbridge.dsl.aggregation;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
@@ -28,6 +29,9 @@ public final class AggregationParser {
     /** The kinds whose faults Elasticsearch reports as a {@code parsing_exception}. */
     private static final Set<String> PLAIN_ERRORS =
             Set.of("filter", "filters", "global", "nested", "reverse_nested", "sampler", "top_hits");
+
+    /** What Elasticsearch leaves on a filter whose query it simplified, and on the aggregations around that filter. */
+    private static final String EMPTY_META = "{}";
 
     private AggregationParser() {}
 
@@ -58,10 +62,18 @@ public final class AggregationParser {
                 if (spec instanceof MetricSpec) {
                     requireNone(children, name, type);
                 }
-                list.add(new Aggregation(name, type, meta, spec, children));
+                boolean rewritten = (type.startsWith("filter") && hasEmptyBool(kind.getValue().node()))
+                        || children.list().stream().anyMatch(child -> EMPTY_META.equals(child.meta()));
+                list.add(new Aggregation(name, type, meta == null && rewritten ? EMPTY_META : meta, spec, children));
             }
         });
         return new Aggregations(list, pipelines);
+    }
+
+    private static boolean hasEmptyBool(JsonNode query) {
+        JsonNode bool = query.path("bool");
+        return (bool.isObject() && bool.valueStream().allMatch(JsonNode::isEmpty))
+                || query.valueStream().anyMatch(AggregationParser::hasEmptyBool);
     }
 
     private static Aggregations children(JsonObject body, String name) {
