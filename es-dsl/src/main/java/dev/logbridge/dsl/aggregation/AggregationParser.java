@@ -114,7 +114,7 @@ public final class AggregationParser {
         Spec spec;
         try {
             Spec bucket = BucketParser.parse(name, type, body);
-            spec = bucket == null ? MetricParser.parse(type, body) : bucket;
+            spec = bucket == null ? MetricParser.parse(name, type, body) : bucket;
             if (spec != null) {
                 body.finish();
             }

@@ -2,6 +2,7 @@ package dev.logbridge.dsl.aggregation;
 
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.search.HitOptions;
 import dev.logbridge.dsl.search.SortParser;
 import java.util.List;
@@ -22,14 +23,17 @@ final class MetricParser {
     private MetricParser() {}
 
     /** Null if the type is not a metric's. */
-    static @Nullable MetricSpec parse(String type, JsonObject body) {
+    static @Nullable MetricSpec parse(String name, String type, JsonObject body) {
         return switch (type) {
             case "min", "max", "sum", "avg", "value_count" ->
                 new MetricSpec.Single(
                         MetricSpec.Statistic.valueOf(type.toUpperCase(Locale.ROOT)), ValuesSource.parse(body));
             case "stats" -> new MetricSpec.Stats(ValuesSource.parse(body));
-            case "extended_stats" ->
-                new MetricSpec.ExtendedStats(ValuesSource.parse(body), notNegative(body, "sigma", 2));
+            case "extended_stats" -> {
+                double sigma = Options.number(body, "sigma", 2);
+                require(sigma >= 0, "[sigma] must be greater than or equal to 0", sigma, name);
+                yield new MetricSpec.ExtendedStats(ValuesSource.parse(body), sigma);
+            }
             case "weighted_avg" -> {
                 body.ignore("value_type");
                 yield new MetricSpec.WeightedAverage(
@@ -39,15 +43,15 @@ final class MetricParser {
             }
             case "cardinality" -> {
                 body.ignore("rehash", "execution_hint");
-                long threshold = Math.min(Options.count(body, "precision_threshold", 3000), MAX_PRECISION_THRESHOLD);
-                yield new MetricSpec.Cardinality(ValuesSource.parse(body), (int) threshold);
+                long threshold = body.get("precision_threshold").map(JsonValue::longValue).orElse(3000L);
+                require(threshold >= 0, "[precisionThreshold] must be greater than or equal to 0", threshold, name);
+                yield new MetricSpec.Cardinality(ValuesSource.parse(body), (int) Math.min(threshold, MAX_PRECISION_THRESHOLD));
             }
             case "percentiles" -> percentiles(body, false);
             case "percentile_ranks" -> percentiles(body, true);
             case "median_absolute_deviation" -> {
-                if (notNegative(body, "compression", 1000) == 0) {
-                    throw body.value().invalid("[compression] must be greater than 0. Found [0.0]");
-                }
+                double compression = Options.number(body, "compression", 1000);
+                require(compression > 0, "[compression] must be greater than 0", compression, name);
                 yield new MetricSpec.MedianAbsoluteDeviation(ValuesSource.parse(body));
             }
             case "boxplot" -> {
@@ -70,21 +74,26 @@ final class MetricParser {
         };
     }
 
-    private static double notNegative(JsonObject body, String key, double fallback) {
-        double value = Options.number(body, key, fallback);
-        if (value < 0) {
-            throw body.value().invalid("[" + key + "] must be greater than or equal to 0. Found [" + value + "]");
+    private static void require(boolean holds, String rule, Number found, String name) {
+        if (!holds) {
+            throw RequestException.parsing(rule + ". Found [" + found + "] in [" + name + "]");
         }
-        return value;
     }
 
     /** These options trade an estimate's accuracy for memory, and do not change what is estimated. */
     private static double digest(JsonObject body) {
         body.ignore("execution_hint");
-        return notNegative(body, "compression", 100);
+        double compression = Options.number(body, "compression", 100);
+        require(compression >= 0, "[compression] must be greater than or equal to 0", compression, body.value().path());
+        return compression;
     }
 
     private static MetricSpec percentiles(JsonObject body, boolean ranks) {
+        for (String key : List.of("percents", "values")) {
+            if (body.value().node().path(key).isNull()) {
+                throw body.value().invalid("[" + key + "] must not be null");
+            }
+        }
         Optional<JsonValue> given = ranks ? Optional.of(body.require("values")) : body.get("percents");
         List<Double> points = given.map(value -> value.oneOrMany().stream()
                         .map(Options::finite)
@@ -99,14 +108,19 @@ final class MetricParser {
             throw body.value().invalid("percent must be in [0,100], got " + points);
         }
         boolean tdigest = body.get("tdigest").map(value -> Options.read(value, MetricParser::digest)).isPresent();
-        boolean hdr = body.get("hdr")
-                .map(value -> Options.read(
-                        value, options -> Options.between(options, "number_of_significant_value_digits", 0, 5, 3)))
-                .isPresent();
-        if (tdigest && hdr) {
+        Integer hdr = body.get("hdr").map(value -> Options.read(value, MetricParser::hdrDigits)).orElse(null);
+        if (tdigest && hdr != null) {
             throw body.value().invalid("Only one percentiles method should be declared.");
         }
         return new MetricSpec.Percentiles(ValuesSource.parse(body), ranks, points, body.bool("keyed", true), hdr);
+    }
+
+    private static int hdrDigits(JsonObject options) {
+        int digits = options.intValue("number_of_significant_value_digits", 3);
+        if (digits < 0 || digits > 5) {
+            throw options.value().invalid("[numberOfSignificantValueDigits] must be between 0 and 5");
+        }
+        return digits;
     }
 
     private static MetricSpec rate(JsonObject body) {

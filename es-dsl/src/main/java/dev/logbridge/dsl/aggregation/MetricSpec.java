@@ -29,8 +29,9 @@ public sealed interface MetricSpec extends Spec {
      * {@code percentiles} and {@code percentile_ranks}.
      *
      * @param points ascending percents, or the values to rank
+     * @param hdrDigits the significant digits of an HDR histogram, if that method was asked for
      */
-    record Percentiles(ValuesSource source, boolean ranks, List<Double> points, boolean keyed, boolean hdr)
+    record Percentiles(ValuesSource source, boolean ranks, List<Double> points, boolean keyed, @Nullable Integer hdrDigits)
             implements MetricSpec {}
 
     record MedianAbsoluteDeviation(ValuesSource source) implements MetricSpec {}

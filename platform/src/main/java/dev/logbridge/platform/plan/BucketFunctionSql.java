@@ -39,6 +39,7 @@ final class BucketFunctionSql {
         Sql first = arguments.getFirst();
         return switch (function) {
             case SQUARE -> Fn.multiply.of(first, first);
+            case AT_MOST -> onlyIf(Fn.lessOrEquals.of(first, arguments.get(1)), first);
             case TO_TEXT -> text(first, argumentTypes.getFirst());
             case TEXT_LENGTH ->
                 Fn.toInt64.of(BucketFn.lengthUTF8.of(

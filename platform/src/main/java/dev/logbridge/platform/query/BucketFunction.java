@@ -4,6 +4,8 @@ package dev.logbridge.platform.query;
 public enum BucketFunction implements ScalarFunction {
     /** Of a real number. Multiplying values by themselves would pair each with every other. */
     SQUARE,
+    /** (number, bound): the number, unless it exceeds the bound. */
+    AT_MOST,
     /** A number or a boolean as text. A real number always has a point. */
     TO_TEXT,
     /** In UTF-16 units. */

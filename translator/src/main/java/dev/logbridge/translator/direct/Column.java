@@ -1,11 +1,11 @@
 package dev.logbridge.translator.direct;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Expression;
-import java.io.IOException;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.translator.mapping.ValueFormat;
+import java.io.IOException;
 
 /** Values, with the name and the format that they have in the reply. */
 record Column(String name, Expression values, ValueFormat format, boolean isTime) {

@@ -1,12 +1,12 @@
 package dev.logbridge.translator.direct;
 
-import java.util.List;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.index.IndexCatalog;
 import dev.logbridge.translator.index.IndexOptions;
 import dev.logbridge.translator.index.Targets;
+import java.util.List;
 
 /** Answers one request with one platform query. */
 public final class DirectQueries {

@@ -1,5 +1,8 @@
 package dev.logbridge.translator.direct;
 
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
@@ -8,6 +11,7 @@ import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.Selection;
 import dev.logbridge.platform.query.SortKey;
 import dev.logbridge.platform.query.Step;
+import dev.logbridge.translator.Reply;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -16,10 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import dev.logbridge.dsl.JsonObject;
-import dev.logbridge.dsl.JsonValue;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.translator.Reply;
 
 /** Calculations per group. Each row of the reply is one object: its keys, then its results. */
 final class GroupedRequest {

@@ -1,13 +1,13 @@
 package dev.logbridge.translator.direct;
 
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Aggregate;
 import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Expression;
-import java.util.List;
-import dev.logbridge.dsl.JsonObject;
-import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.translator.mapping.ValueFormat;
+import java.util.List;
 
 /** A calculation, and the column of the reply that holds its result. */
 record Measure(Calculation calculation, Column column) {

@@ -1,13 +1,13 @@
 package dev.logbridge.translator.direct;
 
+import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.platform.StoredLog;
 import dev.logbridge.platform.View;
 import dev.logbridge.platform.query.Hit;
 import dev.logbridge.platform.query.RawQuery;
+import dev.logbridge.translator.Reply;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import dev.logbridge.dsl.JsonObject;
-import dev.logbridge.translator.Reply;
 
 /** Logs that pass a filter, sorted and paged. */
 final class RawRequest {

@@ -1,26 +1,26 @@
 package dev.logbridge.translator.direct;
 
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.query.QueryParser;
+import dev.logbridge.dsl.time.TimeValue;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.BasicFunction;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.SortKey;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.logbridge.dsl.JsonObject;
-import dev.logbridge.dsl.JsonValue;
-import dev.logbridge.dsl.query.QueryParser;
-import dev.logbridge.dsl.time.TimeValue;
 import dev.logbridge.translator.index.FieldValues;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.mapping.FieldKind;
 import dev.logbridge.translator.query.QueryTranslator;
+import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Reads the parts that all three queries share, against the namespaces of one request. */
 record Scope(Targets targets) {

@@ -57,7 +57,7 @@ final class SignificantTermsNode implements Node {
         if (source.values().type() == ValueType.DOUBLE && !source.isUnmapped()) {
             throw RequestException.illegalArgument("No support for examining floating point numerics");
         }
-        keys = TermFilters.apply(spec.filter(), source.values(), source, place);
+        keys = TermFilters.apply(aggregation.name(), spec.filter(), source.values(), source, place);
         Scope everything = Scope.everything(place.nestedPath());
         background = spec.background() == null ? everything : everything.where(place.filter(spec.background()));
         children = place.children(aggregation);

@@ -32,7 +32,7 @@ final class SortedBuckets {
         if (source.values().type() == ValueType.DOUBLE && !source.isUnmapped()) {
             throw RequestException.illegalArgument("RareTerms aggregation does not support floating point fields.");
         }
-        Expression keys = TermFilters.apply(spec.filter(), source.values(), source, place);
+        Expression keys = TermFilters.apply(aggregation.name(), spec.filter(), source.values(), source, place);
         Filter rare = new Filter.Matches(Groups.countResult(), Expressions.between(0, spec.maxDocCount() + 1L));
         return node(
                 new Shape(source.isUnmapped() ? "sterms" : TermFilters.prefix(source) + "rareterms", false, rare, Selection.UNLIMITED),

@@ -16,20 +16,20 @@ import java.util.List;
 final class TermFilters {
     private TermFilters() {}
 
-    static Expression apply(TermFilter filter, Expression values, Source source, Place place) {
+    static Expression apply(String name, TermFilter filter, Expression values, Source source, Place place) {
         Expression kept = values;
         if (filter.include() instanceof TermFilter.Partition(int index, int count)) {
             kept = Expressions.call(
                     BucketFunction.IN_PARTITION, kept.type(), kept, Expressions.of(index), Expressions.of(count));
         } else if (filter.include() != null) {
-            kept = Expressions.where(kept, test(filter.include(), source, place));
+            kept = Expressions.where(kept, test(name, filter.include(), source, place));
         }
         return filter.exclude() == null
                 ? kept
-                : Expressions.where(kept, new Test.Not(test(filter.exclude(), source, place)));
+                : Expressions.where(kept, new Test.Not(test(name, filter.exclude(), source, place)));
     }
 
-    private static Test test(TermFilter.Rule rule, Source source, Place place) {
+    private static Test test(String name, TermFilter.Rule rule, Source source, Place place) {
         ValueType type = source.values().type();
         if (rule instanceof TermFilter.Listed(List<Scalar> terms)) {
             return new Test.OneOf(terms.stream()
@@ -39,8 +39,8 @@ final class TermFilters {
         if (rule instanceof TermFilter.Regexp(String pattern) && type == ValueType.STRING) {
             return Patterns.regexp(pattern);
         }
-        throw Place.misplaced("Regular expression style include/exclude settings can only be applied to string fields."
-                + " Use an array of values for include/exclude clauses");
+        throw Place.misplaced("Aggregation [" + name + "] cannot support regular expression style include/exclude settings"
+                + " as they can only be applied to string fields. Use an array of values for include/exclude clauses");
     }
 
     /** The letter that {@code typed_keys} puts before the kinds of terms aggregation. */

@@ -43,6 +43,7 @@ import java.util.stream.Stream;
  * shard: the first {@code shard_size} terms are shortlisted, and those with enough logs are shown.
  */
 final class TermsNode implements Node {
+    private final String name;
     private final BucketSpec.Terms spec;
     private final BucketSpec.Thresholds thresholds;
     private final Place place;
@@ -56,6 +57,7 @@ final class TermsNode implements Node {
     private final boolean unbounded;
 
     TermsNode(Aggregation aggregation, BucketSpec.Terms spec, Place place) {
+        this.name = aggregation.name();
         this.spec = spec;
         this.place = place;
         thresholds = spec.thresholds();
@@ -63,7 +65,7 @@ final class TermsNode implements Node {
                 .map(source -> Sources.resolve(source, Sources.Use.TERMS, aggregation, place))
                 .toList();
         keys = sources.stream()
-                .map(source -> TermFilters.apply(spec.filter(), source.values(), source, place))
+                .map(source -> TermFilters.apply(aggregation.name(), spec.filter(), source.values(), source, place))
                 .toList();
         children = place.children(aggregation);
         ordering = new Ordering(spec.order(), aggregation.children());
@@ -140,7 +142,7 @@ final class TermsNode implements Node {
         if (source.kind() == Source.Kind.STRING && values instanceof Expression.OrElse(var own, var fallback)) {
             values = new Expression.Union(List.of(own, fallback));
         }
-        Scope all = Scope.everything(place.nestedPath()).groupBy(TermFilters.apply(spec.filter(), values, source, place));
+        Scope all = Scope.everything(place.nestedPath()).groupBy(TermFilters.apply(name,  spec.filter(), values, source, place));
         Execution execution = place.execution();
         Selection selection = ordering.orderOfEmptyBuckets()
                 .map(order -> new Selection(

@@ -6,6 +6,7 @@ import dev.logbridge.platform.query.Aggregate;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Test;
 import dev.logbridge.translator.aggregation.plan.Cell;
+import dev.logbridge.translator.aggregation.plan.Execution;
 import dev.logbridge.translator.aggregation.plan.Expressions;
 import dev.logbridge.translator.aggregation.plan.Node;
 import dev.logbridge.translator.aggregation.plan.Source;
@@ -22,13 +23,17 @@ import java.util.stream.IntStream;
 final class Distributions {
     private Distributions() {}
 
-    static Node percentiles(Source source, MetricSpec.Percentiles spec) {
+    static Node percentiles(Source source, MetricSpec.Percentiles spec, Execution execution) {
         List<Double> points = spec.points();
-        String type = (spec.hdr() ? "hdr_" : "tdigest_") + (spec.ranks() ? "percentile_ranks" : "percentiles");
+        String type = (spec.hdrDigits() != null ? "hdr_" : "tdigest_") + (spec.ranks() ? "percentile_ranks" : "percentiles");
         if (spec.ranks()) {
             return ranks(type, source, spec);
         }
         var quantiles = new Aggregate.Quantiles(source.numbers(), points.stream().map(percent -> percent / 100).toList());
+        if (spec.hdrDigits() != null) {
+            return new HdrPercentilesNode(
+                    source, quantiles, spec.hdrDigits(), execution, values -> result(type, values, source, spec));
+        }
         return Folded.of(List.of(quantiles), cell -> result(type, quantiles(cell, 0, points.size()), source, spec))
                 .sortableBy(name -> indexOf(name, points).map(index -> new Folded.Column(0, index)));
     }

@@ -4,7 +4,6 @@ import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Aggregate;
 import dev.logbridge.platform.query.BasicFunction;
-import dev.logbridge.platform.query.BucketFunction;
 import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.read.Reader;
@@ -14,7 +13,6 @@ import dev.logbridge.translator.aggregation.plan.Expressions;
 import dev.logbridge.translator.aggregation.plan.Node;
 import dev.logbridge.translator.aggregation.plan.Scope;
 import dev.logbridge.translator.aggregation.plan.Source;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -46,17 +44,7 @@ record MedianDeviationNode(Source source, Execution execution) implements Node {
     }
 
     private Expression distances(Scope scope, List<Cell> buckets) {
-        Expression middle = Expressions.of(median(buckets.getFirst()));
-        if (scope.depth() > 0) {
-            var arguments = new ArrayList<Expression>();
-            arguments.add(new Expression.Call(BasicFunction.HASH, scope.keys(), ValueType.LONG));
-            for (Cell bucket : buckets) {
-                List<Expression> keys = bucket.keys().stream().<Expression>map(Expression.Constant::new).toList();
-                arguments.add(new Expression.Call(BasicFunction.HASH, keys, ValueType.LONG));
-                arguments.add(Expressions.of(median(bucket)));
-            }
-            middle = new Expression.Call(BucketFunction.LOOK_UP, arguments, ValueType.DOUBLE);
-        }
+        Expression middle = scope.perBucket(buckets, MedianDeviationNode::median);
         return Expressions.call(
                 BasicFunction.ABS,
                 ValueType.DOUBLE,

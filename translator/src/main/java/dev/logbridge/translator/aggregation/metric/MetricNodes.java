@@ -30,7 +30,7 @@ public final class MetricNodes {
             case MetricSpec.Cardinality cardinality ->
                 Counts.distinct(read.apply(cardinality.source(), Use.ANYTHING), cardinality.precisionThreshold(), place);
             case MetricSpec.Percentiles percentiles ->
-                Distributions.percentiles(read.apply(percentiles.source(), Use.NUMBERS), percentiles);
+                Distributions.percentiles(read.apply(percentiles.source(), Use.NUMBERS), percentiles, place.execution());
             case MetricSpec.Boxplot boxplot -> Distributions.boxplot(read.apply(boxplot.source(), Use.PLAIN_NUMBERS));
             case MetricSpec.MedianAbsoluteDeviation deviation ->
                 new MedianDeviationNode(read.apply(deviation.source(), Use.PLAIN_NUMBERS), place.execution());

@@ -1,9 +1,14 @@
 package dev.logbridge.translator.aggregation.plan;
 
+import dev.logbridge.platform.ValueType;
+import dev.logbridge.platform.query.BasicFunction;
+import dev.logbridge.platform.query.BucketFunction;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Step;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** The logs of the enclosing buckets, and the keys that tell those buckets apart. */
@@ -51,6 +56,21 @@ public record Scope(Filter filter, List<Step> steps, List<Expression> keys) {
 
     public Filter among(List<Cell> cells) {
         return keys.isEmpty() ? Filter.ALL : new Filter.Among(keys, cells.stream().map(Cell::keys).toList());
+    }
+
+    /** Gives each log a number that is already known for its bucket, which must be among the cells. */
+    public Expression perBucket(List<Cell> cells, ToDoubleFunction<Cell> number) {
+        if (keys.isEmpty()) {
+            return Expressions.of(number.applyAsDouble(cells.getFirst()));
+        }
+        var arguments = new ArrayList<Expression>();
+        arguments.add(new Expression.Call(BasicFunction.HASH, keys, ValueType.LONG));
+        for (Cell cell : cells) {
+            List<Expression> constants = cell.keys().stream().<Expression>map(Expression.Constant::new).toList();
+            arguments.add(new Expression.Call(BasicFunction.HASH, constants, ValueType.LONG));
+            arguments.add(Expressions.of(number.applyAsDouble(cell)));
+        }
+        return new Expression.Call(BucketFunction.LOOK_UP, arguments, ValueType.DOUBLE);
     }
 
     public int depth() {
