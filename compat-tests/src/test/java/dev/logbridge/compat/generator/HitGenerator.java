@@ -37,7 +37,7 @@ final class HitGenerator implements RequestGenerator {
         dice.maybe(0.1, () -> body.put("version", true));
         addSource(dice, body);
         dice.maybe(0.4, () -> addFields(dice, body.putArray("docvalue_fields"), () -> schema.field(dice, WITH_DOC_VALUES)));
-        dice.maybe(0.4, () -> addFields(dice, body.putArray("fields"), () -> dice.pick(schema.fields())));
+        dice.maybe(0.4, () -> addFields(dice, body.putArray("fields"), () -> dice.pick(undotted(schema))));
         return body;
     }
 
@@ -60,6 +60,11 @@ final class HitGenerator implements RequestGenerator {
         if (isNumber ? value.isNumber() : field.type().equals("keyword") && value.isTextual()) {
             after.add(value);
         }
+    }
+
+    /** Elasticsearch 7.10.2's {@code fields} misses a dotted key beside an object of its prefix. Logbridge finds it. */
+    private static List<Field> undotted(Schema schema) {
+        return schema.fields().stream().filter(field -> !field.name().startsWith("host.")).toList();
     }
 
     private static String singleValued(Dice dice, Schema schema) {

@@ -15,7 +15,7 @@ final class SearchValidator {
         }
         if (!request.searchAfter().isEmpty()) {
             reject(request.from() > 0, "[from] parameter must be set to 0 when [search_after] is used");
-            reject(request.collapse() != null, "cannot use [collapse] in conjunction with [search_after]");
+            reject(request.collapse() != null, "cannot use `collapse` in conjunction with `search_after`");
         }
         boolean byShardDoc = request.sort().stream()
                 .anyMatch(sort -> sort instanceof Sort.ByArrival arrival && arrival.needsPointInTime());
@@ -30,7 +30,7 @@ final class SearchValidator {
         reject(request.size() == 0, "[size] cannot be [0] in a scroll context");
         reject(request.pointInTime() != null, "using [point in time] is not allowed in a scroll context");
         reject(!request.searchAfter().isEmpty(), "[search_after] cannot be used in a scroll context");
-        reject(request.collapse() != null, "cannot use [collapse] in a scroll context");
+        reject(request.collapse() != null, "cannot use `collapse` in a scroll context");
     }
 
     private static void reject(boolean condition, String problem) {

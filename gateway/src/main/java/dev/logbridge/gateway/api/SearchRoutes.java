@@ -68,10 +68,11 @@ final class SearchRoutes {
         if (request.intParam("pre_filter_shard_size", 1) < 1) {
             throw RequestException.illegalArgument("preFilterShardSize must be >= 1");
         }
-        if (request.param("scroll").isPresent() && request.bool("request_cache", false)) {
+        SearchRequest search = SearchParser.parse(request.json(), new SearchParameters(request.params(), request.style().totalHitsAsNumber()));
+        if (search.scroll() != null && request.bool("request_cache", false)) {
             throw RequestException.validation("[request_cache] cannot be used in a scroll context");
         }
-        return SearchParser.parse(request.json(), new SearchParameters(request.params(), request.style().totalHitsAsNumber()));
+        return search;
     }
 
     private Response count(Request request) {

@@ -1,5 +1,6 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.StoredLog;
 import dev.logbridge.platform.Value;
@@ -22,6 +23,7 @@ import dev.logbridge.translator.highlight.Highlighter;
 import dev.logbridge.translator.index.FieldScope;
 import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.index.Targets;
+import dev.logbridge.translator.mapping.MetaFields;
 import dev.logbridge.translator.query.QueryTranslator;
 import dev.logbridge.translator.script.ScriptCompiler;
 import dev.logbridge.translator.script.ScriptField;
@@ -41,6 +43,7 @@ public final class HitFetcher {
     private final Map<Namespace, MappedFields> mappedFields = new HashMap<>();
     private final List<Scripted> scriptFields = new ArrayList<>();
     private final List<NamedQuery> namedQueries = new ArrayList<>();
+    private final @Nullable Integer ignoredSlot;
     private List<NestedHits> nestedHits = List.of();
 
     HitFetcher(HitOptions options, SortPlan sort, Targets targets, Query query, Map<String, Filter> named) {
@@ -55,6 +58,9 @@ public final class HitFetcher {
             var fields = new MappedFields(options, scope, this::slot);
             scope.indices().forEach(index -> mappedFields.put(index.namespace(), fields));
         }
+        boolean anyIgnored = targets.namespaces().stream()
+                .anyMatch(namespace -> targets.view().fields(namespace).containsKey(MetaFields.IGNORED));
+        this.ignoredSlot = anyIgnored ? slot(new Expression.Field(MetaFields.IGNORED, FieldType.STRING)) : null;
         IndexLimit.SCRIPT_FIELDS.check(targets.indices(), options.scriptFields().size());
         for (HitOptions.ScriptField field : options.scriptFields()) {
             ScriptField script = ScriptCompiler.field(field.script(), targets);
@@ -113,7 +119,10 @@ public final class HitFetcher {
         if (options.source().enabled() && mapped.sourceEnabled()) {
             result.source = element == null ? sourceWriter.apply(source) : sourceWriter.apply(element);
         }
-        result.fields = mapped.read(hit, mapped.readsSource() ? SourceTrees.read(source) : null);
+        if (ignoredSlot != null) {
+            result.ignoredFields = hit.values().get(ignoredSlot).stream().map(Value::asText).distinct().toList();
+        }
+        result.fields = mapped.read(hit, mapped.readsSource() ? SourceTrees.read(source) : null, result.ignoredFields);
         for (Scripted field : scriptFields) {
             var cell = new Value.Many(hit.values().get(field.slot()));
             result.fields.put(field.name(), (json, _) -> field.script().write(cell, json));

@@ -19,6 +19,8 @@ enum IndexLimit {
     SCRIPT_FIELDS("index.max_script_fields", 32, "Trying to retrieve too many script_fields. Must be less than or equal to:"),
     SLICES("index.max_slices_per_scroll", 1024, "The number of slices is too large. It must be less than or equal to:");
 
+    private static final String CHANGE = "This limit can be set by changing";
+
     private final String setting;
     private final int fallback;
     private final String problem;
@@ -36,11 +38,13 @@ enum IndexLimit {
         for (Index index : indices) {
             int limit = index.settings().intValue(setting, fallback);
             if (requested > limit) {
-                String advice = this == RESULT_WINDOW
-                        ? " See the scroll api for a more efficient way to request large data sets."
-                        : "";
-                throw RequestException.illegalArgument(problem + " [" + limit + "] but was [" + requested + "]." + advice
-                        + " This limit can be set by changing the [" + setting + "] index level setting.");
+                String advice = switch (this) {
+                    case RESULT_WINDOW -> "See the scroll api for a more efficient way to request large data sets. " + CHANGE;
+                    case SCROLL_BATCH -> "Scroll batch sizes cost as much memory as result windows so they are controlled by";
+                    default -> CHANGE;
+                };
+                throw RequestException.illegalArgument("%s [%d] but was [%d]. %s the [%s] index level setting."
+                        .formatted(problem, limit, requested, advice, setting));
             }
         }
     }

@@ -47,13 +47,13 @@ final class MappedFields {
     }
 
     /** @param source needed only if {@link #readsSource} */
-    Map<String, Reply> read(Hit hit, @Nullable JsonNode source) {
-        Map<String, Reply> fields = source == null || stored.isEmpty() ? new LinkedHashMap<>() : stored.read(source);
+    Map<String, Reply> read(Hit hit, @Nullable JsonNode source, List<String> ignored) {
+        Map<String, Reply> fields = source == null || stored.isEmpty() ? new LinkedHashMap<>() : stored.read(source, ignored);
         for (DocValueField field : docValues) {
             field.addTo(fields, hit);
         }
         if (source != null && !fromSource.isEmpty()) {
-            fields.putAll(fromSource.read(source));
+            fields.putAll(fromSource.read(source, ignored));
         }
         for (DocValueField field : computed.values()) {
             fields.remove(field.name());
@@ -78,10 +78,12 @@ final class MappedFields {
     }
 
     private void planDocValues(List<FieldRequest> requests) {
+        int named = 0;
         for (FieldRequest request : requests) {
+            named += names(request.pattern()).size();
             forEachMatch(request.pattern(), (name, field) -> docValues.add(docValue(name, field, request.format())));
         }
-        IndexLimit.DOC_VALUE_FIELDS.check(scope.indices(), docValues.size());
+        IndexLimit.DOC_VALUE_FIELDS.check(scope.indices(), named);
     }
 
     /** Where patterns overlap, the last one decides the format. */
@@ -111,8 +113,12 @@ final class MappedFields {
         return new DocValueField(name, slots.applyAsInt(scope.values(field)), ValueFormat.of(field, format, ZoneOffset.UTC));
     }
 
+    private List<String> names(String pattern) {
+        return Wildcards.isPattern(pattern) ? scope.matching(pattern) : List.of(pattern);
+    }
+
     private void forEachMatch(String pattern, BiConsumer<String, FieldMapping> action) {
-        for (String name : Wildcards.isPattern(pattern) ? scope.matching(pattern) : List.of(pattern)) {
+        for (String name : names(pattern)) {
             scope.field(name).ifPresent(field -> action.accept(name, field));
         }
     }

@@ -24,6 +24,7 @@ public final class SearchHit implements Reply {
     byte @Nullable [] source;
     Map<String, Reply> fields = Map.of();
     Map<String, List<String>> highlight = Map.of();
+    List<String> ignoredFields = List.of();
     List<String> matchedQueries = List.of();
     private Map<String, SearchHits> innerHits = Map.of();
 
@@ -102,6 +103,10 @@ public final class SearchHit implements Reply {
         writeScore(json, score);
         if (options.identified() && nestedIdentity == null && !log.routing().isEmpty()) {
             json.writeStringField("_routing", log.routing());
+        }
+        if (options.identified() && !ignoredFields.isEmpty()) {
+            json.writeFieldName("_ignored");
+            writeTexts(json, ignoredFields);
         }
     }
 

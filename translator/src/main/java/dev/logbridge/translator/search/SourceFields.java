@@ -35,9 +35,11 @@ final class SourceFields {
         return byPath.isEmpty() && unmappedPatterns.isEmpty();
     }
 
-    Map<String, Reply> read(JsonNode source) {
+    /** @param ignored the fields whose malformed values were dropped from this log, which show no values */
+    Map<String, Reply> read(JsonNode source, List<String> ignored) {
         var found = new LinkedHashMap<String, Reply>();
         visitChildren(source, "", false, found);
+        ignored.forEach(found::remove);
         return found;
     }
 
