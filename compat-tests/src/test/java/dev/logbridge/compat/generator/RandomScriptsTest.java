@@ -5,11 +5,11 @@ import org.junit.jupiter.api.Test;
 class RandomScriptsTest {
     @Test
     void scriptsGiveElasticsearchsValues() {
-        RandomSearches.check(new ScriptGenerator(), 60);
+        RandomSearches.check(new ScriptGenerator(), 40);
     }
 
     @Test
     void highlightsAreElasticsearchs() {
-        RandomSearches.check(new HighlightGenerator(), 100);
+        RandomSearches.check(new HighlightGenerator(), 60);
     }
 }

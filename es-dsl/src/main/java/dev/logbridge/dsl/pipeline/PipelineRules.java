@@ -98,7 +98,7 @@ public final class PipelineRules {
                 throw RequestException.validation("parent histogram of " + title + " must have min_doc_count of 0");
             }
         } else if (parent == null || !parent.spec().isMultiBucket()) {
-            throw RequestException.validation(title + " must be declared inside of a multi-bucket aggregation");
+            throw RequestException.validation(title + " must be declared inside of another aggregation that has many buckets");
         }
     }
 }

@@ -104,7 +104,7 @@ final class SeriesParser {
     private static int positive(JsonObject body, String key, int fallback) {
         int value = body.intValue(key, fallback);
         if (value <= 0) {
-            throw body.value().invalid("[" + key + "] must be a positive, non-zero integer, but was [" + value + "]");
+            throw body.value().invalid("[" + key + "] must be a positive, non-zero integer. Found [" + value + "]");
         }
         return value;
     }

@@ -73,5 +73,15 @@ public enum ScriptFunction implements ScalarFunction {
     MONTH,
     DAY_OF_MONTH,
     DAY_OF_YEAR,
-    WEEK_OF_YEAR
+    WEEK_OF_YEAR;
+
+    /** The most times that the function's SQL spells out one argument. Nested calls multiply by it. */
+    public int repeats() {
+        return switch (this) {
+            case FLOOR_DIVIDE, SIGNUM, MIN, MAX, PIECE, PAD_WITH_ZEROS -> 2;
+            case INDEX_OF, YEAR -> 3;
+            case LAST_INDEX_OF, SUBSTRING -> 4;
+            default -> 1;
+        };
+    }
 }

@@ -28,7 +28,7 @@ final class CharFilters {
             }
             case "pattern_replace" -> {
                 Pattern pattern = Options.pattern(options, options.require("pattern").text());
-                String replacement = options.text("replacement", "");
+                String replacement = Options.replacement(options, pattern);
                 yield new Part<>(input -> new PatternReplaceCharFilter(pattern, replacement, input), true);
             }
             default -> throw RequestException.unsupported("the character filter [" + type + "]");

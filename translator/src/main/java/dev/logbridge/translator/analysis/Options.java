@@ -64,6 +64,19 @@ final class Options {
         }
     }
 
+    /** A replacement that names a missing group would otherwise fail on the first log that matches. */
+    static String replacement(JsonObject options, Pattern pattern) {
+        String replacement = options.text("replacement", "");
+        Matcher trial = Pattern.compile("").matcher("");
+        trial.find();
+        try {
+            trial.usePattern(pattern).appendReplacement(new StringBuilder(), replacement);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw RequestException.illegalArgument("invalid replacement [" + replacement + "]: " + e.getMessage());
+        }
+        return replacement;
+    }
+
     /** Reads the backslash escapes that rules may use. */
     static String unescape(String text) {
         return Pattern.compile("\\\\(u\\p{XDigit}{4}|.)")

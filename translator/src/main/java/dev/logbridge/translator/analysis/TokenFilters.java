@@ -122,7 +122,7 @@ final class TokenFilters {
             }
             case "pattern_replace" -> {
                 Pattern pattern = Options.pattern(options, options.require("pattern").text());
-                String replacement = options.text("replacement", "");
+                String replacement = Options.replacement(options, pattern);
                 boolean all = options.bool("all", true);
                 yield input -> new PatternReplaceFilter(input, pattern, replacement, all);
             }

@@ -2,6 +2,7 @@ package dev.logbridge.translator.pipeline;
 
 import dev.logbridge.platform.Value;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.pipeline.Pipeline.GapPolicy;
@@ -14,6 +15,10 @@ import dev.logbridge.translator.aggregation.result.SingleBucket;
 /** Follows a {@code buckets_path}. */
 final class BucketValues {
     private static final List<String> COUNT = List.of("_count");
+
+    /** How Elasticsearch's errors name these kinds. */
+    private static final Map<String, String> TERMS_CLASSES =
+            Map.of("lterms", "LongTerms", "dterms", "DoubleTerms", "sterms", "StringTerms");
 
     private BucketValues() {}
 
@@ -39,14 +44,14 @@ final class BucketValues {
             if (bucket.key() instanceof Value.Whole || bucket.key() instanceof Value.Real) {
                 return bucket.key().asDouble();
             }
-            throw notANumber("_key");
+            throw notANumber("String", "_key");
         }
         return inResults(bucket.docCount(), bucket.children(), steps);
     }
 
     private static @Nullable Double inResults(long docCount, Results results, List<String> steps) {
         if (steps.isEmpty()) {
-            throw notANumber("a bucket");
+            throw notANumber("Bucket", "");
         }
         if (steps.equals(COUNT)) {
             return (double) docCount;
@@ -54,7 +59,7 @@ final class BucketValues {
         List<String> rest = steps.subList(1, steps.size());
         return switch (results.get(steps.getFirst()).orElse(null)) {
             case null -> null;
-            case Metric metric -> metric.value(rest.isEmpty() ? null : String.join(".", rest));
+            case Metric metric -> rest.isEmpty() ? onlyValue(metric, steps.getFirst()) : metric.value(String.join(".", rest));
             case SingleBucket single -> inResults(single.docCount(), single.children(), rest);
             case MultiBucket many -> inMany(many, steps.getFirst(), rest);
         };
@@ -65,7 +70,7 @@ final class BucketValues {
             return (double) many.buckets().size();
         }
         if (steps.isEmpty() || !steps.getFirst().matches("(?s)'.*'")) {
-            throw notANumber(name);
+            throw notANumber(steps.isEmpty() ? TERMS_CLASSES.getOrDefault(many.type(), many.type()) : "Object[]", name);
         }
         String key = steps.getFirst().substring(1, steps.getFirst().length() - 1);
         for (Bucket bucket : many.buckets()) {
@@ -76,8 +81,21 @@ final class BucketValues {
         return null;
     }
 
-    private static RequestException notANumber(String found) {
+    private static double onlyValue(Metric metric, String name) {
+        try {
+            return metric.value(null);
+        } catch (RequestException e) {
+            throw wrongTarget("but [" + name + "] contains multiple values. Please specify which to use.")
+                    .causedBy(e);
+        }
+    }
+
+    private static RequestException notANumber(String found, String name) {
+        return wrongTarget("got: [" + found + "] at aggregation [" + name + "]");
+    }
+
+    private static RequestException wrongTarget(String problem) {
         return RequestException.illegalArgument("buckets_path must reference either a number value or a single value "
-                + "numeric metric aggregation, got: [" + found + "]");
+                + "numeric metric aggregation, " + problem);
     }
 }

@@ -21,7 +21,7 @@ final class Branches {
 
     /** Counts one step, and refuses a value that has grown too large to send. */
     Symbol checked(Symbol symbol) {
-        allowance.spend(1);
+        allowance.weigh(symbol instanceof Symbol.Known(String text) ? text : null);
         growth.check(symbol);
         return symbol;
     }

@@ -1,6 +1,9 @@
 package dev.logbridge.translator.script;
 
+import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
+import dev.logbridge.platform.query.ScriptFunction;
+import dev.logbridge.platform.query.Test;
 import dev.logbridge.platform.query.BasicFunction;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
@@ -13,7 +16,9 @@ import java.util.IdentityHashMap;
  * script such as {@code x += x} repeated can stand for an exponentially large one.
  */
 final class Growth {
-    static final int MAX_NODES = 5_000;
+    static final int MAX_NODES = 20_000;
+
+    private static final int CHARACTERS_PER_NODE = 32;
 
     private record Measure(long nodes, boolean canFail) {}
 
@@ -34,19 +39,37 @@ final class Growth {
         if (known != null) {
             return known;
         }
-        long nodes = node instanceof Expression.Stretch stretch ? stretch.edges().size() / 4 : 1;
+        long nodes = ownSize(node);
         boolean canFail = node instanceof Expression.Required
                 || (node instanceof Expression.Call call
                         && call.type() == ValueType.LONG
                         && (call.function() == BasicFunction.DIVIDE || call.function() == BasicFunction.REMAINDER));
         for (Object part : parts(node)) {
             Measure inner = measure(part);
-            nodes += inner.nodes();
+            nodes += inner.nodes() * repeats(node);
             canFail |= inner.canFail();
         }
         var measure = new Measure(nodes, canFail);
         measured.put(node, measure);
         return measure;
+    }
+
+    private static int ownSize(Object node) {
+        return switch (node) {
+            case Expression.Stretch stretch -> 1 + stretch.edges().size() / 4;
+            case Expression.Constant(Value.Text(String text)) -> 1 + text.length() / CHARACTERS_PER_NODE;
+            case Filter.Matches(_, Test.OneOf(List<Value> values)) when values.getFirst() instanceof Value.Text text ->
+                1 + text.value().length() / CHARACTERS_PER_NODE;
+            default -> 1;
+        };
+    }
+
+    private static int repeats(Object node) {
+        return switch (node) {
+            case Expression.Call(ScriptFunction function, _, _) -> function.repeats();
+            case Expression.Required _, Expression.Where _, Expression.Nth _ -> 2;
+            default -> 1;
+        };
     }
 
     private static List<?> parts(Object node) {
