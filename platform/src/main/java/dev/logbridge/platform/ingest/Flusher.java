@@ -1,5 +1,6 @@
 package dev.logbridge.platform.ingest;
 
+import java.util.stream.Collectors;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.FieldSchema;
@@ -185,7 +186,9 @@ public final class Flusher {
         List<PlacedBlock> placed = blocks.stream().map(block -> PlacedBlock.of(block, timeKey)).toList();
         var sightings = new HashMap<Catalog.Tenant, Map<Slot, FieldSchema.Sighting>>();
         Instant now = context.clock().instant();
-        placed.forEach(block -> block.addSightings(sightings.computeIfAbsent(block.block().tenant, _ -> new HashMap<>()), now));
+        placed.stream()
+                .collect(Collectors.groupingBy(block -> block.block().tenant))
+                .forEach((tenant, its) -> sightings.put(tenant, PlacedBlock.sightings(tenant.schema(), its, now)));
         context.catalog().recordFields(sightings);
         Runnable insertRows = placed.isEmpty() ? () -> {} : rowInsert(placed)::run;
 

@@ -84,8 +84,25 @@ record PlacedBlock(RowBlock block, long[] times, Map<Slot, ValueBuffer> buffers,
         }
     }
 
-    void addSightings(Map<Slot, FieldSchema.Sighting> sightings, Instant now) {
-        var today = FieldSchema.Sighting.on(now);
+    /** What a flush adds to the record of one namespace's fields. */
+    static Map<Slot, FieldSchema.Sighting> sightings(FieldSchema schema, List<PlacedBlock> blocks, Instant now) {
+        var sightings = new HashMap<Slot, FieldSchema.Sighting>();
+        Set<Slot> filled = new HashSet<>(schema.slots().isEmpty() ? blocks.getFirst().buffers.keySet() : schema.filledSlots());
+        for (PlacedBlock placed : blocks) {
+            filled.removeIf(slot -> !placed.fills(slot));
+            placed.addSightings(sightings, FieldSchema.Sighting.on(now, false));
+        }
+        schema.filledSlots().forEach(slot -> schema.sighting(slot).ifPresent(known -> sightings.putIfAbsent(slot, known.withGaps())));
+        filled.forEach(slot -> sightings.put(slot, FieldSchema.Sighting.on(now, true)));
+        return sightings;
+    }
+
+    private boolean fills(Slot slot) {
+        ValueBuffer buffer = buffers.get(slot);
+        return slot.shape() == Slot.Shape.SINGLE && buffer != null && buffer.count == block.rowCount();
+    }
+
+    private void addSightings(Map<Slot, FieldSchema.Sighting> sightings, FieldSchema.Sighting today) {
         buffers.keySet().forEach(slot -> sightings.put(slot, today));
         for (Slot fact : facts) {
             if (fact.shape() == Slot.Shape.KEY) {

@@ -24,6 +24,8 @@ final class RowBlock implements FieldSink {
     private final List<ValueBuffer> buffers = new ArrayList<>();
     private final Deque<Element> enclosing = new ArrayDeque<>();
     private Element current = Element.ROOT;
+    private final ValueBuffer rowStart = new ValueBuffer(Slot.UNTIMED);
+    private ValueBuffer previous = rowStart;
     private int elementsInRow;
     private int row = -1;
     private long[] sequences = new long[0];
@@ -41,6 +43,7 @@ final class RowBlock implements FieldSink {
     int add(Source source, Indexer indexer) {
         row++;
         elementsInRow = 0;
+        previous = rowStart;
         enclosing.clear();
         current = Element.ROOT;
         indexer.index(source, this);
@@ -148,7 +151,18 @@ final class RowBlock implements FieldSink {
         current = enclosing.pop();
     }
 
+    /** Logs mostly give their fields in the same order, so the last buffer's successor is tried first. */
     private ValueBuffer buffer(String field, FieldType type) {
+        ValueBuffer guess = previous.successor;
+        if (guess == null || guess.slot.type() != type || !guess.slot.field().equals(field) || !guess.slot.scope().equals(current.path())) {
+            guess = lookUp(field, type);
+            previous.successor = guess;
+        }
+        previous = guess;
+        return guess;
+    }
+
+    private ValueBuffer lookUp(String field, FieldType type) {
         ValueBuffer first = byField.get(field);
         for (ValueBuffer buffer = first; buffer != null; buffer = buffer.sibling) {
             if (buffer.slot.type() == type && buffer.slot.scope().equals(current.path())) {

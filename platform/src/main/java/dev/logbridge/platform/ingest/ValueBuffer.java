@@ -12,6 +12,8 @@ final class ValueBuffer {
     final StringPool strings = new StringPool();
     /** Another type or scope of the same field. */
     @Nullable ValueBuffer sibling;
+    /** The buffer that was written next, the last time. */
+    @Nullable ValueBuffer successor;
     /** The nested element of each value. */
     final @Nullable ValueBuffer owners;
 

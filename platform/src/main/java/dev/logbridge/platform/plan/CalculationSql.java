@@ -70,7 +70,7 @@ record CalculationSql(List<Partial> partials, Function<List<Sql>, Values> finish
     /** In doubles, because a sum of longs can overflow. */
     private static Partial sum(Values values, Sql condition) {
         Sql term = values.isList() ? Fn.arraySum.of(ExpressionSql.doubles(values.sql())) : Fn.toFloat64.of(values.sql());
-        return partial(Kind.SUM, Values.optional(term, ValueType.DOUBLE), condition);
+        return partial(Kind.SUM, new Values(term, values.isList() ? Values.Form.ONE : values.form(), ValueType.DOUBLE), condition);
     }
 
     private static CalculationSql quantiles(Values values, List<Double> levels, Sql condition, Lambdas lambdas, boolean sketch) {

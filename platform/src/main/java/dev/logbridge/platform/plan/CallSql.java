@@ -30,7 +30,7 @@ final class CallSql {
                 return Values.list(
                         switch (each.form()) {
                             case ONE -> all;
-                            case OPTIONAL -> lambdas.withoutNulls(all);
+                            case FILLED, OPTIONAL -> lambdas.withoutNulls(all);
                             case LIST -> Fn.arrayFlatten.of(all);
                         },
                         type);
@@ -39,8 +39,8 @@ final class CallSql {
         List<ValueType> types = arguments.stream().map(Values::type).toList();
         if (call.function() instanceof BasicFunction basic) {
             // These give NULL for NULL by themselves, which keeps long chains of arithmetic short.
-            boolean always = arguments.stream().allMatch(argument -> argument.form() == Values.Form.ONE);
-            Sql result = basic(basic, arguments.stream().map(Values::sql).toList(), types);
+            boolean always = arguments.stream().allMatch(argument -> argument.present().equals(Sql.TRUE));
+            Sql result = basic(basic, arguments.stream().map(always ? Values::assumed : Values::sql).toList(), types);
             return always ? Values.one(result, type) : Values.optional(result, type);
         }
         List<Sql> present = arguments.stream().map(Values::assumed).toList();

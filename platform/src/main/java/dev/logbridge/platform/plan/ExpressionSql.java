@@ -158,14 +158,14 @@ record ExpressionSql(RowContext row) {
     }
 
     private static Values orElse(Values values, Values fallback) {
-        if (values.isNone() || values.isList() || fallback.isList() || values.form() == Values.Form.ONE) {
+        if (values.isNone() || values.isList() || fallback.isList() || values.present().equals(Sql.TRUE)) {
             return choose(values.present(), values, fallback);
         }
         return new Values(Fn.ifNull.of(values.sql(), fallback.sql()), fallback.form(), values.type());
     }
 
     private static Values required(Values values, String message) {
-        if (values.form() == Values.Form.ONE) {
+        if (values.present().equals(Sql.TRUE)) {
             return values;
         }
         // Made to depend on the row, or ClickHouse would raise it while planning, even with no row to read.

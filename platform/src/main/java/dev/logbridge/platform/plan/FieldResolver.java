@@ -1,5 +1,6 @@
 package dev.logbridge.platform.plan;
 
+import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.store.Slot;
@@ -51,6 +52,12 @@ final class FieldResolver {
 
     boolean seen(Slot slot) {
         return scope.tenants().stream().anyMatch(tenant -> tenant.schema().has(slot));
+    }
+
+    boolean isFilled(Slot slot) {
+        return scope.tenants().stream()
+                .map(Catalog.Tenant::schema)
+                .allMatch(schema -> schema.filledSlots().contains(slot) || schema.slots().isEmpty());
     }
 
     boolean hasIrregularTokens(Slot slot) {

@@ -88,7 +88,8 @@ record FieldSql(RowContext row, FieldResolver resolver) {
         if (test.equals(Test.ANY)) {
             return values.present();
         }
-        if (values.isList() && test instanceof Test.OneOf(List<Value> wanted) && wanted.size() == 1) {
+        // ClickHouse's has() does not find the empty string in a dictionary-coded array.
+        if (values.isList() && test instanceof Test.OneOf(List<Value> wanted) && wanted.size() == 1 && !wanted.contains(new Value.Text(""))) {
             return Fn.has.of(values.sql(), Values.constant(wanted.getFirst()).sql());
         }
         Sql condition = FilterSql.matches(values, test, row.lambdas());
@@ -129,7 +130,10 @@ record FieldSql(RowContext row, FieldResolver resolver) {
             Sql owners = column(resolver.access(slot.as(Slot.Shape.OWNERS)));
             return Values.list(row.lambdas().over(Fn.arrayFilter, column, owners, (_, owner) -> Fn.equals.of(owner, row.element())), type);
         }
-        return new Values(column, slot.isList() ? Values.Form.LIST : slot.type() == FieldType.TOKENS ? Values.Form.ONE : Values.Form.OPTIONAL, type);
+        if (slot.isList() || slot.type() == FieldType.TOKENS) {
+            return slot.isList() ? Values.list(column, type) : Values.one(column, type);
+        }
+        return new Values(column, resolver.isFilled(slot) ? Values.Form.FILLED : Values.Form.OPTIONAL, type);
     }
 
     private Sql column(Access access) {

@@ -63,7 +63,7 @@ record Partial(Kind kind, List<Sql> parameters, @Nullable Values input, Sql cond
                 combinators.add(Sql.Combinator.Array);
             }
             // A state must have one type in every table, however the field lies there.
-            boolean bare = kind.merger == null;
+            boolean bare = kind.merger == null || input.form() == Values.Form.FILLED;
             arguments.add(bare ? input.assumed() : input.sql());
             passes = bare && !input.isList() ? Sql.and(condition, input.present()) : condition;
         }

@@ -1,5 +1,7 @@
 package dev.logbridge.platform.plan;
 
+import java.util.Optional;
+import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
@@ -19,6 +21,8 @@ import java.util.stream.Stream;
 
 /** The physical phase of Raw queries. It finds the keys of hits; their sources are fetched afterwards. */
 public final class RawPlanner {
+    private static final int MAX_LEADING_VALUES = 1000;
+
     private final RawQuery query;
     private final Lambdas lambdas = new Lambdas();
     private final List<Sql.Name> keyNames;
@@ -68,6 +72,7 @@ public final class RawPlanner {
         var source = new RowSource(query, scope, lambdas);
         RowContext row = source.row();
         SelectBuilder select = source.select().selectAs(Layout.NAMESPACE, Layout.NAMESPACE).selectAs(Layout.SEQUENCE, Layout.SEQUENCE);
+        leadingRows(scope, row).ifPresent(select::where);
         for (int i = 0; i < keyNames.size(); i++) {
             select.selectAs(row.keys().get(i).sql(), keyNames.get(i));
         }
@@ -80,6 +85,35 @@ public final class RawPlanner {
             select.selectAs(united ? values.asList() : values.sql(), valueNames.get(i));
         }
         return select;
+    }
+
+    /**
+     * Keeps only the rows whose first sort value is among the best of some group. Finding those values takes an
+     * aggregation, which is far cheaper than sorting every row.
+     */
+    private Optional<Sql> leadingRows(TableScope scope, RowContext row) {
+        long wanted = (long) query.offset() + query.limit();
+        if (keyNames.isEmpty() || query.sort().isEmpty() || wanted > MAX_LEADING_VALUES) {
+            return Optional.empty();
+        }
+        var inner = new RowSource(query, scope, lambdas);
+        return rank(inner.row()).flatMap(innerRank -> rank(row).map(rank -> {
+            List<Sql> innerKeys = inner.row().keys().stream().map(Values::sql).toList();
+            Sql best = wanted == 1
+                    ? Fn.min.of(innerRank)
+                    : Fn.arrayJoin.of(new Sql.Aggregation(Fn.groupArraySorted, List.of(), List.of(Sql.of(wanted)), List.of(innerRank)));
+            return new Sql.InSelect(rank, inner.select().select(best).groupBy(innerKeys).build());
+        }));
+    }
+
+    /** The first sort value as a number that is least for the first row, if every row has one. */
+    private Optional<Sql> rank(RowContext row) {
+        SortKey key = query.sort().getFirst();
+        Values values = row.values(key.value());
+        if (values.type() != ValueType.LONG || !values.present().equals(Sql.TRUE)) {
+            return Optional.empty();
+        }
+        return Optional.of(key.descending() ? Fn.bitNot.of(values.assumed()) : values.assumed());
     }
 
     private Select page(SelectBuilder select, long offset, long limit) {

@@ -1,5 +1,6 @@
 package dev.logbridge.platform.plan;
 
+import java.util.ArrayList;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.PlatformQuery;
@@ -48,9 +49,16 @@ final class RowSource {
                 limitEachGroup(1, List.of(Layout.SEQUENCE, row.element()));
             }
             case Step.Sample(int size, Expression per) -> {
-                select.orderBy(Layout.SEQUENCE, false, false);
-                limitEachGroup(
-                        size, per == null ? List.of(Layout.NAMESPACE) : List.of(Layout.NAMESPACE, row.values(per).extreme(false).sql()));
+                var within = new ArrayList<Sql>();
+                if (row.scope().tenants().size() > 1) {
+                    within.add(Layout.NAMESPACE);
+                }
+                if (per != null) {
+                    within.add(row.values(per).extreme(false).sql());
+                }
+                // In the table's own order, so that a sample with no groups stops reading when it is full.
+                select.orderBy(Layout.TIME, false, false).orderBy(Layout.SEQUENCE, false, false);
+                limitEachGroup(size, within);
             }
         }
     }

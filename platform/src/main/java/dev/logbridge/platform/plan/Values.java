@@ -12,6 +12,8 @@ record Values(Sql sql, Form form, ValueType type) {
     enum Form {
         /** Exactly one value. */
         ONE,
+        /** Exactly one value, of a type that could also be NULL. */
+        FILLED,
         /** One value, or NULL. */
         OPTIONAL,
         /** An array with no NULL in it. */
@@ -61,7 +63,7 @@ record Values(Sql sql, Form form, ValueType type) {
             return new Sql.Cast(Fn.array.of(), new SqlType.ArrayOf(SqlType.of(type)));
         }
         return switch (form) {
-            case ONE -> Fn.array.of(sql);
+            case ONE, FILLED -> Fn.array.of(assumed());
             case OPTIONAL -> Fn.arrayResize.of(Fn.array.of(Fn.assumeNotNull.of(sql)), Fn.isNotNull.of(sql));
             case LIST -> sql;
         };
@@ -69,7 +71,7 @@ record Values(Sql sql, Form form, ValueType type) {
 
     /** The value of a form that is not a list, and any value where there is none. */
     Sql assumed() {
-        return form == Form.OPTIONAL ? Fn.assumeNotNull.of(sql) : sql;
+        return form == Form.OPTIONAL || form == Form.FILLED ? Fn.assumeNotNull.of(sql) : sql;
     }
 
     Sql present() {
@@ -77,7 +79,7 @@ record Values(Sql sql, Form form, ValueType type) {
             return Sql.FALSE;
         }
         return switch (form) {
-            case ONE -> Sql.TRUE;
+            case ONE, FILLED -> Sql.TRUE;
             case OPTIONAL -> Fn.isNotNull.of(sql);
             case LIST -> Fn.notEmpty.of(sql);
         };

@@ -99,7 +99,7 @@ public final class Catalog {
                         row.get(2).asText(),
                         FieldType.valueOf(row.get(3).asText()),
                         Slot.Shape.valueOf(row.get(4).asText()));
-                remember(tenant, slot, new FieldSchema.Sighting(row.get(5).asLong(), row.get(6).asLong(), row.get(7).asLong()));
+                remember(tenant, slot, new FieldSchema.Sighting(row.get(5).asLong(), row.get(6).asLong(), row.get(7).asLong(), row.get(8).asLong() != 0));
             }
         }
     }
@@ -236,6 +236,7 @@ public final class Catalog {
                 rows.int32(tenant.namespace().id());
                 List.of(slot.scope(), slot.field(), slot.type().name(), slot.shape().name()).forEach(rows::string);
                 LongStream.of(merged.day(), merged.earliest(), merged.latest()).forEach(rows::int64);
+                rows.int8(merged.inEveryLog() ? 1 : 0);
                 news.add(() -> remember(tenant, slot, merged));
             }
         }));

@@ -17,24 +17,29 @@ public final class FieldSchema {
     private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
 
     private final Map<Slot, Sighting> sightings = new ConcurrentHashMap<>();
+    private final Set<Slot> filled = ConcurrentHashMap.newKeySet();
     private final Map<String, List<Slot>> slotsByField = new ConcurrentHashMap<>();
     private final Map<String, Set<FieldType>> typesByField = new ConcurrentHashMap<>();
 
-    /** When a slot was last written and, for the sort key, whole days that hold all of its values. */
-    public record Sighting(long day, long earliest, long latest) {
-        public static Sighting on(Instant now) {
-            return new Sighting(now.toEpochMilli() / DAY_MILLIS, 0, 0);
+    /** When a slot was last written, whether any log lacks it and, for the sort key, whole days that hold its values. */
+    public record Sighting(long day, long earliest, long latest, boolean inEveryLog) {
+        public static Sighting on(Instant now, boolean inEveryLog) {
+            return new Sighting(now.toEpochMilli() / DAY_MILLIS, 0, 0, inEveryLog);
+        }
+
+        public Sighting withGaps() {
+            return new Sighting(day, earliest, latest, false);
         }
 
         /** Rounded outward, so that the record changes once a day and not with every log. */
         public Sighting spanning(long first, long last) {
             long start = first - Math.floorMod(first, DAY_MILLIS);
             long end = last - Math.floorMod(last, DAY_MILLIS) + DAY_MILLIS - 1;
-            return new Sighting(day, Math.min(start, first), Math.max(end, last));
+            return new Sighting(day, Math.min(start, first), Math.max(end, last), inEveryLog);
         }
 
         public Sighting merge(Sighting other) {
-            return new Sighting(Math.max(day, other.day), Math.min(earliest, other.earliest), Math.max(latest, other.latest));
+            return new Sighting(Math.max(day, other.day), Math.min(earliest, other.earliest), Math.max(latest, other.latest), inEveryLog && other.inEveryLog);
         }
     }
 
@@ -44,6 +49,11 @@ public final class FieldSchema {
 
     public Set<Slot> slots() {
         return Collections.unmodifiableSet(sightings.keySet());
+    }
+
+    /** The slots that every log has a value in. A query need not check those for presence. */
+    public Set<Slot> filledSlots() {
+        return Collections.unmodifiableSet(filled);
     }
 
     public boolean has(Slot slot) {
@@ -73,6 +83,10 @@ public final class FieldSchema {
                         Stream.concat(known.stream(), added.stream()).collect(Collectors.toUnmodifiableSet()));
             }
         }
-        sightings.merge(slot, sighting, Sighting::merge);
+        if (sightings.merge(slot, sighting, Sighting::merge).inEveryLog()) {
+            filled.add(slot);
+        } else {
+            filled.remove(slot);
+        }
     }
 }

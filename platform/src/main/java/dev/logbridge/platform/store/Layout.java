@@ -31,7 +31,8 @@ public final class Layout {
     private static final String BY_ARRIVAL = "PARTITION BY bitShiftRight(seq, " + Sequences.DAY_SHIFT + ")";
     /** Merging is most of what ingest costs, so it waits for many parts, and tidies a day once that is over. */
     private static final String LOG_SETTINGS = DURABLE
-            + ", non_replicated_deduplication_window = 100, merge_selector_base = 10,"
+            + ", non_replicated_deduplication_window = 100,"
+            + " merge_selector_enable_heuristic_to_remove_small_parts_at_right = 0,"
             + " min_age_to_force_merge_seconds = 3600, min_age_to_force_merge_on_partition_only = 1";
 
     private Layout() {}
@@ -47,7 +48,7 @@ public final class Layout {
         clickHouse.execute("""
                 CREATE TABLE IF NOT EXISTS fields (
                     ns Int32, scope String, field String, type String, shape String,
-                    last_seen_day Int64, earliest Int64, latest Int64)
+                    last_seen_day Int64, earliest Int64, latest Int64, in_every_log UInt8)
                 ENGINE = ReplacingMergeTree ORDER BY (ns, scope, field, type, shape) SETTINGS\s""" + DURABLE);
         clickHouse.execute("""
                 CREATE TABLE IF NOT EXISTS ids (ns Int32, id String CODEC(ZSTD(1)), seq Int64 CODEC(T64, LZ4),
@@ -64,7 +65,7 @@ public final class Layout {
                 "CREATE TABLE IF NOT EXISTS %s (seq Int64 CODEC(Delta, LZ4), ns Int32, entry String CODEC(ZSTD(1)))"
                         + " ENGINE = MergeTree " + BY_ARRIVAL + " ORDER BY seq"
                         + " SETTINGS index_granularity = 64, min_compress_block_size = 8192, string_serialization_version = 'single_stream',"
- + " write_marks_for_substreams_in_compact_parts = 0, min_parts_to_merge_at_once = 40, " + LOG_SETTINGS,
+ + " write_marks_for_substreams_in_compact_parts = 0, min_parts_to_merge_at_once = 40, merge_selector_base = 100, " + LOG_SETTINGS,
                 table);
     }
 
@@ -77,7 +78,7 @@ public final class Layout {
         clickHouse.execute(
                 "CREATE TABLE IF NOT EXISTS %s (time Int64 CODEC(Delta, LZ4), seq Int64 CODEC(Delta, LZ4), ns Int32,"
                         + " id String CODEC(ZSTD(1)), " + overflow + "INDEX by_seq seq TYPE minmax GRANULARITY 1)"
-                        + " ENGINE = MergeTree " + BY_ARRIVAL + " ORDER BY (time, seq) SETTINGS min_parts_to_merge_at_once = 10, " + LOG_SETTINGS,
+                        + " ENGINE = MergeTree " + BY_ARRIVAL + " ORDER BY (time, seq) SETTINGS min_parts_to_merge_at_once = 12, merge_selector_base = 12, " + LOG_SETTINGS,
                 table);
     }
 

@@ -95,11 +95,41 @@ public final class StringPool {
         int cell = hash & mask;
         for (; cells[cell] != 0; cell = (cell + 1) & mask) {
             int code = cells[cell] - 1;
-            if (hashes[code] == hash && Arrays.equals(bytes.array(), start(code), ends[code], source, from, to)) {
+            if (hashes[code] == hash && holds(code, source, from, to)) {
                 break;
             }
         }
         return cell;
+    }
+
+    /** Most strings are a few words long, for which this loop beats the library's vectorised comparison. */
+    private boolean holds(int code, byte[] source, int from, int to) {
+        byte[] held = bytes.array();
+        int start = start(code);
+        int length = to - from;
+        if (ends[code] - start != length) {
+            return false;
+        }
+        if (length < Long.BYTES) {
+            return lastBytes(held, start, start + length) == lastBytes(source, from, to);
+        }
+        long differences = Bytes.int64At(held, start + length - Long.BYTES) ^ Bytes.int64At(source, to - Long.BYTES);
+        for (int i = 0; i < length - Long.BYTES; i += Long.BYTES) {
+            differences |= Bytes.int64At(held, start + i) ^ Bytes.int64At(source, from + i);
+        }
+        return differences == 0;
+    }
+
+    /** Fewer than eight bytes as one number. */
+    private static long lastBytes(byte[] array, int from, int to) {
+        if (from < to && to >= Long.BYTES) {
+            return Bytes.int64At(array, to - Long.BYTES) >>> (Long.SIZE - Byte.SIZE * (to - from));
+        }
+        long word = 0;
+        for (int at = to - 1; at >= from; at--) {
+            word = word << Byte.SIZE | (array[at] & 0xffL);
+        }
+        return word;
     }
 
     private void rehash() {
@@ -120,13 +150,7 @@ public final class StringPool {
         for (; at + Long.BYTES <= to; at += Long.BYTES) {
             hash = Long.rotateLeft((hash ^ Bytes.int64At(array, at)) * 0x9e3779b97f4a7c15L, 29);
         }
-        if (at < to && to >= Long.BYTES) {
-            hash ^= Bytes.int64At(array, to - Long.BYTES) >>> (Long.SIZE - Byte.SIZE * (to - at));
-        } else {
-            for (int shift = 0; at < to; at++, shift += Byte.SIZE) {
-                hash ^= (array[at] & 0xffL) << shift;
-            }
-        }
+        hash ^= lastBytes(array, at, to);
         hash ^= hash >>> 29;
         return (int) ((hash * 0xbf58476d1ce4e5b9L) >>> 32);
     }
