@@ -3,7 +3,6 @@ package dev.logbridge.translator.query;
 import dev.logbridge.platform.query.Filter;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,7 +49,8 @@ final class Fields {
     }
 
     private List<Chosen> choose(Request request) {
-        var byName = new LinkedHashMap<String, Chosen>();
+        // Hash order is Elasticsearch's too, and decides which field's error is reported when several fail.
+        var byName = new HashMap<String, Chosen>();
         for (FieldPattern pattern : request.patterns()) {
             boolean wild = Wildcards.isPattern(pattern.pattern());
             for (String name : wild ? scope.matching(pattern.pattern()) : List.of(pattern.pattern())) {

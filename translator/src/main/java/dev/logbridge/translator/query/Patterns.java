@@ -80,7 +80,7 @@ public final class Patterns {
     }
 
     static Test exact(String text, boolean ignoreCase) {
-        return ignoreCase ? new Test.Pattern(literal(text, true)) : Test.is(new Value.Text(text));
+        return ignoreCase ? new Test.Pattern(whole(text, true)) : Test.is(new Value.Text(text));
     }
 
     private static Test.Pattern wildcard(String pattern, boolean ignoreCase) {
@@ -101,6 +101,11 @@ public final class Patterns {
             }
         }
         return new Test.Pattern(written.toString());
+    }
+
+    /** In Lucene, the empty string matches nothing once case is ignored. */
+    private static String whole(String text, boolean ignoreCase) {
+        return ignoreCase && text.isEmpty() ? NO_TEXT : literal(text, ignoreCase);
     }
 
     /** Elasticsearch ignores the case of ASCII letters only. */
@@ -153,7 +158,7 @@ public final class Patterns {
                         : repeat(node.exp1, node.min, node.min, repeatsLeft) + group(node.exp1, repeatsLeft) + "*";
             case REGEXP_REPEAT_MINMAX -> repeat(node.exp1, node.min, node.max, repeatsLeft);
             case REGEXP_CHAR -> literal(Character.toString(node.c), ignoreCase);
-            case REGEXP_STRING -> literal(node.s, ignoreCase);
+            case REGEXP_STRING -> whole(node.s, ignoreCase);
             case REGEXP_ANYCHAR -> ".";
             case REGEXP_ANYSTRING -> ".*";
             default -> AutomatonPattern.of(node.toAutomaton(maxStates));
