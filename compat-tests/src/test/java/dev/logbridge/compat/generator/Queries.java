@@ -306,7 +306,11 @@ final class Queries {
 
     /** The field that a value is drawn from, which now and then is the wrong one. */
     private Field donor(Field field) {
-        return alone && dice.chance(0.06) ? anyField() : field;
+        if (!alone || dice.chance(0.94)) {
+            return field;
+        }
+        // A negative number is a date to Logbridge, and an error to Elasticsearch.
+        return field.type().startsWith("date") ? field(STRINGS) : anyField();
     }
 
     private ArrayNode many(int least, int most, Supplier<JsonNode> element) {

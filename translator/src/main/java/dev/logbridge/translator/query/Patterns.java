@@ -39,6 +39,9 @@ public final class Patterns {
             return new Test.Pattern(new Patterns(ignoreCase, maxStates).write(parsed, MAX_REPEATS));
         } catch (IllegalArgumentException | TooComplexToDeterminizeException e) {
             throw RequestException.illegalArgument(String.valueOf(e.getMessage()));
+        } catch (StackOverflowError _) {
+            // Lucene's parser recurses without a limit of its own, and an index may allow long patterns.
+            throw RequestException.unsupported("a regular expression that is nested this deeply");
         }
     }
 

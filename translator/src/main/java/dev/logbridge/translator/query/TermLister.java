@@ -28,6 +28,7 @@ import dev.logbridge.translator.index.Targets;
  */
 final class TermLister {
     private static final int MAX_CANDIDATES = 500_000;
+    private static final int MAX_FIELDS = 1024;
     private static final int MAX_FUZZY_LENGTH = 1000;
 
     private record Listing(List<Expression> sources, TermChoice choice) {}
@@ -94,6 +95,9 @@ final class TermLister {
     }
 
     private Map<String, List<String>> list(List<SearchField> fields, TermChoice choice) {
+        if (fields.size() > MAX_FIELDS) {
+            throw RequestException.unsupported("a fuzzy term or phrase prefix over more than " + MAX_FIELDS + " fields");
+        }
         List<Expression> sources = fields.stream()
                 .filter(field -> field.hasTerms() || field.misfitText().isPresent())
                 .map(TermLister::everyTerm)
@@ -113,7 +117,10 @@ final class TermLister {
         TermChoice choice = listing.choice();
         Expression terms = listing.sources().size() == 1 ? listing.sources().getFirst() : new Expression.Union(listing.sources());
         // The first sieve also filters the logs, so that an index can skip most of them.
-        Filter holdsOne = new Filter.Matches(terms, choice.sieves().getFirst());
+        Test coarsest = choice.sieves().getFirst();
+        Filter holdsOne = Filter.anyOf(listing.sources().stream()
+                .<Filter>map(source -> new Filter.Matches(source, coarsest))
+                .toList());
         for (Test sieve : choice.sieves()) {
             terms = new Expression.Where(terms, sieve);
         }
