@@ -66,12 +66,12 @@ final class IndexRoutes {
                         request.path("index"), request.optionalPath("name"), request.json(), request.bool("dry_run", false))));
     }
 
-    /** Acknowledged writes are on disk and ClickHouse merges by itself, so flushing and merging only need to refresh. */
+    /** Acknowledged writes are on disk, so a flush only needs to refresh. */
     private void registerUpkeep(Router router) {
         router.on("GET,POST", "/_refresh", "/{index}/_refresh").params(SELECTION).handle(this::refresh);
         router.on("GET,POST", "/_flush", "/{index}/_flush").params(SELECTION).params("force", "wait_if_ongoing").handle(this::refresh);
         router.on("POST", "/_forcemerge", "/{index}/_forcemerge").params(SELECTION).params("flush", "max_num_segments", "only_expunge_deletes")
-                .handle(this::refresh);
+                .handle(request -> Response.of(admin.indices().forceMerge(indices(request, IndexOptions.SEARCH))));
         router.on("POST", "/_cache/clear", "/{index}/_cache/clear").params(SELECTION).params("fielddata", "fields", "query", "request")
                 .handle(request -> Response.of(new TreeReply(Indices.shards(indices(request, IndexOptions.SEARCH)))));
         router.on("GET", "/_stats", "/_stats/{metric}", "/{index}/_stats", "/{index}/_stats/{metric}")

@@ -124,6 +124,13 @@ public final class Indices {
         return new TreeReply(shards(indices));
     }
 
+    /** ClickHouse merges by itself. What is left to force is the removal of deleted and expired logs. */
+    public Reply forceMerge(List<Index> indices) {
+        Reply reply = refresh(indices);
+        platform.purge();
+        return reply;
+    }
+
     /** The reply of a call that went to every shard. The counts are those that the settings ask for on one node. */
     public static ObjectNode shards(List<Index> indices) {
         ObjectNode json = TreeReply.object();

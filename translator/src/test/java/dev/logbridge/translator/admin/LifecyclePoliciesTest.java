@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
-/** The platform enforces retention every few minutes, so this only checks what it is told. */
+/** Checks what the platform is told. A case file checks that the logs then go. */
 class LifecyclePoliciesTest {
     private static final String MANAGED = "{\"index.lifecycle.name\": \"keep\"}";
 
