@@ -1,0 +1,5 @@
+/** Mappings that grow: many fields, many writers and restarts. */
+@NullMarked
+package dev.logbridge.compat.mappings;
+
+import org.jspecify.annotations.NullMarked;
