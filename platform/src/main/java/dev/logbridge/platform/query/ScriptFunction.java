@@ -75,6 +75,14 @@ public enum ScriptFunction implements ScalarFunction {
     DAY_OF_YEAR,
     WEEK_OF_YEAR;
 
+    /** Whether there is a result for all arguments. */
+    public boolean isTotal() {
+        return switch (this) {
+            case SUBSTRING, PIECE, PARSE_LONG, PARSE_DOUBLE, PARSE_ADDRESS -> false;
+            default -> true;
+        };
+    }
+
     /** The most times that the function's SQL spells out one argument. Nested calls multiply by it. */
     public int repeats() {
         return switch (this) {

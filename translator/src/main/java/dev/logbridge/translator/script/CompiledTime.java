@@ -237,7 +237,7 @@ final class CompiledTime {
                         new Expression.Where(
                                 millis, new Test.Range(null, false, new Value.Whole(HORIZON.toEpochMilli()), false)),
                         Expressions.refusal("daylight saving time from 2100 on in a script"));
-        return whole(BasicFunction.ADD, millis, new Expression.Stretch(covered, edges, offsets));
+        return whole(BasicFunction.ADD, millis, Expressions.certain(new Expression.Stretch(covered, edges, offsets)));
     }
 
     private static Expression plus(Expression value, long amount) {

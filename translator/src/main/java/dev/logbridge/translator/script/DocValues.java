@@ -90,7 +90,7 @@ final class DocValues {
                 };
         var inputs = new ArrayList<>(List.of(point));
         arguments.forEach(argument -> inputs.add(Conversions.argument(Kind.DOUBLE, argument)));
-        return new Computed(Kind.DOUBLE, new Expression.Call(function, inputs, ValueType.DOUBLE));
+        return new Computed(Kind.DOUBLE, Expressions.certain(new Expression.Call(function, inputs, ValueType.DOUBLE)));
     }
 
     static Expression listed(FieldValues field) {
@@ -122,7 +122,7 @@ final class DocValues {
         Filter present = present(field.expression());
         boolean guarded =
                 facts instanceof Filter.AllOf(List<Filter> each) ? each.contains(present) : facts.equals(present);
-        return element(field, guarded ? least : new Expression.Required(least, NO_VALUE));
+        return element(field, guarded ? Expressions.certain(least) : new Expression.Required(least, NO_VALUE));
     }
 
     private static Symbol nth(FieldValues field, Symbol index, Filter facts) {

@@ -53,6 +53,22 @@ final class Expressions {
         return new Filter.Matches(values, Test.ANY);
     }
 
+    /**
+     * Tells the platform that a value is there for every log that reaches it. Otherwise each function applied to it
+     * would test its argument again, and double the SQL.
+     */
+    static Expression certain(Expression value) {
+        Value unused =
+                switch (value.type()) {
+                    case LONG -> new Value.Whole(0);
+                    case DOUBLE -> new Value.Real(0);
+                    case STRING -> new Value.Text("");
+                    case BOOLEAN -> new Value.Bool(false);
+                    case IP -> new Value.Address(0, 0);
+                };
+        return new Expression.OrElse(value, new Expression.Constant(unused));
+    }
+
     static Expression count(Expression values) {
         return new Expression.Reduce(Expression.Reduction.COUNT, values);
     }

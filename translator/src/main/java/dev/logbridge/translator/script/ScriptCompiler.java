@@ -51,7 +51,7 @@ public final class ScriptCompiler {
     public static ScriptValues values(Script script, Targets targets, Expression values) {
         Compilation compilation = compilation(script, targets);
         Function<Expression, Symbol> applied =
-                value -> compilation.result(Map.of("_value", valueVariable(value)), Map.of());
+                value -> compilation.result(Map.of("_value", valueVariable(Expressions.certain(value))), Map.of());
         if (values instanceof Expression.Field field && !targets.isMultiValued(field.name())) {
             Symbol result = applied.apply(new Expression.Reduce(Expression.Reduction.MIN, values));
             return new ScriptValues(script, new Symbol.Either(Expressions.present(values), result, Symbol.NULL));

@@ -57,7 +57,7 @@ final class TimeLayouts {
 
     static Expression name(Named named, Function<Enum<?>, String> naming) {
         String names = named.constants().stream().map(naming).collect(Collectors.joining("|", "|", ""));
-        return text(ScriptFunction.PIECE, constant(names), constant("|"), named.number());
+        return Expressions.certain(text(ScriptFunction.PIECE, constant(names), constant("|"), named.number()));
     }
 
     private static Expression field(Moment moment, String letters) {
@@ -79,11 +79,11 @@ final class TimeLayouts {
             case "s", "ss" -> digits.apply(ChronoField.SECOND_OF_MINUTE);
             case "SSS" -> digits.apply(ChronoField.MILLI_OF_SECOND);
             case "a" ->
-                text(
+                Expressions.certain(text(
                         ScriptFunction.PIECE,
                         constant("AM|PM"),
                         constant("|"),
-                        CompiledTime.field(moment, ChronoField.AMPM_OF_DAY));
+                        CompiledTime.field(moment, ChronoField.AMPM_OF_DAY)));
             default -> throw Fault.unsupported("[" + letters + "] in a date pattern");
         };
     }
