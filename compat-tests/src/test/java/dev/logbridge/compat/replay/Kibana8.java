@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.compat.support.Backend;
 import dev.logbridge.compat.support.Comparison;
 import dev.logbridge.compat.support.Fixtures;
 import dev.logbridge.compat.support.Verdict;
@@ -30,15 +31,28 @@ record Kibana8(Comparison servers) {
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX").withZone(ZoneOffset.UTC);
 
     Verdict ask(Question question, Map<String, String> headers) {
-        Answer actual = servers.logbridge().send(question, headers);
+        Answer actual = servers.logbridge().send(withOwnAnchor(question, servers.logbridge()), headers);
         Question plain = question;
         if (question.path().endsWith("/_async_search")) {
             actual = finish(actual, headers);
             plain = Question.post(question.path().replace("_async_search", "_search"), question.body());
         }
-        Answer expected = askReference(plain);
+        Answer expected = askReference(withOwnAnchor(plain, servers.elasticsearch()));
         dropTypes(actual.body());
         return new Verdict(expected, actual, ReplyComparison.compare(plain, expected, actual, again -> Optional.of(askReference(again))));
+    }
+
+    /** A recorded {@code search_after} is a time and a {@code _doc} value, which each server has its own of. */
+    private static Question withOwnAnchor(Question question, Backend backend) {
+        JsonNode body = Fixtures.parse(question.body());
+        if (!(body.get("search_after") instanceof ArrayNode after)) {
+            return question;
+        }
+        ObjectNode search = Json.MAPPER.createObjectNode().put("sort", "_doc");
+        search.withObject("/query/term").set("timestamp", after.get(0));
+        String path = question.path().replace("_async_search", "_search");
+        after.set(1, backend.require("POST", path, search.toString()).body().requiredAt("/hits/hits/0/sort/0"));
+        return new Question(question.method(), question.target(), body.toString());
     }
 
     private Answer finish(Answer started, Map<String, String> headers) {
@@ -106,6 +120,9 @@ record Kibana8(Comparison servers) {
     private static void inlineRuntimeFields(ObjectNode body) {
         body.path("runtime_mappings").forEachEntry((name, definition) -> {
             String script = definition.at("/script/source").asText().replace("emit(", "return (");
+            if (body.path("fields").findValuesAsText("field").contains("*")) {
+                body.withObject("/script_fields/" + name).put("script", script);
+            }
             for (JsonNode user : body.path("aggs").findParents("field")) {
                 if (user.path("field").asText().equals(name)) {
                     ((ObjectNode) user).put("script", script).remove("field");
