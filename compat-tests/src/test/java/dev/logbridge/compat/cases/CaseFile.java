@@ -3,6 +3,7 @@ package dev.logbridge.compat.cases;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -102,15 +103,19 @@ public final class CaseFile {
         }
     }
 
-    private void load(Backend backend) {
+    /** By the suffix of their index's name. */
+    Map<String, Dataset> datasets() {
+        var datasets = new LinkedHashMap<String, Dataset>();
         if (content().has("dataset")) {
-            load(backend, index, content().get("dataset"));
+            datasets.put("", Dataset.of(content().get("dataset")));
         }
-        content().path("datasets").forEachEntry((name, dataset) -> load(backend, index + "-" + name, dataset));
+        content().path("datasets").forEachEntry((name, given) -> datasets.put("-" + name, Dataset.of(given)));
+        return datasets;
     }
 
-    private void load(Backend backend, String name, JsonNode given) {
-        Dataset.of(CaseRun.replace(Dataset.of(given).definition(), "index", index)).load(backend, name);
+    private void load(Backend backend) {
+        datasets().forEach((suffix, dataset) ->
+                Dataset.of(CaseRun.replace(dataset.definition(), "index", index)).load(backend, index + suffix));
     }
 
     private static void remove(Backend backend, String prefix, JsonNode requests) {
