@@ -10,6 +10,9 @@ import dev.logbridge.compat.support.Project;
 
 /** A file in {@code fixtures/rest-tests} with one failing test a line: its name, a tab, and the reason. */
 final class FailureList {
+    /** Starts the reason of a test that passes or fails by timing. It stays listed when it happens to pass. */
+    private static final String BY_TIMING = "By timing:";
+
     private final Path file;
     private final Map<String, String> reasons = new TreeMap<>();
 
@@ -24,7 +27,7 @@ final class FailureList {
 
     /** Changes only the lines of the tests that ran. */
     void rewrite(Map<String, Optional<String>> outcomes) throws IOException {
-        outcomes.forEach((test, failure) -> reasons.compute(test, (_, _) -> failure.orElse(null)));
+        outcomes.forEach((test, failure) -> reasons.compute(test, (_, old) -> old != null && old.startsWith(BY_TIMING) ? old : failure.orElse(null)));
         Files.write(file, reasons.entrySet().stream().map(line -> line.getKey() + "\t" + line.getValue()).toList());
     }
 }
