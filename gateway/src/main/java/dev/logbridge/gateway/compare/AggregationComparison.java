@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** Walks two aggregation results beside the request that defines them. */
 final class AggregationComparison {
@@ -44,7 +45,7 @@ final class AggregationComparison {
             Optional<Definition> child = left.isObject() ? Definition.find(children, key) : Optional.empty();
             if (child.isPresent()) {
                 String name = child.get().name();
-                aggregation(at, child.get(), () -> Definition.resultIn(exact.get(), name), left, right);
+                aggregation(at, child.get(), () -> Definition.resultIn(exact.get(), name), withoutStrayMeta(child.get(), left, right), right);
             } else if (key.equals("doc_count_error_upper_bound")) {
                 errorBound(at, left, right);
             } else if (key.equals("score")) {
@@ -53,6 +54,12 @@ final class AggregationComparison {
                 differences.exactly(at, left, right);
             }
         });
+    }
+
+    /** Elasticsearch leaves an empty {@code meta}, which nobody asked for, on an aggregation that it rewrote. */
+    private static JsonNode withoutStrayMeta(Definition definition, JsonNode expected, JsonNode actual) {
+        boolean stray = !definition.hasMeta() && !actual.has("meta") && expected.has("meta") && expected.get("meta").isEmpty();
+        return stray ? expected.<ObjectNode>deepCopy().without("meta") : expected;
     }
 
     private void aggregation(

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 
 /** One aggregation as the request defines it. */
-record Definition(String name, String kind, JsonNode options, JsonNode children) {
+record Definition(String name, String kind, JsonNode options, JsonNode children, boolean hasMeta) {
     private static final Set<String> NOT_KINDS = Set.of("aggs", "aggregations", "meta");
 
     static JsonNode childrenOf(JsonNode parent) {
@@ -22,7 +22,7 @@ record Definition(String name, String kind, JsonNode options, JsonNode children)
                 .propertyStream()
                 .filter(entry -> !NOT_KINDS.contains(entry.getKey()))
                 .findFirst()
-                .map(entry -> new Definition(name, entry.getKey(), entry.getValue(), childrenOf(definition)));
+                .map(entry -> new Definition(name, entry.getKey(), entry.getValue(), childrenOf(definition), definition.has("meta")));
     }
 
     /** The first criterion of the order, such as {@code _count} or {@code latency.95}. */

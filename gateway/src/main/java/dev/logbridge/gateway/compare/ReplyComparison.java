@@ -11,7 +11,8 @@ import com.fasterxml.jackson.databind.JsonNode;
  *   <li>scores, {@code _doc} values, the order among ties and the members of a sample;
  *   <li>estimates, which must be as close to the exact value, and the last digits of floating-point sums;
  *   <li>the wording of an error, of which the status and the root cause's type count;
- *   <li>what describes a server and not the data: durations, cursors, sequence numbers and shard counts.
+ *   <li>what describes a server and not the data: durations, cursors, sequence numbers, shard counts, and
+ *       an empty {@code meta} that the request did not ask for.
  * </ul>
  */
 public final class ReplyComparison {

@@ -66,6 +66,14 @@ class ReplyComparisonTest {
     }
 
     @Test
+    void anEmptyMetaIsOnlyOwedWhenAskedFor() {
+        String expected = "{'aggregations':{'a':{'doc_count':1,'meta':{}}}}";
+        String actual = "{'aggregations':{'a':{'doc_count':1}}}";
+        assertThat(paths("{'aggs':{'a':{'filter':{}}}}", expected, actual)).isEmpty();
+        assertThat(paths("{'aggs':{'a':{'filter':{},'meta':{}}}}", expected, actual)).containsExactly("/aggregations/a/meta");
+    }
+
+    @Test
     void errorsAgreeByRootCause() {
         String error = "{'error':{'root_cause':[{'type':'%s','reason':'%s'}]}}";
         assertThat(paths("{}", error.formatted("parsing", "one"), error.formatted("parsing", "other"))).isEmpty();
