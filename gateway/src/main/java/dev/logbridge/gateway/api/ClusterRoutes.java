@@ -69,9 +69,9 @@ final class ClusterRoutes {
         return Response.json(timedOut ? 408 : 200, (json, _) -> Json.MAPPER.writeTree(json, reply));
     }
 
-    private static ObjectNode shards(String status, int count) {
+    private ObjectNode shards(String status, int count) {
         int active = status.equals("green") ? count : 0;
-        return Json.MAPPER
+        ObjectNode shards = Json.MAPPER
                 .createObjectNode()
                 .put("status", status)
                 .put("active_primary_shards", active)
@@ -79,6 +79,9 @@ final class ClusterRoutes {
                 .put("relocating_shards", 0)
                 .put("initializing_shards", 0)
                 .put("unassigned_shards", count - active);
+        return services.dialect().countsUnassignedPrimaries()
+                ? shards.put("unassigned_primary_shards", count - active)
+                : shards;
     }
 
     /** One index's statistics are enough to learn whether the store answers. */

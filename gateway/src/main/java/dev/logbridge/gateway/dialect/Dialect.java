@@ -46,6 +46,11 @@ public record Dialect(int major, int minor, int patch) {
         return major < 7;
     }
 
+    /** Whether cluster health has {@code unassigned_primary_shards}, which the Java client then requires. */
+    public boolean countsUnassignedPrimaries() {
+        return major >= 8;
+    }
+
     public String number() {
         return major + "." + minor + "." + patch;
     }
