@@ -49,7 +49,10 @@ final class AggregationTrees {
         ObjectNode options = buckets.of(kind, nested);
         ObjectNode aggregation = Dice.object().set(kind, options);
         boolean inside = kind.equals("nested") || (nested && !kind.equals("reverse_nested"));
-        if (depth > 1) {
+        if (depth > 1 && kind.equals("auto_date_histogram")) {
+            // Elasticsearch merges these buckets afterwards, which spoils any order or cut inside them.
+            aggregation.putObject("aggs").set("a" + names++, metric(false));
+        } else if (depth > 1) {
             aggregation.set("aggs", level(depth - 1, false, inside));
         }
         if (List.of("terms", "histogram", "date_histogram").contains(kind) && dice.chance(0.4)) {

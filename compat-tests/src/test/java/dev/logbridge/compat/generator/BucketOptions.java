@@ -223,7 +223,8 @@ final class BucketOptions {
         ArrayNode ranges = options.putArray("ranges");
         ranges.addObject().put("to", dice.between(1000, 9000));
         ranges.addObject().put("from", dice.between(1000, 5000)).put("to", dice.between(5000, 12_000));
-        ranges.addObject().put("from", dice.between(1000, 12_000));
+        // Elasticsearch miscounts rings that are not in ascending order.
+        ranges.addObject().put("from", dice.between(5001, 12_000));
         return options;
     }
 

@@ -56,13 +56,16 @@ final class RangeBuckets {
                     ? source.parse(new Scalar.Text(Long.toString((long) number)), ValueType.DOUBLE, now).asDouble()
                     : number;
         };
-        List<Interval> intervals = intervals(spec.ranges(), reader, Double.NEGATIVE_INFINITY);
+        List<Interval> intervals = intervals(spec.ranges(), reader, Double.NEGATIVE_INFINITY).stream()
+                .sorted(Comparator.comparingDouble(Interval::from).thenComparingDouble(Interval::to))
+                .toList();
         List<Label> labels = intervals.stream()
                 .map(interval -> label(interval, source, Double.NEGATIVE_INFINITY, spec.keyed()))
                 .toList();
         return listed(aggregation, place, source, conditions(source.numbers(), intervals), labels, spec.keyed());
     }
 
+    /** Unlike other ranges, these keep the order of the request. */
     static Node distances(Aggregation aggregation, BucketSpec.GeoDistance spec, Place place) {
         Expression meters = Expressions.call(
                 spec.plane() ? GeoFunction.PLANE_DISTANCE : GeoFunction.ARC_DISTANCE,
@@ -122,7 +125,6 @@ final class RangeBuckets {
                         range.key(),
                         range.from() == null ? least : reader.applyAsDouble(range.from()),
                         range.to() == null ? Double.POSITIVE_INFINITY : reader.applyAsDouble(range.to())))
-                .sorted(Comparator.comparingDouble(Interval::from).thenComparingDouble(Interval::to))
                 .toList();
     }
 
