@@ -47,6 +47,7 @@ class TunedAnswersTest {
             is(LEVEL, "l1"),
             is(WORDS, "a"),
             Filter.not(is(WORDS, "a")),
+            new Filter.Matches(WORDS, new Test.Pattern("a.b|u1[0-3]1.*")),
             Filter.anyOf(is(WORDS, "a.b"), is(LEVEL, "l2")),
             new Filter.Phrase("text", List.of(new Filter.Phrase.Word(0, word("a")), new Filter.Phrase.Word(1, word("c"))), 0));
     private static final List<List<Expression>> KEYS = List.of(

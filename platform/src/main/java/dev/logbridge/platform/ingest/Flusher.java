@@ -216,7 +216,8 @@ public final class Flusher {
                 clickHouse,
                 table.rows(),
                 placed.getFirst().block().sequence(0),
-                token -> clickHouse.insertBlocks(table.rows(), encoder.columnNames(), token, out -> encoder.write(placed, out)));
+                token -> table.withoutAlters(
+() -> clickHouse.insertBlocks(table.rows(), encoder.columnNames(), token, out -> encoder.write(placed, out))));
     }
 
     private synchronized void finish(List<Commit> commits) {

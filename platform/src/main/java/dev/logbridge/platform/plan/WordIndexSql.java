@@ -22,35 +22,52 @@ import dev.logbridge.platform.plan.FieldResolver.Access;
  * give wrong answers, so nothing else may use them.
  */
 record WordIndexSql(RowContext row) {
-    private static final int MAX_WORDS = 64;
+    private static final int MAX_WORDS = 256;
 
     Sql where(Filter filter) {
         return switch (filter) {
             case Filter.AllOf(List<Filter> parts) -> Sql.and(parts.stream().map(this::where).toList());
             case Filter.AnyOf(List<Filter> parts) when parts.size() < OverflowScan.WORTHWHILE_FIELDS ->
                 Sql.or(parts.stream().map(this::where).toList());
-            case Filter.Matches(Expression.Field(String field, FieldType type), Test.OneOf(List<Value> words))
-            when type == FieldType.TOKENS -> indexed(field, Fn.hasAnyTokens, words).orElseGet(() -> row.condition(filter));
+            case Filter.Matches(Expression.Field(String field, FieldType type), Test test) when type == FieldType.TOKENS ->
+                indexed(field).flatMap(column -> anyOf(column, test)).orElseGet(() -> row.condition(filter));
             case Filter.Phrase phrase ->
-                Sql.and(indexed(phrase.field(), Fn.hasAllTokens, requiredWords(phrase)).orElse(Sql.TRUE), row.condition(filter));
+                Sql.and(
+                        indexed(phrase.field())
+                                .flatMap(column -> holds(Fn.hasAllTokens, column, requiredWords(phrase)))
+                                .orElse(Sql.TRUE),
+                        row.condition(filter));
             default -> row.condition(filter);
         };
     }
 
-    private Optional<Sql> indexed(String field, Fn function, List<Value> words) {
+    /** The field's column, if that has an index of words. */
+    private Optional<Access.Column> indexed(String field) {
         List<Access> accesses = row.fields().accesses(new Expression.Field(field, FieldType.TOKENS));
         LogTable table = row.scope().table();
         // A coded column is searched through its few distinct values, which is as quick.
-        if (accesses.isEmpty()
-                || !(accesses.getFirst() instanceof Access.Column(Slot slot, Sql.Name column))
-                || table.isDictionary(slot)
-                || words.isEmpty()
-                || words.size() > MAX_WORDS) {
+        if (accesses.isEmpty() || !(accesses.getFirst() instanceof Access.Column column) || table.isDictionary(column.slot())) {
             return Optional.empty();
         }
-        row.scope().uses().accept(new FieldUse(slot, FieldUse.Kind.WORDS));
-        List<Sql> stored = words.stream().map(word -> Sql.of(TokenFormat.escape(word.asText()))).distinct().toList();
-        return table.hasIndex(slot, SkipIndex.WORDS) ? Optional.of(function.of(column, Fn.array.of(stored))) : Optional.empty();
+        row.scope().uses().accept(new FieldUse(column.slot(), FieldUse.Kind.WORDS));
+        return Optional.of(column).filter(_ -> table.hasIndex(column.slot(), SkipIndex.WORDS));
+    }
+
+    /** A pattern is tried on each distinct token once, in the index, and not on every token of every log. */
+    private Optional<Sql> anyOf(Access.Column column, Test test) {
+        if (test instanceof Test.OneOf(List<Value> words)) {
+            return holds(Fn.hasAnyTokens, column, words);
+        }
+        if (row.fields().resolver().hasIrregularTokens(column.slot())) {
+            return Optional.empty();
+        }
+        List<Value> words = row.scope().table().vocabulary(column.slot(), token -> TestSql.apply(test, token), MAX_WORDS + 1);
+        return words.isEmpty() ? Optional.of(Sql.FALSE) : holds(Fn.hasAnyTokens, column, words);
+    }
+
+    private static Optional<Sql> holds(Fn function, Access.Column column, List<Value> words) {
+        List<Sql> stored = words.stream().map(word -> Sql.of(TokenFormat.escape(word.asText()))).toList();
+        return words.isEmpty() || words.size() > MAX_WORDS ? Optional.empty() : Optional.of(function.of(column.name(), Fn.array.of(stored)));
     }
 
     private static List<Value> requiredWords(Filter.Phrase phrase) {

@@ -102,6 +102,8 @@ public enum Fn implements Sql.Function {
     arrayReduce,
     arrayZip,
     arrayJoin,
+    mergeTreeTextIndex,
+    currentDatabase,
     groupArraySorted,
     bitNot,
     accurateCastOrNull,

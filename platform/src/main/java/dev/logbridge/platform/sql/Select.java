@@ -29,6 +29,9 @@ public record Select(
 
     public record SystemTable(Sql.Name name) implements From {}
 
+    /** The tokens in a table's index of words. */
+    public record Vocabulary(Sql.Name table, Sql.Name index) implements From {}
+
     /** The rows of all the statements. */
     public record Union(List<Select> selects) implements From {}
 }

@@ -28,6 +28,10 @@ public final class SelectBuilder {
         return new SelectBuilder(new Select.Union(List.copyOf(selects)));
     }
 
+    public static SelectBuilder fromVocabulary(Sql.Name table, Sql.Name index) {
+        return new SelectBuilder(new Select.Vocabulary(table, index));
+    }
+
     public static SelectBuilder fromSystem(String table) {
         return new SelectBuilder(new Select.SystemTable(new Sql.Name(table)));
     }

@@ -57,6 +57,8 @@ public final class SqlRenderer {
         switch (select.from()) {
             case Select.Table(Sql.Name name) -> expression(name);
             case Select.SystemTable(Sql.Name name) -> text.append("system.").append(name.name());
+            case Select.Vocabulary(Sql.Name table, Sql.Name index) ->
+                expression(Fn.mergeTreeTextIndex.of(Fn.currentDatabase.of(), Sql.of(table.name()), Sql.of(index.name())));
             case Select.Union(List<Select> selects) -> {
                 for (int i = 0; i < selects.size(); i++) {
                     text.append(i == 0 ? "(" : " UNION ALL ");

@@ -1,6 +1,5 @@
 package dev.logbridge.platform.store;
 
-import java.util.function.BiConsumer;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.Namespace;
@@ -54,8 +53,7 @@ public final class Catalog {
             register(new Namespace(Integer.parseInt(id), tableAndName[1]), tableAndName[0]);
         });
         metadata.list(DELETED).forEach((id, table) -> table(table).tenants().add(Integer.parseInt(id)));
-        load("columns", (table, row) -> table.found(new Sql.Name(row.get(0).asText()), row.get(1).asText()));
-        load("data_skipping_indices", (table, row) -> table.foundIndex(new Sql.Name(row.get(0).asText())));
+        loadColumns();
         loadFields();
     }
 
@@ -72,9 +70,8 @@ public final class Catalog {
         }
     }
 
-    /** Tells each table of what a system table lists for it: rows of a name and a type. */
-    private void load(String systemTable, BiConsumer<LogTable, List<Value>> found) {
-        Select listed = SelectBuilder.fromSystem(systemTable)
+    private void loadColumns() {
+        Select listed = SelectBuilder.fromSystem("columns")
                 .select(new Sql.Name("name"), new Sql.Name("type"), new Sql.Name("table"))
                 .where(Fn.equals.of(new Sql.Name("database"), Sql.of(clickHouse.database())))
                 .build();
@@ -83,7 +80,7 @@ public final class Catalog {
         for (List<Value> row : clickHouse.rows(listed)) {
             LogTable owner = byRowsTable.get(row.getLast().asText());
             if (owner != null) {
-                found.accept(owner, row);
+                owner.found(new Sql.Name(row.get(0).asText()), row.get(1).asText());
             }
         }
     }
@@ -189,6 +186,7 @@ public final class Catalog {
             ids.forEach(id -> changes.add(new Metadata.Change(DELETED, id.toString(), null)));
             if (ids.containsAll(table.tenants())) {
                 changes.add(new Metadata.Change(CHECKPOINTS, table.name(), null));
+                metadata.list(table.indexesKind()).keySet().forEach(key -> changes.add(new Metadata.Change(table.indexesKind(), key, null)));
                 metadata.list(Phrasebooks.KIND).subMap(table.name() + " ", table.name() + "!").keySet().forEach(key ->
                         changes.add(new Metadata.Change(Phrasebooks.KIND, key, null)));
             }

@@ -1,5 +1,10 @@
 package dev.logbridge.platform.store;
 
+import java.util.List;
+import java.util.function.UnaryOperator;
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.sql.Select;
+import dev.logbridge.platform.sql.SelectBuilder;
 import java.util.concurrent.atomic.AtomicLong;
 import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.clickhouse.ClickHouse;
@@ -21,6 +26,7 @@ public final class LogTable {
     public static final int ID_DIGITS = 14;
 
     private final ClickHouse clickHouse;
+    private final Metadata metadata;
     private final String name;
     private final String idPrefix;
     private final Phrasebooks phrasebooks;
@@ -42,6 +48,8 @@ public final class LogTable {
         idPrefix = name.substring(name.length() - ID_PREFIX_LENGTH);
         rows = new Sql.Name(name + "_rows");
         sources = new Sql.Name(name + "_sources");
+        this.metadata = metadata;
+        metadata.list(indexesKind()).keySet().forEach(index -> indexes.add(new Sql.Name(index)));
     }
 
     /** The random end of the name also starts the table's generated ids, which keeps them apart from other tables'. */
@@ -106,7 +114,7 @@ public final class LogTable {
     /** Tables are made at the first write, so that an empty namespace costs nothing. */
     public void create() {
         if (!created) {
-            alter(() -> {
+            withoutAlters(() -> {
                 if (!created) {
                     Layout.createSources(clickHouse, sources);
                     Layout.createRows(clickHouse, rows);
@@ -130,10 +138,6 @@ public final class LogTable {
         }
     }
 
-    void foundIndex(Sql.Name index) {
-        indexes.add(index);
-    }
-
     public boolean hasIndex(Slot slot, SkipIndex index) {
         return !indexes.isEmpty() && column(slot).map(index::on).filter(indexes::contains).isPresent();
     }
@@ -150,19 +154,33 @@ public final class LogTable {
     /** Returns once the rows that are there have been indexed. Reads and writes go on meanwhile. */
     public void addIndex(Slot slot, SkipIndex index) {
         Sql.Name column = slot.columnName();
-        alter(() -> clickHouse.execute("ALTER TABLE %s ADD INDEX IF NOT EXISTS %s %s TYPE " + index.type(), rows, index.on(column), column));
-        try {
-            clickHouse.execute("ALTER TABLE %s MATERIALIZE INDEX %s SETTINGS mutations_sync = 1", rows, index.on(column));
-        } finally {
-            indexes.add(index.on(column));
-        }
+        withoutAlters(() -> clickHouse.execute(
+                "ALTER TABLE %s ADD INDEX IF NOT EXISTS %s %s TYPE " + index.type(), rows, index.on(column), column));
+        clickHouse.execute("ALTER TABLE %s MATERIALIZE INDEX %s SETTINGS mutations_sync = 1", rows, index.on(column));
+        // Queries rely on every part having the index, so it counts only from here.
+        metadata.put(indexesKind(), index.on(column).name(), "");
+        indexes.add(index.on(column));
+    }
+
+    /** Up to {@code limit} of the tokens in a slot's index of words that pass a condition. */
+    public List<Value> vocabulary(Slot slot, UnaryOperator<Sql> condition, int limit) {
+        var token = new Sql.Name("token");
+        Select select = SelectBuilder.fromVocabulary(rows, SkipIndex.WORDS.on(slot.columnName()))
+                .select(token)
+                .where(condition.apply(token))
+                .groupBy(List.of(token))
+                .orderBy(token, false, false)
+                .limit(limit)
+                .build();
+        return clickHouse.rows(select).stream().map(List::getFirst).toList();
     }
 
     public void dropIndex(Slot slot, SkipIndex index) {
         Sql.Name name = index.on(slot.columnName());
         indexes.remove(name);
         indexDrops.incrementAndGet();
-        alter(() -> clickHouse.execute("ALTER TABLE %s DROP INDEX IF EXISTS %s SETTINGS alter_sync = 0", rows, name));
+        metadata.remove(indexesKind(), name.name());
+        withoutAlters(() -> clickHouse.execute("ALTER TABLE %s DROP INDEX IF EXISTS %s SETTINGS alter_sync = 0", rows, name));
     }
 
     /** Gives an overflow slot a column, and returns once the rows that are there have been copied into it. */
@@ -193,7 +211,7 @@ public final class LogTable {
         if (dictionaryBySlot.isEmpty()) {
             return;
         }
-        alter(() -> {
+        withoutAlters(() -> {
             String clauses = dictionaryBySlot.entrySet().stream()
                     .map(column -> Layout.addColumn(column.getKey(), column.getValue()))
                     .collect(Collectors.joining(", "));
@@ -204,7 +222,7 @@ public final class LogTable {
 
     /** Stops coding a column whose values turned out to be mostly distinct. Old parts are rewritten in the background. */
     public void dropDictionary(Slot slot) {
-        alter(() -> {
+        withoutAlters(() -> {
             clickHouse.execute(
                     "ALTER TABLE %s MODIFY COLUMN %s %s DEFAULT %s CODEC(ZSTD(1)) SETTINGS alter_sync = 0",
                     rows, slot.columnName(), slot.columnType(false), slot.overflowLookup());
@@ -212,7 +230,12 @@ public final class LogTable {
         });
     }
 
-    private void alter(Runnable change) {
+    String indexesKind() {
+        return "platform.indexes." + name;
+    }
+
+    /** Runs an ALTER, or an insert of rows: one that spanned the adding of an index would make a part without it. */
+    public void withoutAlters(Runnable change) {
         altering.lock();
         try {
             change.run();
