@@ -51,6 +51,9 @@ final class CallSql {
             case BucketFunction bucket -> BucketFunctionSql.render(bucket, present, types);
         };
         Sql allPresent = Sql.and(arguments.stream().map(Values::present).toList());
+        if (allPresent.equals(Sql.TRUE) && call.function() instanceof ScriptFunction script && script.isTotal()) {
+            return Values.one(result, type);
+        }
         return Values.optional(allPresent.equals(Sql.TRUE) ? result : Fn.multiIf.of(allPresent, result, Sql.NULL), type);
     }
 
