@@ -62,7 +62,7 @@ final class Collapser {
                 String name = Objects.requireNonNullElse(expansion.request().name(), key.field());
                 for (int i = 0; i < keys.size(); i++) {
                     Total total = Total.exactly(counting.join().getOrDefault(keys.get(i), 0L));
-                    hits.get(i).addInnerHits(name, expansion.fetcher().page(total, pages.getOrDefault(keys.get(i), List.of())));
+                    hits.get(i).addInnerHits(name, expansion.fetcher().page(expansion.request(), total, pages.getOrDefault(keys.get(i), List.of())));
                 }
             }
         }

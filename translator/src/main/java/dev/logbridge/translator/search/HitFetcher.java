@@ -18,6 +18,7 @@ import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.highlight.Highlight;
 import dev.logbridge.dsl.query.Query;
 import dev.logbridge.dsl.search.HitOptions;
+import dev.logbridge.dsl.search.InnerHits;
 import dev.logbridge.dsl.search.SourceFilter;
 import dev.logbridge.translator.highlight.Highlighter;
 import dev.logbridge.translator.index.FieldScope;
@@ -98,10 +99,16 @@ public final class HitFetcher {
         return fetched;
     }
 
+    SearchHits page(InnerHits request, Total total, List<SearchHit> hits) {
+        return request.size() == 0 ? new SearchHits(total, null, hits) : page(total, hits);
+    }
+
     /** @param total null if it was not counted */
     public SearchHits page(@Nullable Total total, List<SearchHit> hits) {
+        // The best score is that of all the matches, so a page past the last of them has one too.
+        Float beyondLastPage = total != null && total.value() > 0 ? 1f : null;
         Float maxScore = sort.byRelevance() || options.trackScores()
-                ? hits.stream().map(SearchHit::score).filter(Objects::nonNull).max(Float::compare).orElse(null)
+                ? hits.stream().map(SearchHit::score).filter(Objects::nonNull).max(Float::compare).orElse(beyondLastPage)
                 : null;
         return new SearchHits(total, maxScore, hits);
     }

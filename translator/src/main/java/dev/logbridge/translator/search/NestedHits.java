@@ -87,7 +87,7 @@ final class NestedHits {
                 hits.add(fetcher.describe(hit, log, elements.get(position)));
             }
             Total total = Total.exactly(parent.values().get(matchingElementsSlot).size());
-            described.get(i).addInnerHits(name, fetcher.page(total, hits));
+            described.get(i).addInnerHits(name, fetcher.page(request, total, hits));
         }
     }
 

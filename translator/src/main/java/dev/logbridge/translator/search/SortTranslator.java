@@ -72,6 +72,9 @@ public final class SortTranslator {
             throw RequestException.illegalArgument(
                     "can't sort on geo_point field without using specific sorting feature, like geo_distance");
         }
+        if (sort.nested() != null && sort.mode() == Sort.Mode.MEDIAN) {
+            throw RequestException.illegalArgument("Unsupported sort mode: MEDIAN");
+        }
         Expression values = inElements(sort.nested(), numeric(sort, found));
         Expression value = single(values, sort.mode(), sort.descending(), sort.nested() == null);
         var columns = new SortColumns(sort.field(), sort.descending(), sort.missing());
