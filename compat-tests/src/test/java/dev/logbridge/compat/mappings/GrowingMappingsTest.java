@@ -89,6 +89,18 @@ class GrowingMappingsTest {
         }
     }
 
+    @Test
+    void aPathPastTheLimitIsRefusedAndAddsNoField() {
+        Backend gateway = Servers.logbridge();
+        String index = "/" + Servers.uniqueName();
+        String log = "{\"first\": 1, \"%s\": {\"%<s\": 1}}";
+
+        assertThat(gateway.send("PUT", index + "/_doc/1", log.formatted("k".repeat(2_048))).status()).isEqualTo(400);
+        assertThat(fields(gateway, index).size()).isZero();
+        assertThat(gateway.send("PUT", index + "/_doc/1", log.formatted("k".repeat(2_047))).status()).isEqualTo(201);
+        gateway.require("DELETE", index, "");
+    }
+
     /** One word, then numbers, each in a field that no other log has. */
     private static String wideLog(int log) {
         int first = log * FIELDS_PER_LOG;

@@ -87,7 +87,7 @@ public final class FieldScope {
         if (field.computed().isPresent()) {
             return read(field);
         }
-        if (!field.aggregatable()) {
+        if (!field.aggregatable() || field.kind() == FieldKind.BINARY) {
             throw notAggregatable(field);
         }
         boolean mayRepeat = switch (field.kind().family()) {

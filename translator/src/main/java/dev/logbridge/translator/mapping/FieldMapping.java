@@ -134,7 +134,7 @@ public final class FieldMapping implements Property {
     public boolean aggregatable() {
         return switch (kind.family()) {
             case TEXT -> flag("fielddata", false);
-            case UNSEARCHABLE -> false;
+            case UNSEARCHABLE -> kind == FieldKind.BINARY && flag("doc_values", false);
             default -> flag("doc_values", true);
         };
     }

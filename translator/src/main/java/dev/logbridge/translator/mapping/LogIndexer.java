@@ -266,7 +266,7 @@ public final class LogIndexer implements Indexer {
         /** Every leaf is a keyword of the field itself, and of its own key. */
         private void flattened(ValueWriter writer, String key, JsonNode value) {
             if (value.isObject()) {
-                value.forEachEntry((child, childValue) -> flattened(writer, key + "." + child, childValue));
+                value.forEachEntry((child, childValue) -> flattened(writer, SourcePath.checkLength(key + "." + child), childValue));
             } else if (value.isArray()) {
                 value.forEach(element -> flattened(writer, key, element));
             } else {

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A place in the logs, and what the mapping has there. These form a tree that one indexer builds as it reads. */
 final class SourcePath {
+    /** Every field holds its whole path, so long keys above many fields would otherwise multiply. */
+    private static final int MAX_LENGTH = 4096;
+
     final String name;
     /** The key that leads here, in the form that the parser compares with its bytes. Null unless it is ASCII. */
     final @Nullable SerializedString key;
@@ -45,6 +48,14 @@ final class SourcePath {
         return new SourcePath("", "", List.of());
     }
 
+    static String checkLength(String path) {
+        if (path.length() > MAX_LENGTH) {
+            throw RequestException.illegalArgument("Field name [" + path.substring(0, 100)
+                    + "...] is longer than the limit of [" + MAX_LENGTH + "] characters");
+        }
+        return path;
+    }
+
     SourcePath child(String childKey) {
         SourcePath child = children.get(childKey);
         return child != null ? child : newChild(childKey);
@@ -61,6 +72,7 @@ final class SourcePath {
         if (childName.chars().filter(c -> c == '.').count() >= Json.MAX_DEPTH) {
             throw RequestException.illegalArgument("Limit of mapping depth [" + Json.MAX_DEPTH + "] has been exceeded");
         }
+        checkLength(childName);
         if (parts.length == 0 || Arrays.stream(parts).anyMatch(String::isBlank)) {
             throw MappingErrors.parsing("failed to parse")
                     .causedBy(RequestException.illegalArgument("field name cannot be empty or have an empty part: [" + childKey + "]"));

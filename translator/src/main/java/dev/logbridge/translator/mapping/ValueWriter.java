@@ -43,7 +43,7 @@ final class ValueWriter {
         kind = field.kind();
         multiFields = field.multiFields().stream().map(child -> new ValueWriter(child, mapping)).toArray(ValueWriter[]::new);
         ignoreAbove = field.ignoreAbove();
-        readable = field.searchable() || field.aggregatable();
+        readable = field.searchable() || field.aggregatable() || field.stored();
         normalizes = field.hasNormalizer();
         coerces = field.flag("coerce", mapping.settings().bool("index.mapping.coerce", true));
         ignoresMalformed = field.flag("ignore_malformed", mapping.settings().bool("index.mapping.ignore_malformed", false));
@@ -125,7 +125,12 @@ final class ValueWriter {
             }
             case GEO_POINT -> token == JsonToken.VALUE_STRING && writePoint(new String(chars, offset, length), sink);
             case CONSTANT_KEYWORD -> writeConstant(new String(chars, offset, length), sink);
-            case BINARY, OPAQUE, ID, INDEX, TYPE, TIER -> true;
+            case BINARY -> {
+                // A search can only ask whether there is a value.
+                sink.addString(name, "");
+                yield true;
+            }
+            case OPAQUE, ID, INDEX, TYPE, TIER -> true;
         };
     }
 
