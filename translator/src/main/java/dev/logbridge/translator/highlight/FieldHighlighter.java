@@ -62,7 +62,7 @@ final class FieldHighlighter {
                             + MAX_LENGTH + "] - maximum allowed to be analyzed for highlighting.")
                     .inSearchPhase();
         }
-        List<Needles.Match> matches = needles.isEmpty() ? List.of() : needles.find(tokens(values));
+        List<Needles.Match> matches = needles.isEmpty() ? List.of() : needles.find(tokens(values, content.length()));
         if (matches.isEmpty()) {
             String start = options.noMatchSize() == 0 ? "" : new Fragmenter(content, options, analysed).beginning();
             return start.isBlank() ? List.of() : List.of(encode(start).trim());
@@ -72,14 +72,14 @@ final class FieldHighlighter {
                 .toList();
     }
 
-    private List<Token> tokens(List<String> values) {
+    private List<Token> tokens(List<String> values, int contentLength) {
         var tokens = new ArrayList<Token>();
         int offset = 0;
         int position = -1;
         for (String value : values) {
             if (analysed) {
                 position = analyse(value, offset, position, tokens) + GAP_BETWEEN_VALUES;
-            } else if (!value.isEmpty()) {
+            } else if (offset < contentLength) {
                 position += GAP_BETWEEN_VALUES;
                 tokens.add(new Token(field.normalize(value), position, offset, offset + value.length()));
             }
