@@ -76,7 +76,7 @@ final class Queries {
 
     private ObjectNode leaf() {
         ObjectNode body = Dice.object();
-        return switch (dice.between(0, 27)) {
+        return switch (dice.between(0, 28)) {
             case 0, 1 -> term(body);
             case 2 -> terms(body);
             case 3, 4, 5 -> range(body, dice.chance(0.4) ? field(List.of("date", "date_nanos")) : anyField());
@@ -92,6 +92,7 @@ final class Queries {
             case 19, 20, 21, 22, 23 -> queryString(body);
             case 24, 25 -> simpleQueryString(body);
             case 26 -> termsSet(body);
+            case 27 -> intervals(body);
             default -> geo(body);
         };
     }
@@ -176,6 +177,14 @@ final class Queries {
             analyzer(body);
         }
         return onField(prefix ? "match_phrase_prefix" : "match_phrase", field, body);
+    }
+
+    private ObjectNode intervals(ObjectNode body) {
+        Field field = schema.named("title");
+        ObjectNode match = body.putObject("match").put("query", values.word(field) + " " + values.word(field));
+        option(match, 0.6, "ordered", true);
+        option(match, 0.6, "max_gaps", 0, 1, 2, 3, 100);
+        return onField("intervals", field, body);
     }
 
     private ObjectNode multiMatch(ObjectNode body) {

@@ -118,6 +118,8 @@ public sealed interface Query {
 
     record SimpleQueryString(SimpleString string, StringOptions options) implements Query {}
 
+    record Intervals(String field, IntervalRule rule) implements Query {}
+
     record Geo(String field, GeoArea area, boolean ignoreUnmapped) implements Query {}
 
     record Scripted(Script script) implements Query {}

@@ -25,7 +25,6 @@ public final class QueryParser {
             "geo_shape",
             "has_child",
             "has_parent",
-            "intervals",
             "more_like_this",
             "parent_id",
             "percolate",
@@ -87,6 +86,7 @@ public final class QueryParser {
             case "match_phrase" -> TextQueries.match(body, Mode.PHRASE);
             case "match_phrase_prefix" -> TextQueries.match(body, Mode.PHRASE_PREFIX);
             case "match_bool_prefix" -> TextQueries.match(body, Mode.BOOL_PREFIX);
+            case "intervals" -> TextQueries.intervals(body);
             case "multi_match" -> Options.body(body, TextQueries::multiMatch);
             case "query_string" -> Options.body(body, StringQueries::queryString);
             case "simple_query_string" -> Options.body(body, StringQueries::simpleQueryString);

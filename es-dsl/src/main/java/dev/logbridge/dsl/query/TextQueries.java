@@ -1,5 +1,6 @@
 package dev.logbridge.dsl.query;
 
+import java.util.Map;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +20,11 @@ final class TextQueries {
                 json,
                 "query",
                 (field, body) -> new Query.Match(field, body.require("query").text(), options(body, mode, false)));
+    }
+
+    static Query intervals(JsonValue json) {
+        Map.Entry<String, JsonValue> field = Options.onlyField(json.object());
+        return Options.body(field.getValue(), body -> new Query.Intervals(field.getKey(), IntervalRule.parse(body)));
     }
 
     static Query multiMatch(JsonObject body) {

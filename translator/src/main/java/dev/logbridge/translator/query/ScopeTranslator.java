@@ -68,6 +68,8 @@ final class ScopeTranslator {
             case Query.MultiMatch match -> TextMatcher.multiMatch(match, fields, lister);
             case Query.QueryString string -> StringTranslator.classic(string.syntax(), string.options(), fields, lister);
             case Query.SimpleQueryString string -> StringTranslator.simple(string.string(), string.options(), fields, lister);
+            case Query.Intervals intervals ->
+                on(intervals.field(), field -> new IntervalFilters(field, fields, lister).translate(intervals.rule()));
             case Query.Geo geo -> GeoFilters.translate(geo, scope);
             case Query.Scripted scripted -> ScriptCompiler.filter(scripted.script(), scope.targets());
         };

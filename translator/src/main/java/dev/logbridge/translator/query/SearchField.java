@@ -59,8 +59,14 @@ record SearchField(FieldScope scope, FieldMapping mapping) {
     }
 
     Filter exists() {
-        if (mapping.kind().isMeta()) {
+        if (mapping.kind().isMeta() || name().equals("_seq_no") || name().equals("_version")) {
             return Filter.ALL;
+        }
+        if (name().equals("_source")) {
+            throw ShardFailure.of("The _source field is not searchable");
+        }
+        if (mapping.kind() == FieldKind.BINARY && (mapping.stored() || mapping.flag("doc_values", false))) {
+            throw RequestException.unsupported("[exists] on the binary field [" + name() + "]");
         }
         if (mapping.computed().isPresent()) {
             return new Filter.Matches(mapping.computed().get(), Test.ANY);
