@@ -1,8 +1,8 @@
 package dev.logbridge.dsl.query;
 
+import dev.logbridge.dsl.Scalar;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.Scalar;
 
 /** The ends of a range. A null end is open. */
 public record Bounds(

@@ -1,8 +1,7 @@
 package dev.logbridge.dsl.query;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.io.StringReader;
+import java.util.List;
 import org.apache.lucene.queryparser.charstream.FastCharStream;
 import org.apache.lucene.queryparser.classic.ParseException;
 import org.apache.lucene.queryparser.classic.QueryParser;
@@ -10,6 +9,7 @@ import org.apache.lucene.queryparser.classic.QueryParserTokenManager;
 import org.apache.lucene.queryparser.classic.Token;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.Query;
+import org.jspecify.annotations.Nullable;
 
 /** Lucene's own grammar for {@code query_string}, made to build a {@link Syntax} tree and to analyse nothing. */
 final class ClassicSyntaxParser extends QueryParser {

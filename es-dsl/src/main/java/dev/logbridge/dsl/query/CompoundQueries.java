@@ -1,14 +1,14 @@
 package dev.logbridge.dsl.query;
 
-import dev.logbridge.dsl.search.InnerHits;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Stream;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.search.InnerHits;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Parses the queries that hold other queries. */
 final class CompoundQueries {

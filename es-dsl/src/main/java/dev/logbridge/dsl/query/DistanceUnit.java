@@ -1,8 +1,8 @@
 package dev.logbridge.dsl.query;
 
+import dev.logbridge.dsl.RequestException;
 import java.util.Arrays;
 import java.util.List;
-import dev.logbridge.dsl.RequestException;
 
 /** In the order that suffixes are tried, so that {@code nmi} comes before {@code mi}, and {@code m} last. */
 public enum DistanceUnit {

@@ -1,7 +1,7 @@
 package dev.logbridge.dsl.query;
 
-import java.util.List;
 import dev.logbridge.dsl.JsonValue;
+import java.util.List;
 
 /**
  * An entry of {@code fields}, such as {@code http.*^2}.

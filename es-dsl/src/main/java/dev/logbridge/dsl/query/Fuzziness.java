@@ -1,7 +1,7 @@
 package dev.logbridge.dsl.query;
 
-import java.util.Locale;
 import dev.logbridge.dsl.RequestException;
+import java.util.Locale;
 
 /** How many edits a term may need: none below {@code oneFrom} characters, and two from {@code twoFrom}. */
 public record Fuzziness(int oneFrom, int twoFrom) {

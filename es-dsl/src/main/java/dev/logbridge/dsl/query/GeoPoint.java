@@ -1,9 +1,9 @@
 package dev.logbridge.dsl.query;
 
-import java.util.List;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.lucene.geo.GeoEncodingUtils;

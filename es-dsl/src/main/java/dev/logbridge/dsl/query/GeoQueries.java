@@ -1,12 +1,12 @@
 package dev.logbridge.dsl.query;
 
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
 import java.util.ArrayList;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import dev.logbridge.dsl.JsonObject;
-import dev.logbridge.dsl.JsonValue;
-import dev.logbridge.dsl.RequestException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -1,10 +1,10 @@
 package dev.logbridge.dsl.query;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
+import java.util.List;
 import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
 
 /** A rule of an {@code intervals} query. A negative {@code maxGaps} is no limit. */
 public sealed interface IntervalRule {

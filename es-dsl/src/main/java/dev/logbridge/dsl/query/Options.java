@@ -1,24 +1,24 @@
 package dev.logbridge.dsl.query;
 
-import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.time.Zones;
 import java.time.ZoneId;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.lucene.util.automaton.Operations;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the options that many queries share. */
 final class Options {

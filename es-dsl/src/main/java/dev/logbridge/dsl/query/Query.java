@@ -1,13 +1,13 @@
 package dev.logbridge.dsl.query;
 
+import dev.logbridge.dsl.Scalar;
+import dev.logbridge.dsl.script.Script;
 import dev.logbridge.dsl.search.InnerHits;
+import dev.logbridge.dsl.time.DateFormat;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.Scalar;
-import dev.logbridge.dsl.script.Script;
-import dev.logbridge.dsl.time.DateFormat;
-import java.time.ZoneId;
 
 /** Which documents a request asks for. Options that only change scores are checked when parsed, and then dropped. */
 public sealed interface Query {

@@ -1,17 +1,17 @@
 package dev.logbridge.dsl.query;
 
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.MatchOptions.Mode;
 import dev.logbridge.dsl.script.Script;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
 import java.util.SequencedMap;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the value of a {@code query} key. */
 public final class QueryParser {

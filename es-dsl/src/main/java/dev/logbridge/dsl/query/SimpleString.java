@@ -1,13 +1,13 @@
 package dev.logbridge.dsl.query;
 
+import dev.logbridge.dsl.RequestException;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
 import org.apache.lucene.queryparser.simple.SimpleQueryParser;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The text of a {@code simple_query_string}. Any text is valid, but its shape depends on which words analysis

@@ -1,8 +1,8 @@
 package dev.logbridge.dsl.query;
 
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.time.ZoneId;
 
 /**
  * The options of {@code query_string} and {@code simple_query_string}.

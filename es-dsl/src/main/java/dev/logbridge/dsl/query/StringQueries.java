@@ -1,11 +1,11 @@
 package dev.logbridge.dsl.query;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.query.MatchOptions.Mode;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.apache.lucene.queryparser.classic.QueryParserBase;
 import org.apache.lucene.queryparser.simple.SimpleQueryParser;
 import org.apache.lucene.search.FuzzyQuery;

@@ -1,9 +1,9 @@
 package dev.logbridge.dsl.query;
 
+import dev.logbridge.dsl.Scalar;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.Scalar;
 
 /** A parsed Lucene string. A null field stands for the query's default fields. */
 public sealed interface Syntax {

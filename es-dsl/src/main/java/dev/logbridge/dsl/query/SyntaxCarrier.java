@@ -1,6 +1,5 @@
 package dev.logbridge.dsl.query;
 
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.RequestException;
 import org.apache.lucene.search.BooleanClause;
@@ -8,6 +7,7 @@ import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.BoostQuery;
 import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.QueryVisitor;
+import org.jspecify.annotations.Nullable;
 
 /** Carries a node of our tree through Lucene's parsers, which only pass their own queries around. */
 final class SyntaxCarrier extends org.apache.lucene.search.Query {

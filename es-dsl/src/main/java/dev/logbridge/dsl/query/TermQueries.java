@@ -1,7 +1,5 @@
 package dev.logbridge.dsl.query;
 
-import java.util.List;
-import java.util.Map;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
@@ -9,6 +7,8 @@ import dev.logbridge.dsl.Scalar;
 import dev.logbridge.dsl.script.Script;
 import dev.logbridge.dsl.time.DateFormat;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
 import org.apache.lucene.search.FuzzyQuery;
 import org.apache.lucene.util.automaton.RegExp;
 

@@ -1,14 +1,14 @@
 package dev.logbridge.dsl.query;
 
-import java.util.Map;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Locale;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.MatchOptions.Mode;
 import dev.logbridge.dsl.query.MatchOptions.ZeroTerms;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.apache.lucene.search.FuzzyQuery;
 
 /** Parses the {@code match} family. */

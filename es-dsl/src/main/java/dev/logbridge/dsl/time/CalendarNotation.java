@@ -1,9 +1,8 @@
 package dev.logbridge.dsl.time;
 
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
@@ -16,6 +15,7 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalField;
 import java.time.temporal.TemporalQueries;
 import java.time.temporal.WeekFields;
+import org.jspecify.annotations.Nullable;
 
 /** A date written in calendar fields. Fields that are left out are those of 1970-01-01T00:00. */
 final class CalendarNotation implements Notation {

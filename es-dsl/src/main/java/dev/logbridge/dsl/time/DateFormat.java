@@ -1,6 +1,12 @@
 package dev.logbridge.dsl.time;
 
+import dev.logbridge.dsl.RequestException;
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.WeekFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -8,12 +14,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import java.time.DateTimeException;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.WeekFields;
 
 /** A {@code format} option: named formats and Java patterns joined by {@code ||}. Any may parse; the first prints. */
 public final class DateFormat {

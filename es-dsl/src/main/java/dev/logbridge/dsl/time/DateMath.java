@@ -1,15 +1,15 @@
 package dev.logbridge.dsl.time;
 
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.RequestException;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
+import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Expressions such as {@code now-1d/d} and {@code 2024-03-10||+1M}. */
 public final class DateMath {

@@ -1,12 +1,12 @@
 package dev.logbridge.dsl.time;
 
-import java.time.ZoneOffset;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A count of units since 1970, with an optional fraction. */
 enum EpochNotation implements Notation {

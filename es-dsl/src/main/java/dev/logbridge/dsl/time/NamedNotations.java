@@ -1,15 +1,15 @@
 package dev.logbridge.dsl.time;
 
 import java.time.ZoneOffset;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.SignStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalField;
 import java.time.temporal.WeekFields;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Elasticsearch's built-in formats, each as a layout. Letters are Java's, one per field; {@code f} is a fraction after

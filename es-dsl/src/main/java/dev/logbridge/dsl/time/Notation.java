@@ -1,8 +1,8 @@
 package dev.logbridge.dsl.time;
 
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
 
 /** One of the alternatives of a {@link DateFormat}. */
 sealed interface Notation permits EpochNotation, CalendarNotation {

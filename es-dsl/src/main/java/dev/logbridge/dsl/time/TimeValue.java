@@ -1,9 +1,9 @@
 package dev.logbridge.dsl.time;
 
-import java.time.Duration;
-import java.util.Locale;
 import dev.logbridge.dsl.RequestException;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

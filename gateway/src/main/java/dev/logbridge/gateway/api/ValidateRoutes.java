@@ -1,7 +1,5 @@
 package dev.logbridge.gateway.api;
 
-import java.util.Optional;
-import java.util.function.Supplier;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.Query;
@@ -14,6 +12,8 @@ import dev.logbridge.translator.index.IndexOptions;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.query.QueryValidation;
 import dev.logbridge.translator.query.QueryValidation.Detail;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 final class ValidateRoutes {
     private static final IndexOptions DEFAULTS = IndexOptions.SEARCH.with(name -> name.equals("allow_no_indices") ? "false" : null);

@@ -1,15 +1,15 @@
 package dev.logbridge.translator.query;
 
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.MatchOptions;
+import dev.logbridge.dsl.query.Operator;
+import dev.logbridge.dsl.query.ShardFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import dev.logbridge.dsl.query.MatchOptions;
-import dev.logbridge.dsl.query.Operator;
-import dev.logbridge.dsl.query.ShardFailure;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;

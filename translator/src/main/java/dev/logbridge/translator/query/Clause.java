@@ -1,5 +1,9 @@
 package dev.logbridge.translator.query;
 
+import dev.logbridge.dsl.query.MinimumShouldMatch;
+import dev.logbridge.dsl.query.Operator;
+import dev.logbridge.dsl.query.QueryParser;
+import dev.logbridge.dsl.query.ShardFailure;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
@@ -7,12 +11,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.query.MinimumShouldMatch;
-import dev.logbridge.dsl.query.Operator;
-import dev.logbridge.dsl.query.QueryParser;
-import dev.logbridge.dsl.query.ShardFailure;
 import org.apache.lucene.search.BooleanClause.Occur;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A filter that still has the shape of Lucene's query. The shape matters until the end of a text query, because

@@ -1,18 +1,18 @@
 package dev.logbridge.translator.query;
 
-import dev.logbridge.platform.Value;
-import dev.logbridge.platform.query.Filter;
-import dev.logbridge.platform.query.Test;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.Scalar;
 import dev.logbridge.dsl.query.Bounds;
 import dev.logbridge.dsl.time.DateFormat;
 import dev.logbridge.dsl.time.DateMath;
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.Test;
 import dev.logbridge.translator.mapping.FieldKind;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a time range into one test with inclusive bounds, by which the platform can skip partitions. */
 final class DateFilters {

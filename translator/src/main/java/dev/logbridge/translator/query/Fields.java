@@ -1,20 +1,19 @@
 package dev.logbridge.translator.query;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.FieldPattern;
+import dev.logbridge.dsl.query.ShardFailure;
 import dev.logbridge.platform.query.Filter;
+import dev.logbridge.translator.index.FieldScope;
+import dev.logbridge.translator.mapping.FieldMapping;
+import dev.logbridge.translator.mapping.Wildcards;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.query.FieldPattern;
-import dev.logbridge.dsl.query.ShardFailure;
-import dev.logbridge.translator.index.FieldScope;
-import dev.logbridge.translator.mapping.FieldKind.Family;
-import dev.logbridge.translator.mapping.FieldMapping;
-import dev.logbridge.translator.mapping.Wildcards;
 import org.apache.lucene.analysis.Analyzer;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the fields that a query names, directly or by pattern. */
 final class Fields {

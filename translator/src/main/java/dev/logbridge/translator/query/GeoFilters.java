@@ -1,21 +1,21 @@
 package dev.logbridge.translator.query;
 
+import dev.logbridge.dsl.query.GeoArea;
+import dev.logbridge.dsl.query.GeoPoint;
+import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.query.ShardFailure;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.GeoFunction;
 import dev.logbridge.platform.query.Test;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.logbridge.dsl.query.GeoArea;
-import dev.logbridge.dsl.query.GeoPoint;
-import dev.logbridge.dsl.query.Query;
-import dev.logbridge.dsl.query.ShardFailure;
 import dev.logbridge.translator.index.FieldScope;
 import dev.logbridge.translator.mapping.FieldKind;
 import dev.logbridge.translator.mapping.FieldMapping;
+import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.apache.lucene.geo.GeoEncodingUtils;
 
 final class GeoFilters {

@@ -1,5 +1,7 @@
 package dev.logbridge.translator.query;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.IntervalRule;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Test;
@@ -9,8 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.query.IntervalRule;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;

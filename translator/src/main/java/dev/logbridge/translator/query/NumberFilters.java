@@ -1,20 +1,20 @@
 package dev.logbridge.translator.query;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.Scalar;
+import dev.logbridge.dsl.query.Bounds;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Test;
-import java.util.ArrayList;
-import java.util.List;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.Scalar;
-import dev.logbridge.dsl.query.Bounds;
 import dev.logbridge.translator.mapping.FieldKind;
 import dev.logbridge.translator.mapping.FieldMapping;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Compares a numeric field at the precision that it stores. */
 final class NumberFilters {

@@ -1,12 +1,12 @@
 package dev.logbridge.translator.query;
 
+import dev.logbridge.dsl.RequestException;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Test;
-import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
 import org.apache.lucene.util.automaton.Operations;
 import org.apache.lucene.util.automaton.RegExp;
 import org.apache.lucene.util.automaton.TooComplexToDeterminizeException;
+import org.jspecify.annotations.Nullable;
 
 /** Rewrites Lucene's regular expressions and wildcards in the syntax that RE2 and Java share. */
 public final class Patterns {

@@ -1,13 +1,13 @@
 package dev.logbridge.translator.query;
 
-import dev.logbridge.platform.query.Filter;
-import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.Query;
 import dev.logbridge.dsl.query.ShardFailure;
+import dev.logbridge.platform.query.Filter;
 import dev.logbridge.translator.index.Targets;
+import java.util.LinkedHashMap;
 import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the filter that finds what a query finds in Elasticsearch. Alias filters are the caller's to add. */
 public final class QueryTranslator {

@@ -1,18 +1,18 @@
 package dev.logbridge.translator.query;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.Query;
 import dev.logbridge.platform.query.Filter;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.ReplyStyle;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.Targets;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.query.Query;
-import dev.logbridge.translator.Reply;
-import dev.logbridge.translator.ReplyStyle;
-import dev.logbridge.translator.index.Index;
-import dev.logbridge.translator.index.Targets;
 
 /** The answer of {@code _validate/query}: whether each index can run a query. */
 public final class QueryValidation implements Reply {

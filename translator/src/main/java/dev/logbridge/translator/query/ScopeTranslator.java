@@ -1,24 +1,24 @@
 package dev.logbridge.translator.query;
 
-import dev.logbridge.platform.Value;
-import dev.logbridge.platform.ValueType;
-import dev.logbridge.platform.query.BasicFunction;
-import dev.logbridge.platform.query.Expression;
-import dev.logbridge.platform.query.Filter;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.Scalar;
 import dev.logbridge.dsl.query.Query;
 import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.dsl.query.ShardFailure;
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.ValueType;
+import dev.logbridge.platform.query.BasicFunction;
+import dev.logbridge.platform.query.Expression;
+import dev.logbridge.platform.query.Filter;
 import dev.logbridge.translator.index.FieldScope;
 import dev.logbridge.translator.mapping.FieldKind;
 import dev.logbridge.translator.script.ScriptCompiler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.apache.lucene.search.BooleanClause.Occur;
+import org.jspecify.annotations.Nullable;
 
 /** Translates a query for the indices that share one mapping. */
 final class ScopeTranslator {

@@ -1,35 +1,35 @@
 package dev.logbridge.translator.query;
 
-import org.apache.lucene.analysis.Analyzer;
-import dev.logbridge.translator.mapping.Wildcards;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.Scalar;
+import dev.logbridge.dsl.query.Bounds;
+import dev.logbridge.dsl.query.ShardFailure;
+import dev.logbridge.dsl.time.DateFormat;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Test;
+import dev.logbridge.translator.index.FieldScope;
+import dev.logbridge.translator.mapping.Addresses;
+import dev.logbridge.translator.mapping.FieldKind;
+import dev.logbridge.translator.mapping.FieldKind.Family;
+import dev.logbridge.translator.mapping.FieldMapping;
+import dev.logbridge.translator.mapping.Wildcards;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.Scalar;
-import dev.logbridge.dsl.query.Bounds;
-import dev.logbridge.dsl.query.ShardFailure;
-import dev.logbridge.dsl.time.DateFormat;
-import dev.logbridge.translator.index.FieldScope;
-import dev.logbridge.translator.mapping.Addresses;
-import dev.logbridge.translator.mapping.FieldKind;
-import dev.logbridge.translator.mapping.FieldKind.Family;
-import dev.logbridge.translator.mapping.FieldMapping;
-import java.time.ZoneId;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.lucene.analysis.Analyzer;
+import org.jspecify.annotations.Nullable;
 
 /** A mapped field, and what each term-level query means for its type. */
 record SearchField(FieldScope scope, FieldMapping mapping) {

@@ -1,15 +1,5 @@
 package dev.logbridge.translator.query;
 
-import dev.logbridge.platform.query.Filter;
-import dev.logbridge.platform.query.Test;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.Scalar;
 import dev.logbridge.dsl.query.Bounds;
@@ -20,9 +10,19 @@ import dev.logbridge.dsl.query.Operator;
 import dev.logbridge.dsl.query.ShardFailure;
 import dev.logbridge.dsl.query.StringOptions;
 import dev.logbridge.dsl.query.Syntax;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.Test;
 import dev.logbridge.translator.mapping.FieldKind.Family;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.util.automaton.RegExp;
+import org.jspecify.annotations.Nullable;
 
 /** Translates the words, phrases, patterns and ranges of a Lucene string. Empty stands for a part with no tokens. */
 final class StringLeaves {

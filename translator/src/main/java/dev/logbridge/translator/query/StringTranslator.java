@@ -1,5 +1,10 @@
 package dev.logbridge.translator.query;
 
+import dev.logbridge.dsl.query.MatchOptions;
+import dev.logbridge.dsl.query.Operator;
+import dev.logbridge.dsl.query.SimpleString;
+import dev.logbridge.dsl.query.StringOptions;
+import dev.logbridge.dsl.query.Syntax;
 import dev.logbridge.platform.query.Filter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -7,13 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.query.MatchOptions;
-import dev.logbridge.dsl.query.Operator;
-import dev.logbridge.dsl.query.SimpleString;
-import dev.logbridge.dsl.query.StringOptions;
-import dev.logbridge.dsl.query.Syntax;
 import org.apache.lucene.search.BooleanClause.Occur;
+import org.jspecify.annotations.Nullable;
 
 /** Joins the parts of a Lucene string by Lucene's rules, once analysis has shown which of them are left. */
 final class StringTranslator {

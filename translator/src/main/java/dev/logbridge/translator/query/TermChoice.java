@@ -1,5 +1,6 @@
 package dev.logbridge.translator.query;
 
+import dev.logbridge.dsl.query.Expansion;
 import dev.logbridge.platform.query.Test;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -7,8 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import dev.logbridge.dsl.query.Expansion;
-import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.automaton.CharacterRunAutomaton;
 import org.apache.lucene.util.automaton.LevenshteinAutomata;
 

@@ -1,5 +1,9 @@
 package dev.logbridge.translator.query;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.Expansion;
+import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Expression;
@@ -9,6 +13,7 @@ import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.Selection;
 import dev.logbridge.platform.query.Step;
 import dev.logbridge.platform.query.Test;
+import dev.logbridge.translator.index.Targets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,11 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.query.Expansion;
-import dev.logbridge.dsl.query.Query;
-import dev.logbridge.dsl.query.QueryParser;
-import dev.logbridge.translator.index.Targets;
 
 /**
  * Expands the queries that stand for a limited number of a field's terms, by asking the platform which terms there

@@ -1,22 +1,22 @@
 package dev.logbridge.translator.query;
 
-import dev.logbridge.platform.query.RawQuery;
-import dev.logbridge.platform.StoredLog;
-import dev.logbridge.platform.Value;
-import dev.logbridge.platform.query.Expression;
-import dev.logbridge.platform.query.Filter;
-import dev.logbridge.platform.query.Test;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.Scalar;
 import dev.logbridge.dsl.query.Query;
+import dev.logbridge.platform.StoredLog;
+import dev.logbridge.platform.Value;
+import dev.logbridge.platform.query.Expression;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.RawQuery;
+import dev.logbridge.platform.query.Test;
 import dev.logbridge.translator.index.Targets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Reads the documents that {@code terms} queries take their values from, each once. */
 final class TermsLookups {

@@ -1,8 +1,15 @@
 package dev.logbridge.translator.query;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.Scalar;
+import dev.logbridge.dsl.query.FieldPattern;
+import dev.logbridge.dsl.query.MatchOptions;
+import dev.logbridge.dsl.query.MatchOptions.Mode;
+import dev.logbridge.dsl.query.Query;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Test;
+import dev.logbridge.translator.mapping.FieldMapping;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -14,15 +21,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.Scalar;
-import dev.logbridge.dsl.query.FieldPattern;
-import dev.logbridge.dsl.query.MatchOptions;
-import dev.logbridge.dsl.query.MatchOptions.Mode;
-import dev.logbridge.dsl.query.Query;
-import dev.logbridge.translator.mapping.FieldMapping;
 import org.apache.lucene.analysis.Analyzer;
+import org.jspecify.annotations.Nullable;
 
 /** Matches one text against fields, for the {@code match} family and for the words and phrases of Lucene strings. */
 final class TextMatcher {
