@@ -71,6 +71,10 @@ public final class Patterns {
 
     /** The cheapest test that means the same as the wildcard. */
     static Test wildcardTest(String pattern, boolean ignoreCase) {
+        if (pattern.isEmpty()) {
+            // In Lucene, not even the empty string matches.
+            return new Test.Pattern(NO_TEXT);
+        }
         String stem = pattern.endsWith("*") ? pattern.substring(0, pattern.length() - 1) : pattern;
         if (stem.chars().anyMatch(c -> c == '*' || c == '?' || c == '\\')) {
             return wildcard(pattern, ignoreCase);

@@ -179,7 +179,25 @@ final class TextMatcher {
         Test begun = last.size() == 1
                 ? new Test.Prefix(last.getFirst())
                 : new Test.Pattern(last.stream().map(token -> Patterns.literal(token, false)).collect(Collectors.joining("|", "(?:", ").*")));
-        return lister.first(field, begun, Math.max(options.expansion().maxTerms(), 1), endings -> phrase(field, words, endings));
+        return lister.first(field, begun, Math.max(options.expansion().maxTerms(), 1), endings -> phrases(field, words, endings));
+    }
+
+    /** The platform keeps two words from using one token only if their tests are equal, so a repeat gets its own. */
+    private Filter phrases(SearchField field, List<AnalysedText.Word> words, Test endings) {
+        if (options.slop() == 0 || !(endings instanceof Test.OneOf(List<Value> tokens))) {
+            return phrase(field, words, endings);
+        }
+        var others = new ArrayList<>(tokens);
+        var phrases = new ArrayList<Filter>();
+        for (AnalysedText.Word word : words.subList(0, words.size() - 1)) {
+            if (word.tokens().size() == 1 && others.remove(new Value.Text(word.tokens().getFirst()))) {
+                phrases.add(phrase(field, words, anyOf(word.tokens())));
+            }
+        }
+        if (!others.isEmpty()) {
+            phrases.add(phrase(field, words, new Test.OneOf(others)));
+        }
+        return Filter.anyOf(phrases);
     }
 
     private Filter phrase(SearchField field, List<AnalysedText.Word> words, Test last) {
