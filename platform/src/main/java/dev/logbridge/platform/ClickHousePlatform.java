@@ -55,11 +55,15 @@ public final class ClickHousePlatform implements Platform {
 
     /** Returns once every log that was ever acknowledged is searchable. */
     public static Platform open(PlatformSettings settings, Indexer.Recovery recovery) {
+        return open(settings, recovery, Clock.systemUTC());
+    }
+
+    public static Platform open(PlatformSettings settings, Indexer.Recovery recovery, Clock clock) {
         var clickHouse = new ClickHouse(settings);
         DatabaseLock lock = null;
         try {
             lock = DatabaseLock.acquire(clickHouse);
-            return new ClickHousePlatform(clickHouse, lock, settings, recovery, Clock.systemUTC());
+            return new ClickHousePlatform(clickHouse, lock, settings, recovery, clock);
         } catch (RuntimeException e) {
             if (lock != null) {
                 lock.close();

@@ -39,7 +39,7 @@ public interface Platform extends AutoCloseable {
 
     Map<Namespace, NamespaceStats> stats(Collection<Namespace> namespaces);
 
-    /** Logs older than this are deleted in the background. Null keeps them for ever, which is the default. */
+    /** Logs whose time and arrival are both older than this are deleted in the background. Null keeps them for ever, which is the default. */
     void setRetention(Namespace namespace, @Nullable Duration retention);
 
     /** Removes from disk, now, what has been deleted or has expired and no open view needs. */

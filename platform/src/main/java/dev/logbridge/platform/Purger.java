@@ -1,5 +1,7 @@
 package dev.logbridge.platform;
 
+import java.time.temporal.ChronoUnit;
+import dev.logbridge.platform.store.Sequences;
 import java.time.Clock;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.ingest.Flusher;
@@ -22,6 +24,9 @@ import java.util.Optional;
 final class Purger {
     private static final String DELETE = "ALTER TABLE %s DELETE WHERE %s SETTINGS mutations_sync = 1";
 
+    /** Expired logs are retired as if by the first write, which hides them from views that are already open too. */
+    private static final long EXPIRED = 1;
+
     private final ClickHouse clickHouse;
     private final Catalog catalog;
     private final Ingest ingest;
@@ -37,8 +42,8 @@ final class Purger {
     }
 
     synchronized void purgeLogs() {
-        purgeRetiredLogs();
         applyRetention(clock.instant());
+        purgeRetiredLogs();
     }
 
     synchronized void purgeDeletedNamespaces() {
@@ -77,7 +82,10 @@ final class Purger {
         }
     }
 
-    /** A log with no time never expires. */
+    /**
+     * A log expires when both its own time and its arrival are past the retention, so history that has just been loaded
+     * is not lost at once. It goes by whole days, so that a table is rewritten at most once a day.
+     */
     private void applyRetention(Instant now) {
         for (Catalog.Tenant tenant : catalog.tenants()) {
             LogTable table = tenant.table();
@@ -85,16 +93,21 @@ final class Purger {
             if (retention.isEmpty() || !table.isCreated()) {
                 continue;
             }
+            Instant limit = now.minus(retention.get()).truncatedTo(ChronoUnit.DAYS);
+            long arrivedBefore = Math.min(Sequences.firstOfDay(limit), catalog.checkpoint(table) + 1);
             Sql expired = Sql.and(
                     Layout.inNamespaces(List.of(tenant.namespace())),
-                    Fn.greater.of(Layout.TIME, Sql.of(Layout.NO_TIME)),
-                    Fn.less.of(Layout.TIME, Sql.of(now.minus(retention.get()).toEpochMilli())),
-                    Fn.lessOrEquals.of(Layout.SEQUENCE, Sql.of(catalog.checkpoint(table))));
+                    Fn.less.of(Layout.TIME, Sql.of(limit.toEpochMilli())),
+                    Fn.less.of(Layout.SEQUENCE, Sql.of(arrivedBefore)));
             if (holds(table.rows(), expired)) {
-                // The rows go last: they are the only record of which sources have expired.
-                deleteFrom(List.of(Layout.IDS, table.sources()), new Sql.InSelect(Layout.SEQUENCE, sequences(table.rows(), expired)));
-                deleteFrom(List.of(table.rows()), expired);
-                ingest.flusher(table).changeLog().noteExpiry();
+                clickHouse.execute(
+                        "INSERT INTO %s %s",
+                        Layout.RETIRED,
+                        SelectBuilder.from(table.rows())
+                                .select(Layout.NAMESPACE, Layout.SEQUENCE, Sql.of(EXPIRED))
+                                .where(expired)
+                                .build());
+                ingest.flusher(table).noteRetirement(EXPIRED);
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.logbridge.gateway.store;
 
+import java.time.Clock;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Platform;
@@ -110,13 +111,19 @@ class PlatformWriteTest {
 
     @Test
     void retentionRemovesOldLogsOnly() {
-        Namespace logs = platform.createNamespace("retained");
-        String recent = "{'time':" + System.currentTimeMillis() + "}";
-        append(platform, logs, List.of("{'time':5}", recent, "{}"));
-        platform.setRetention(logs, Duration.ofDays(1));
-        platform.purge();
-        assertThat(all(platform, logs)).containsExactly(recent, "{}");
-        assertThat(store.count("writes", "t_retained%_sources")).isEqualTo(2);
+        Clock later = Clock.offset(Clock.systemUTC(), Duration.ofDays(5));
+        String recent = "{'time':" + later.millis() + "}";
+        try (Platform early = store.open("retention")) {
+            Namespace logs = early.createNamespace("retained");
+            append(early, logs, List.of("{'time':5}", recent, "{}"));
+            early.setRetention(logs, Duration.ofDays(2));
+        }
+        Platform late = store.open(store.settings("retention"), later);
+        Namespace logs = late.namespaces().getFirst();
+        append(late, logs, List.of("{'time':6}"));
+        late.purge();
+        assertThat(all(late, logs)).containsExactly(recent, "{'time':6}");
+        assertThat(store.count("retention", "t_retained%_sources")).isEqualTo(2);
     }
 
     @Test

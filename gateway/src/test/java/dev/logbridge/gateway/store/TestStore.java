@@ -1,5 +1,6 @@
 package dev.logbridge.gateway.store;
 
+import java.time.Clock;
 import java.util.Set;
 import java.util.Map;
 import dev.logbridge.platform.Optimisation;
@@ -82,7 +83,11 @@ final class TestStore implements AutoCloseable {
     }
 
     Platform open(PlatformSettings settings) {
-        Platform platform = ClickHousePlatform.open(settings, (_, _, _) -> INDEXER);
+        return open(settings, Clock.systemUTC());
+    }
+
+    Platform open(PlatformSettings settings, Clock clock) {
+        Platform platform = ClickHousePlatform.open(settings, (_, _, _) -> INDEXER, clock);
         opened.add(platform);
         return platform;
     }

@@ -176,6 +176,7 @@ public final class ClickHouse implements AutoCloseable {
         return settings;
     }
 
+    @SuppressWarnings("try") // The client declares that closing a response may throw anything.
     private ByteReader send(String statement, QuerySettings settings) {
         if (statement.length() > MAX_STATEMENT_BYTES / 3) {
             throw new PlatformException(PlatformException.Kind.TOO_LARGE, "the request needs too large a statement");

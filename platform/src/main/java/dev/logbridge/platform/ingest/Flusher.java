@@ -108,6 +108,17 @@ public final class Flusher {
         }
     }
 
+    /** Notes logs that were retired by something other than a write. */
+    public void noteRetirement(long sequence) {
+        flushing.lock();
+        try {
+            progress = new Progress(progress.visible(), Math.max(progress.lastRetirement(), sequence));
+            changeLog.noteExpiry();
+        } finally {
+            flushing.unlock();
+        }
+    }
+
     /** Notes that the logs retired up to this write have been removed from the table. */
     public void purgedUpTo(long sequence) {
         flushing.lock();

@@ -9,7 +9,6 @@ import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.store.SkipIndex;
-import dev.logbridge.platform.store.Slot;
 import dev.logbridge.platform.store.TokenFormat;
 import java.util.List;
 import java.util.Optional;

@@ -21,11 +21,16 @@ public final class Sequences {
 
     /** The first of {@code count} new numbers, all in one partition. */
     public synchronized long allocate(int count, Instant now) {
-        long next = Math.max(last + 1, Duration.between(FIRST_DAY, now).toDays() << DAY_SHIFT);
+        long next = Math.max(last + 1, firstOfDay(now));
         long dayStart = partition(next) << DAY_SHIFT;
         long first = next - dayStart + count <= COUNTER_LIMIT ? next : dayStart + (1L << DAY_SHIFT);
         last = first + count - 1;
         return first;
+    }
+
+    /** Whatever arrived on an earlier day has a smaller number. */
+    public static long firstOfDay(Instant time) {
+        return Duration.between(FIRST_DAY, time).toDays() << DAY_SHIFT;
     }
 
     public static long partition(long sequence) {
