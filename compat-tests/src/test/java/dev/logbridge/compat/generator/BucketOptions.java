@@ -35,7 +35,8 @@ final class BucketOptions {
             case "filter" -> query();
             case "filters" -> filters().put("other_bucket", dice.chance(0.5));
             case "adjacency_matrix" -> Dice.object().set("filters", namedQueries());
-            case "missing" -> source(termField(nested));
+            // Below an unmapped missing, Elasticsearch mixes up the buckets of the aggregation above it.
+            case "missing" -> Dice.object().put("field", termField(nested).name());
             case "nested" -> Dice.object().put("path", Schema.NESTED);
             case "composite" -> composite();
             default -> Dice.object();
