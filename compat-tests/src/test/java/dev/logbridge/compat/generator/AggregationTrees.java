@@ -52,7 +52,8 @@ final class AggregationTrees {
         if (depth > 1 && kind.equals("auto_date_histogram")) {
             // Elasticsearch merges these buckets afterwards, which spoils any order or cut inside them.
             aggregation.putObject("aggs").set("a" + names++, metric(false));
-        } else if (depth > 1) {
+        } else if (depth > 1 && (top || !kind.equals("adjacency_matrix"))) {
+            // Below other buckets, Elasticsearch gives a matrix's cells the children of other cells.
             aggregation.set("aggs", level(depth - 1, false, inside));
         }
         if (List.of("terms", "histogram", "date_histogram").contains(kind) && dice.chance(0.4)) {
