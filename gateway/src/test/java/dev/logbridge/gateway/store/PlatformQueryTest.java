@@ -1,5 +1,7 @@
 package dev.logbridge.gateway.store;
 
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Platform;
@@ -37,7 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The same logs give the same answers from columns, from the overflow, and split over tables that differ. */
 class PlatformQueryTest {
     private static final List<String> LOGS = List.of(
-            "{'n':1,'time':1000,'level':'info','size':10,'tags':['a','b','a'],'text':'quick brown fox','ok':true,'ip':1}",
+            "{'n':1,'time':1000,'level':'info','size':10,'tags':['a','b','a'],'blank':['x',''],'text':'quick brown fox','ok':true,'ip':1}",
             "{'n':2,'time':2500,'level':'warn','size':2.5,'tags':'b','text':['lazy dog','brown bear'],'ok':false}",
             "{'n':3,'time':-500,'level':'','size':'7','text':'fox brown|red quick quick','item':[{'k':'x','v':1},{'k':'y','v':2}]}",
             "{'n':4,'size':'big','level':'it\\\\s {a:String} ?','item':{'k':'x','v':2,'part':[{'w':5},{'w':6}]}}",
@@ -51,7 +53,7 @@ class PlatformQueryTest {
     private View view;
     private List<Namespace> namespaces;
 
-    @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME)
+    @Retention(RetentionPolicy.RUNTIME)
     @ParameterizedTest
     @ValueSource(strings = {"columns", "overflow", "split"})
     private @interface InEveryLayout {}
@@ -84,6 +86,7 @@ class PlatformQueryTest {
         assertThat(numbers(Filter.not(is("level", "info")))).containsExactly(2L, 3L, 4L);
         assertThat(numbers(is("level", ""))).containsExactly(3L);
         assertThat(numbers(is("level", "it\\s {a:String} ?"))).containsExactly(4L);
+        assertThat(numbers(is("blank", ""))).containsExactly(1L);
         assertThat(numbers(is("tags", "b"))).containsExactly(1L, 2L);
         assertThat(numbers(Filter.anyOf(is("size", "10"), is("size", "2.5"), is("ok", "false"), is("ip", "0.0.0.1")))).containsExactly(1L, 2L);
         assertThat(numbers(new Filter.Matches(SIZE, new Test.Range(new Value.Real(3), true, null, false)))).containsExactly(1L, 3L);

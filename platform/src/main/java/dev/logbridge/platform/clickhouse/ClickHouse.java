@@ -33,6 +33,8 @@ public final class ClickHouse implements AutoCloseable {
             Map.entry("max_expanded_ast_elements", "5000000"),
             Map.entry("enable_positional_arguments", "0"),
             Map.entry("use_skip_indexes", "1"),
+            // The rewritten form misses empty strings in dictionary-coded arrays.
+            Map.entry("optimize_rewrite_array_exists_to_has", "0"),
             // Buffering on the server turns an error half-way through a result into a plain error reply.
             Map.entry("wait_end_of_query", "1"),
             Map.entry("buffer_size", Integer.toString(64 << 20)),

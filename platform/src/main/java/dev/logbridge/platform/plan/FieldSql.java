@@ -88,9 +88,10 @@ record FieldSql(RowContext row, FieldResolver resolver) {
         if (test.equals(Test.ANY)) {
             return values.present();
         }
-        // ClickHouse's has() does not find the empty string in a dictionary-coded array.
-        if (values.isList() && test instanceof Test.OneOf(List<Value> wanted) && wanted.size() == 1 && !wanted.contains(new Value.Text(""))) {
-            return Fn.has.of(values.sql(), Values.constant(wanted.getFirst()).sql());
+        if (values.isList() && test instanceof Test.OneOf(List<Value> wanted) && wanted.size() == 1) {
+            Sql value = Values.constant(wanted.getFirst()).sql();
+            // ClickHouse's has() does not find the empty string in a dictionary-coded array.
+            return value.equals(Sql.of("")) ? Fn.hasAny.of(values.sql(), Fn.array.of(value)) : Fn.has.of(values.sql(), value);
         }
         Sql condition = FilterSql.matches(values, test, row.lambdas());
         boolean keyed = slot.shape() == Slot.Shape.SINGLE && resolver.seen(slot.as(Slot.Shape.KEY));
