@@ -31,7 +31,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 /** Counts how often each shape is asked for, builds rollups for those that recur, and answers from them. */
 public final class Rollups {
     private static final Logger LOG = LoggerFactory.getLogger(Rollups.class);
-    private static final int ASKS_BEFORE_BUILDING = 3;
+    private static final int ASKS_BEFORE_BUILDING = 5;
     private static final long MEMORY_BYTES = 192 << 20;
     /** A small rollup is always worth keeping; a larger one must have fewer rows than this share of its logs. */
     private static final long SMALL_CELLS = 50_000;
