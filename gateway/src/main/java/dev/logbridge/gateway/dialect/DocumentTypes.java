@@ -73,8 +73,8 @@ public final class DocumentTypes {
         }
         boolean existed = names.exists(index);
         Response response = handler.handle(request);
-        if (!existed) {
-            names.nameIndex(index, type);
+        if (!existed && names.exists(index)) {
+            names.nameIndices(index, type);
         }
         return labelled(response, type);
     }
@@ -106,7 +106,7 @@ public final class DocumentTypes {
         if (path.isLegacyTemplate()) {
             names.nameTemplate(path.segments().getLast(), type.equals(TypedPath.DEFAULT_TYPE) ? null : type);
         } else if (!path.isRollover() && !type.equals(ANY_TYPE)) {
-            names.nameIndex(path.segments().getFirst(), type);
+            names.nameIndices(path.segments().getFirst(), type);
         }
         return response;
     }

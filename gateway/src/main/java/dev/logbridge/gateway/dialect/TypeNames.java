@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.IndexOptions;
 
 /** The type names that indices and templates were given. An index goes by its uuid, which is never used twice. */
 final class TypeNames {
@@ -42,9 +43,13 @@ final class TypeNames {
     }
 
     /** An index keeps the first name that it is given. */
-    void nameIndex(String name, String type) {
-        if (!type.equals(TypedPath.DEFAULT_TYPE) && ofIndex(name).isEmpty()) {
-            catalog.index(name).ifPresent(index -> metadata.put(OF_INDEX, index.uuid(), type));
+    void nameIndices(String expression, String type) {
+        if (!type.equals(TypedPath.DEFAULT_TYPE)) {
+            apply(catalog.indices(expression, IndexOptions.LENIENT).stream()
+                    .map(Index::uuid)
+                    .filter(uuid -> metadata.get(OF_INDEX, uuid).isEmpty())
+                    .map(uuid -> new Metadata.Change(OF_INDEX, uuid, type))
+                    .toList());
         }
     }
 
@@ -57,10 +62,12 @@ final class TypeNames {
     void forgetDeletedIndices() {
         var gone = new HashSet<>(metadata.list(OF_INDEX).keySet());
         catalog.indices().stream().map(Index::uuid).forEach(gone::remove);
-        if (!gone.isEmpty()) {
-            metadata.apply(gone.stream()
-                    .map(uuid -> new Metadata.Change(OF_INDEX, uuid, null))
-                    .toList());
+        apply(gone.stream().map(uuid -> new Metadata.Change(OF_INDEX, uuid, null)).toList());
+    }
+
+    private void apply(List<Metadata.Change> changes) {
+        if (!changes.isEmpty()) {
+            metadata.apply(changes);
         }
     }
 }

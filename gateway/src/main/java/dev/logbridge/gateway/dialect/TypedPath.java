@@ -3,6 +3,7 @@ package dev.logbridge.gateway.dialect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +32,7 @@ public record TypedPath(List<String> segments, @Nullable String type) {
     public static TypedPath of(String method, List<String> path) {
         int size = path.size();
         if (size >= 2 && MAPPING_APIS.contains(path.get(0)) && !path.get(1).equals("field")) {
-            return without(path, 1);
+            return without(Stream.concat(Stream.of("_all"), path.stream()).toList(), 2);
         }
         if (size < 2 || (path.get(0).startsWith("_") && !path.get(0).equals("_all"))) {
             return new TypedPath(path, null);

@@ -17,12 +17,13 @@ import java.util.regex.Pattern;
 
 /** Gives a cell its JSON type. One that could mean two things fails its row, with the option that settles it. */
 record CsvCells(ImportOptions options) {
-    /** A leading zero, or more digits than a long holds, makes it an identifier. */
-    private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,17})(\\.\\d{1,30}([eE][+-]?\\d\\d?)?)?");
+    /** A leading zero, more digits than a long holds, or the look of hex (12e4), makes it an identifier. */
+    private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,17})(\\.\\d{1,30}([eE][+-]?\\d\\d?)?|[eE][+-]\\d\\d?)?");
 
     private static final Pattern WITH_COMMA =
             Pattern.compile("-?(\\d[\\d.]{0,30},\\d{1,30}|\\d{1,3}(,\\d{3}){1,6}(\\.\\d{1,30})?)");
     private static final Pattern GROUPED = Pattern.compile("-?[1-9]\\d{0,2}(,\\d{3}){1,6}(\\.\\d{1,30})?");
+    private static final Pattern SPACED = Pattern.compile("-?[1-9]\\d{0,2}(\\h\\d{3}){1,6}([.,]\\d{1,30})?");
     private static final Pattern LOCAL_DATE =
             Pattern.compile("(\\d\\d?[./-]\\d\\d?[./-](19|20)\\d\\d|\\d\\d?/\\d\\d?/\\d\\d)(,? \\d\\d?:.{2,20})?");
 
@@ -57,12 +58,14 @@ record CsvCells(ImportOptions options) {
     }
 
     private Optional<JsonNode> number(String column, String cell) {
-        if (options.decimalMark() == null && WITH_COMMA.matcher(cell).matches()) {
+        boolean spaced = SPACED.matcher(cell).matches();
+        if (options.decimalMark() == null && (spaced || WITH_COMMA.matcher(cell).matches())) {
             throw ambiguous(column, cell, "say which mark starts a fraction with --decimal point or --decimal comma");
         }
+        String digits = spaced ? cell.replaceAll("\\h", "") : cell;
         String withPoint = options.decimalMark() == ImportOptions.DecimalMark.COMMA
-                ? cell.replace('.', '\0').replace(',', '.').replace('\0', ',')
-                : cell;
+                ? digits.replace('.', '\0').replace(',', '.').replace('\0', ',')
+                : digits;
         String plain = GROUPED.matcher(withPoint).matches() ? withPoint.replace(",", "") : withPoint;
         return NUMBER.matcher(plain).matches() ? Optional.of(new DecimalNode(new BigDecimal(plain))) : Optional.empty();
     }

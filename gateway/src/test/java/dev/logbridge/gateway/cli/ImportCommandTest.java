@@ -72,7 +72,7 @@ class ImportCommandTest {
             strings = {
                 "at,zip,ms,ok,note\n2026-03-02T09:00:00,007,1.5,true,\"a,b;\"\n",
                 "\uFEFFat;zip;ms;ok;note;\r\n\r\n2026-03-02 9:00:00;007;1.5;TRUE;\"a,b;\";\r\n;;;;;\r\n",
-                "sep=\t\nat\tzip\tms\tok\tnote\n2026-03-02 09:00:00\t007\t1.5\ttrue\ta,b;"
+                "sep=\t\nat\tzip\tms\tok\tnote\n2026-03-02 09:00:00\t007\t15E-01\ttrue\ta,b;"
             })
     void csvReadsTheSameHoweverItWasSaved(String text) throws IOException {
         Result result = load("c.csv", text);
@@ -84,10 +84,10 @@ class ImportCommandTest {
 
     @Test
     void ambiguousCellsNeedAnOption() throws IOException {
-        String text = "day;ms\n01/02/2026;1\n;1.234,5\n";
+        String text = "day;ms\n01/02/2026;1\n;1.234,5\n;2 000,5\n";
         assertThat(load("d.csv", text).messages()).contains("d.csv:2: ", "--date-format", "d.csv:3: ", "--decimal");
         assertThat(load("d.csv", text, "--date-format", "dd/MM/yyyy", "--decimal", "comma").sources())
-                .containsExactly("{\"day\":\"2026-02-01\",\"ms\":1}", "{\"ms\":1234.5}");
+                .containsExactly("{\"day\":\"2026-02-01\",\"ms\":1}", "{\"ms\":1234.5}", "{\"ms\":2000.5}");
     }
 
     @Test
