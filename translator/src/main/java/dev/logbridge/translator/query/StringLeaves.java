@@ -127,6 +127,7 @@ final class StringLeaves {
         return switch (tokens) {
             case AnalysedText.Word(_, List<String> synonyms) ->
                 new Clause.Opaque(Filter.anyOf(synonyms.stream()
+                        .map(token -> last && synonyms.size() > 1 ? normalize(field, token) : token)
                         .map(token -> last ? startsWith(field, token) : field.term(new Scalar.Text(token)))
                         .toList()));
             case AnalysedText.Phrase(List<AnalysedText.Word> words) -> analysedPrefix(field, Operator.AND, words, last);
