@@ -181,7 +181,7 @@ final class Queries {
 
     private ObjectNode intervals(ObjectNode body) {
         Field field = schema.named("title");
-        ObjectNode match = body.putObject("match").put("query", values.word(field) + " " + values.word(field));
+        ObjectNode match = body.putObject("match").put("query", values.word(field) + dice.oneOf(" quick", " out", " error"));
         option(match, 0.6, "ordered", true);
         option(match, 0.6, "max_gaps", 0, 1, 2, 3, 100);
         return onField("intervals", field, body);

@@ -158,7 +158,9 @@ public final class Patterns {
             case REGEXP_UNION -> "(?:" + write(node.exp1, repeatsLeft) + "|" + write(node.exp2, repeatsLeft) + ")";
             case REGEXP_CONCATENATION -> write(node.exp1, repeatsLeft) + write(node.exp2, repeatsLeft);
             case REGEXP_OPTIONAL -> group(node.exp1, repeatsLeft) + "?";
-            case REGEXP_REPEAT -> group(node.exp1, repeatsLeft) + "*";
+            // Lucene cannot repeat what matches nothing, not even zero times.
+            case REGEXP_REPEAT ->
+                Operations.isEmpty(node.exp1.toAutomaton(maxStates)) ? NO_TEXT : group(node.exp1, repeatsLeft) + "*";
             case REGEXP_REPEAT_MIN ->
                 node.min == 1
                         ? group(node.exp1, repeatsLeft) + "+"
