@@ -44,16 +44,18 @@ final class AggregationTrees {
                 : dice.oneOf(
                         "terms", "terms", "terms", "terms", "date_histogram", "date_histogram", "date_histogram",
                         "histogram", "auto_date_histogram", "range", "date_range", "ip_range", "filter", "filters",
-                        "adjacency_matrix", "missing", "nested", "geo_distance", "geohash_grid", "geotile_grid",
-                        top ? "composite" : "terms", top ? "rare_terms" : "filter", top ? "global" : "filters");
+                        "missing", "nested", "geo_distance", "geohash_grid", "geotile_grid",
+                        top ? "composite" : "terms", top ? "rare_terms" : "filter", top ? "global" : "filters",
+                        // Below other buckets, Elasticsearch mixes up the cells of a matrix.
+                        top ? "adjacency_matrix" : "filters");
         ObjectNode options = buckets.of(kind, nested);
         ObjectNode aggregation = Dice.object().set(kind, options);
         boolean inside = kind.equals("nested") || (nested && !kind.equals("reverse_nested"));
-        if (depth > 1 && kind.equals("auto_date_histogram")) {
-            // Elasticsearch merges these buckets afterwards, which spoils any order or cut inside them.
-            aggregation.putObject("aggs").set("a" + names++, metric(false));
-        } else if (depth > 1 && (top || !kind.equals("adjacency_matrix"))) {
-            // Below other buckets, Elasticsearch gives a matrix's cells the children of other cells.
+        if (depth > 1 && (kind.equals("auto_date_histogram") || kind.equals("rare_terms"))) {
+            // Elasticsearch merges the first one's buckets afterwards, which spoils any order or cut inside them, and
+            // forgets the second one's max_doc_count when it rewrites a filter inside.
+            aggregation.withObject("/aggs/a" + names++ + "/stats").put("field", Schema.SEQUENCE);
+        } else if (depth > 1) {
             aggregation.set("aggs", level(depth - 1, false, inside));
         }
         if (List.of("terms", "histogram", "date_histogram").contains(kind) && dice.chance(0.4)) {

@@ -23,7 +23,9 @@ final class BucketOptions {
     ObjectNode of(String kind, boolean nested) {
         return switch (kind) {
             case "terms" -> terms(termField(nested));
-            case "rare_terms" -> source(field(false, "keyword", "integer", "ip")).put("max_doc_count", dice.between(1, 5));
+            case "rare_terms" ->
+                source(dice.chance(0.6) ? field(false, "keyword", "ip") : singleValued("integer"))
+                        .put("max_doc_count", dice.between(1, 5));
             case "histogram" -> histogram(field(nested, "long", "integer", "double", "float"));
             case "date_histogram" -> dateHistogram();
             case "auto_date_histogram" -> zoned(source(singleValued("date", "date_nanos"))).put("buckets", dice.between(1, 12));
