@@ -1,5 +1,6 @@
 package dev.logbridge.translator.search;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import dev.logbridge.translator.Reply;
 
@@ -9,7 +10,9 @@ record Findings(SearchHits hits, @Nullable Reply aggregations, @Nullable Boolean
         return new Findings(hits, null, null, false);
     }
 
+    /** Nothing was counted, so the total is only a lower bound. */
     Findings asTimedOut() {
-        return new Findings(hits, aggregations, terminatedEarly, true);
+        Total atLeast = hits.total() == null ? null : new Total(0, false);
+        return new Findings(new SearchHits(atLeast, null, List.of()), aggregations, terminatedEarly, true);
     }
 }
