@@ -102,6 +102,10 @@ final class AggregationTrees {
             case "top_hits" -> topHits();
             default -> buckets.source(summable(nested));
         };
+        if (kind.equals("min") && options.path("field").asText().equals(Schema.UNMAPPED)) {
+            // The least of an unmapped field makes Elasticsearch stop counting the buckets above it.
+            options.put("field", Schema.SEQUENCE);
+        }
         if (kind.equals("percentiles")) {
             options.put("keyed", dice.chance(0.6)).putArray("percents").add(dice.oneOf(0, 10, 50)).add(dice.oneOf(75.0, 99.9, 100.0));
         }
