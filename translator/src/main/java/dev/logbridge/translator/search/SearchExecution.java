@@ -48,7 +48,7 @@ final class SearchExecution {
         }
         boolean sharesTotal = plan.postFilter().equals(Filter.ALL) && request.countUpTo() != SearchRequest.COUNT_NONE;
         try (var aggregating = Concurrently.start(
-                () -> aggregationRunner.run(request.aggregations(), plan.targets(), plan.query(), sharesTotal))) {
+                () -> aggregationRunner.run(request.aggregations(), plan.targets(), request.query(), plan.query(), sharesTotal))) {
             SearchHits hits = hits(sharesTotal ? () -> aggregating.join().total().orElseGet(this::count) : null);
             Reply aggregations = aggregating.join().results();
             return new Findings(hits, aggregations, terminatedEarly, false);
