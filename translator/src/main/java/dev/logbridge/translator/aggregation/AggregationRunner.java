@@ -38,10 +38,6 @@ public final class AggregationRunner {
         this.maxBuckets = maxBuckets;
     }
 
-    public Outcome run(Aggregations aggregations, Targets targets, Filter query, boolean wantTotal) {
-        return run(aggregations, targets, Query.MATCH_ALL, query, wantTotal);
-    }
-
     /** @param written the query as the request wrote it, which {@code top_hits} highlights */
     public Outcome run(Aggregations aggregations, Targets targets, Query written, Filter query, boolean wantTotal) {
         try (var execution = new Execution(targets, written, maxBuckets)) {
