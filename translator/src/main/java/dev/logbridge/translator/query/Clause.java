@@ -51,13 +51,13 @@ sealed interface Clause {
             return Filter.allOf(required);
         }
 
-        /** Exclusions alone match nothing in Lucene, and everything else in Elasticsearch. */
+        /** Exclusions alone match nothing in Lucene, and everything else in Elasticsearch, whatever the minimum. */
         Bool orEverythingElse() {
             if (parts.isEmpty() || parts.stream().anyMatch(part -> part.occur() != Occur.MUST_NOT)) {
                 return this;
             }
             return new Bool(
-                    Stream.concat(parts.stream(), Stream.of(new Part(Occur.MUST, ALL))).toList(), minimum);
+                    Stream.concat(parts.stream(), Stream.of(new Part(Occur.MUST, ALL))).toList(), 0);
         }
 
         private List<Filter> filters(Occur occur) {

@@ -35,7 +35,7 @@ public final class Patterns {
             var parsed = new RegExp(withoutNeedlessEscapes(pattern), flags, ignoreCase ? RegExp.ASCII_CASE_INSENSITIVE : 0);
             checkSize(expandedSize(parsed));
             // Lucene's automaton decides what is too complex, although RE2 could run some of those.
-            parsed.toAutomaton(maxStates);
+            Operations.determinize(parsed.toAutomaton(maxStates), maxStates);
             return new Test.Pattern(new Patterns(ignoreCase, maxStates).write(parsed, MAX_REPEATS));
         } catch (IllegalArgumentException | TooComplexToDeterminizeException e) {
             throw RequestException.illegalArgument(String.valueOf(e.getMessage()));

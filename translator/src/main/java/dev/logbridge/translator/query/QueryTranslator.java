@@ -22,12 +22,10 @@ public final class QueryTranslator {
         return translate(query, targets, path);
     }
 
-    /** The filter of each clause that has a {@code _name}, except those that are about nested elements. */
+    /** The filter of each clause that has a {@code _name}. Even one inside a nested query is tried on the log itself. */
     public static SequencedMap<String, Filter> named(Query query, Targets targets) {
         var filters = new LinkedHashMap<String, Filter>();
-        if (!(query instanceof Query.Nested)) {
-            query.children().forEach(child -> filters.putAll(named(child, targets)));
-        }
+        query.children().forEach(child -> filters.putAll(named(child, targets)));
         if (query instanceof Query.Named(String name, Query inner)) {
             filters.put(name, translate(inner, targets));
         }

@@ -2,6 +2,7 @@ package dev.logbridge.translator.query;
 
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.Scalar;
+import dev.logbridge.dsl.query.MinimumShouldMatch;
 import dev.logbridge.dsl.query.Query;
 import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.dsl.query.ShardFailure;
@@ -87,10 +88,9 @@ final class ScopeTranslator {
         if (parts.isEmpty()) {
             return Filter.ALL;
         }
-        var clause = new Clause.Bool(parts, 0);
-        return (bool.adjustPureNegative() ? clause.orEverythingElse() : clause)
-                .requiring(bool.minimumShouldMatch())
-                .filter();
+        MinimumShouldMatch rule = bool.minimumShouldMatch();
+        var clause = new Clause.Bool(parts, rule == null ? 0 : rule.of(bool.should().size()));
+        return (bool.adjustPureNegative() ? clause.orEverythingElse() : clause).filter();
     }
 
     private Clause.Part part(Occur occur, Query query) {

@@ -7,7 +7,8 @@ import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.regex.Pattern;
-import org.apache.lucene.util.automaton.CharacterRunAutomaton;
+import org.apache.lucene.util.automaton.Automaton;
+import org.apache.lucene.util.automaton.Operations;
 import org.apache.lucene.util.automaton.RegExp;
 import org.junit.jupiter.api.Test;
 
@@ -22,11 +23,11 @@ class PatternsTest {
     void acceptsWhatLuceneAccepts() {
         for (int i = 0; i < 1000; i++) {
             String source = regexp(3);
-            var lucene = new CharacterRunAutomaton(new RegExp(source).toAutomaton());
+            Automaton lucene = Operations.determinize(new RegExp(source).toAutomaton(), Operations.DEFAULT_DETERMINIZE_WORK_LIMIT);
             Pattern translated = Pattern.compile(Patterns.regexp(source).re2(), Pattern.DOTALL);
             for (int j = 0; j < 30; j++) {
                 String text = Stream.generate(() -> pick(LETTERS)).limit(random.nextInt(5)).collect(Collectors.joining());
-                assertThat(translated.matcher(text).matches()).as("%s on [%s]", source, text).isEqualTo(lucene.run(text));
+                assertThat(translated.matcher(text).matches()).as("%s on [%s]", source, text).isEqualTo(lucene.getNumStates() > 0 && Operations.run(lucene, text));
             }
         }
     }
