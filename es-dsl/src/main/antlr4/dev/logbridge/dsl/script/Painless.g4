@@ -27,8 +27,8 @@ parameter : type? NAME ;
 
 block : '{' statement* '}' ;
 
-// The last statement of a block needs no semicolon.
-end : ';' | {_input.LA(1) == EOF || _input.LA(1) == CLOSE_BLOCK}? ;
+// ProgramParser supplies the semicolon that the last statement of a block may leave out.
+end : SEMICOLON ;
 
 statement
     : block                                                                           # blockStatement
@@ -88,6 +88,7 @@ argument : lambda | expression ;
 
 lambda : (parameter | '(' (parameter (',' parameter)*)? ')') '->' (block | expression) ;
 
+SEMICOLON : ';' ;
 CLOSE : ')' ;
 CLOSE_INDEX : ']' ;
 CLOSE_BLOCK : '}' ;

@@ -1,12 +1,15 @@
 package dev.logbridge.dsl.script;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.RequestException;
 import org.antlr.v4.runtime.BaseErrorListener;
 import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.Lexer;
+import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Recognizer;
@@ -35,7 +38,7 @@ final class ProgramParser {
         var tokens = new CommonTokenStream(lexer);
         tokens.fill();
         checkBrackets(script, tokens.getTokens());
-        var parser = new DepthLimitedParser(script, tokens);
+        var parser = new DepthLimitedParser(script, withFinalSemicolons(tokens.getTokens()));
         parser.removeErrorListeners();
         parser.addErrorListener(errors);
         // The grammar needs no more, and full-context prediction is quadratic on chains of else-if.
@@ -44,6 +47,21 @@ final class ProgramParser {
         return script.language() == Script.Language.EXPRESSION
                 ? ExpressionLanguage.toPainless(script, new StatementBuilder(script).program(program))
                 : new StatementBuilder(script).program(program);
+    }
+
+    /** An optional semicolon in the grammar would make each operator a possible end, and parsing quadratic. */
+    private static CommonTokenStream withFinalSemicolons(List<Token> tokens) {
+        var closed = new ArrayList<Token>();
+        for (Token token : tokens) {
+            if (token.getType() == PainlessLexer.CLOSE_BLOCK || token.getType() == Token.EOF) {
+                var semicolon = new CommonToken(token);
+                semicolon.setType(PainlessLexer.SEMICOLON);
+                semicolon.setText(token.getText());
+                closed.add(semicolon);
+            }
+            closed.add(token);
+        }
+        return new CommonTokenStream(new ListTokenSource(closed));
     }
 
     static RequestException tooDeep(Script script, int position) {
@@ -114,7 +132,6 @@ final class ProgramParser {
                 case PainlessLexer.REGEX -> script.unsupported(token.getStartIndex(), "a regular expression");
                 case PainlessLexer.UNSUPPORTED ->
                     script.unsupported(token.getStartIndex(), "[" + token.getText() + "]");
-                case Token.EOF -> script.compileError(token.getStartIndex(), "unexpected end of script");
                 default -> script.compileError(token.getStartIndex(), "unexpected token [" + token.getText() + "]");
             };
         }

@@ -51,7 +51,7 @@ class ScriptInterpreterTest {
 
     static Stream<Arguments> failures() {
         return Stream.of(
-                arguments("1 +", "at offset 2"),
+                arguments("1 +", "at offset 3"),
                 arguments("1 2", "at offset 2"),
                 arguments("'open", "unexpected character at offset 0"),
                 arguments("3000000000", "Invalid int constant"),
