@@ -34,9 +34,8 @@ public final class HttpServer implements AutoCloseable {
     private final Channel listener;
 
     public HttpServer(InetSocketAddress address, Dispatcher dispatcher) {
-        // The least that holds one body of the largest size, both compressed and plain.
-        long floor = 2L * BODY_LIMIT;
-        this(address, dispatcher, new BodyBudget(BODY_LIMIT, Math.max(floor, Runtime.getRuntime().maxMemory() / 5)));
+        // Twice the limit is the least that holds one body of the largest size, both compressed and plain.
+        this(address, dispatcher, new BodyBudget(BODY_LIMIT, Math.max(2L * BODY_LIMIT, Runtime.getRuntime().maxMemory() / 5)));
     }
 
     HttpServer(InetSocketAddress address, Dispatcher dispatcher, BodyBudget budget) {
