@@ -132,7 +132,9 @@ public final class HitFetcher {
         result.fields = mapped.read(hit, mapped.readsSource() ? SourceTrees.read(source) : null, result.ignoredFields);
         for (Scripted field : scriptFields) {
             var cell = new Value.Many(hit.values().get(field.slot()));
-            result.fields.put(field.name(), (json, _) -> field.script().write(cell, json));
+            if (!cell.values().isEmpty()) {
+                result.fields.put(field.name(), (json, _) -> field.script().write(cell, json));
+            }
         }
         if (highlighter != null) {
             result.highlight = highlighter.highlight(index, source);
