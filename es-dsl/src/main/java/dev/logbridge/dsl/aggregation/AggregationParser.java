@@ -50,7 +50,8 @@ public final class AggregationParser {
                         + "]. Aggregation names can contain any character except '[', ']', and '>'");
             }
             JsonObject body = definition.object();
-            String meta = body.get("meta").map(each -> each.object().value().json()).orElse(null);
+            String meta =
+                    body.get("meta").map(each -> each.object().value().json()).orElse(null);
             Aggregations children = children(body, name);
             Map.Entry<String, JsonValue> kind = kind(body, name);
             String type = kind.getKey();
@@ -62,7 +63,8 @@ public final class AggregationParser {
                 if (spec instanceof MetricSpec) {
                     requireNone(children, name, type);
                 }
-                boolean rewritten = (type.startsWith("filter") && hasEmptyBool(kind.getValue().node()))
+                boolean rewritten = (type.startsWith("filter")
+                                && hasEmptyBool(kind.getValue().node()))
                         || children.list().stream().anyMatch(child -> EMPTY_META.equals(child.meta()));
                 list.add(new Aggregation(name, type, meta == null && rewritten ? EMPTY_META : meta, spec, children));
             }
@@ -92,7 +94,8 @@ public final class AggregationParser {
         }
         if (kinds.size() > 1) {
             throw RequestException.parsing("Found two aggregation type definitions in [" + name + "]: ["
-                    + kinds.firstEntry().getKey() + "] and [" + kinds.lastEntry().getKey() + "]");
+                    + kinds.firstEntry().getKey() + "] and ["
+                    + kinds.lastEntry().getKey() + "]");
         }
         return kinds.firstEntry();
     }

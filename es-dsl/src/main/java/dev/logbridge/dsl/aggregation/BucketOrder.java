@@ -57,7 +57,8 @@ public sealed interface BucketOrder {
     }
 
     private static BucketOrder byPath(String path, boolean descending, JsonValue at) {
-        var names = new ArrayList<>(Arrays.stream(path.split(">", -1)).map(String::strip).toList());
+        var names = new ArrayList<>(
+                Arrays.stream(path.split(">", -1)).map(String::strip).toList());
         String last = names.removeLast();
         boolean bracketed = last.endsWith("]");
         int cut = bracketed ? last.indexOf('[') : last.lastIndexOf('.');

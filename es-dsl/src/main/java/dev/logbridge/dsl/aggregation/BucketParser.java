@@ -111,9 +111,10 @@ final class BucketParser {
     }
 
     private static List<BucketSpec.NamedQuery> namedQueries(JsonValue value) {
-        return new TreeMap<>(value.object().rest()).entrySet().stream()
-                .map(entry -> new BucketSpec.NamedQuery(entry.getKey(), QueryParser.parse(entry.getValue())))
-                .toList();
+        return new TreeMap<>(value.object().rest())
+                .entrySet().stream()
+                        .map(entry -> new BucketSpec.NamedQuery(entry.getKey(), QueryParser.parse(entry.getValue())))
+                        .toList();
     }
 
     private static BucketSpec adjacencyMatrix(JsonObject body) {

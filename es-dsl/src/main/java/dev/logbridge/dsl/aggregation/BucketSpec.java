@@ -80,7 +80,11 @@ public sealed interface BucketSpec extends Spec {
     record AutoDateHistogram(ValuesSource source, int buckets, DateInterval.Calendar minimum) implements Axis {}
 
     /** @param mask a CIDR block, in place of the two ends */
-    record Range(@Nullable String key, @Nullable Scalar from, @Nullable Scalar to, @Nullable String mask) {}
+    record Range(
+            @Nullable String key,
+            @Nullable Scalar from,
+            @Nullable Scalar to,
+            @Nullable String mask) {}
 
     /** {@code range} and {@code date_range}. */
     record Ranges(ValuesSource source, boolean dates, List<Range> ranges, boolean keyed) implements Many {}
@@ -101,7 +105,11 @@ public sealed interface BucketSpec extends Spec {
      * @param named the filters have names, and not just places in a list
      * @param otherKey the name of the bucket for what no filter matches, if it is wanted
      */
-    record Filters(List<NamedQuery> filters, boolean named, boolean keyed, @Nullable String otherKey) implements Many {}
+    record Filters(
+            List<NamedQuery> filters,
+            boolean named,
+            boolean keyed,
+            @Nullable String otherKey) implements Many {}
 
     record AdjacencyMatrix(List<NamedQuery> filters, String separator) implements Many {}
 
@@ -109,10 +117,15 @@ public sealed interface BucketSpec extends Spec {
     record Box(double top, double left, double bottom, double right) {}
 
     /** {@code geotile_grid} and {@code geohash_grid}. */
-    record GeoGrid(ValuesSource source, boolean tiles, int precision, int size, @Nullable Box bounds)
-            implements Combinable {}
+    record GeoGrid(
+            ValuesSource source,
+            boolean tiles,
+            int precision,
+            int size,
+            @Nullable Box bounds) implements Combinable {}
 
-    record CompositeSource(String name, Combinable keys, boolean descending, boolean missingBucket, boolean missingFirst) {}
+    record CompositeSource(
+            String name, Combinable keys, boolean descending, boolean missingBucket, boolean missingFirst) {}
 
     /** @param after one value for each source, or none on the first page */
     record Composite(List<CompositeSource> sources, int size, List<Optional<Scalar>> after) implements Many {}

@@ -93,13 +93,14 @@ final class CompositeParser {
         };
         var rest = Json.MAPPER.createObjectNode();
         body.rest().forEach((key, option) -> rest.set(key, option.node()));
-        BucketSpec.Combinable keys = Options.read(new JsonValue(rest, typed.getValue().path()), options -> switch (typed.getKey()) {
-            case "terms" -> TermsParser.terms(options);
-            case "histogram" -> HistogramParser.numbers(options);
-            case "date_histogram" -> HistogramParser.dates(options);
-            case "geotile_grid" -> GeoBucketParser.grid(options, true);
-            default -> throw named.getValue().invalid("invalid source type: " + typed.getKey());
-        });
+        BucketSpec.Combinable keys =
+                Options.read(new JsonValue(rest, typed.getValue().path()), options -> switch (typed.getKey()) {
+                    case "terms" -> TermsParser.terms(options);
+                    case "histogram" -> HistogramParser.numbers(options);
+                    case "date_histogram" -> HistogramParser.dates(options);
+                    case "geotile_grid" -> GeoBucketParser.grid(options, true);
+                    default -> throw named.getValue().invalid("invalid source type: " + typed.getKey());
+                });
         return new BucketSpec.CompositeSource(named.getKey(), keys, descending, missingBucket, missingFirst);
     }
 

@@ -28,7 +28,9 @@ final class GeoBucketParser {
                 ValuesSource.parse(body),
                 GeoPoint.parse(origin),
                 DistanceUnit.parse(body.text("unit", "m")).meters(),
-                body.get("distance_type").map(value -> value.oneOf(DistanceType.class)).orElse(DistanceType.ARC)
+                body.get("distance_type")
+                                .map(value -> value.oneOf(DistanceType.class))
+                                .orElse(DistanceType.ARC)
                         == DistanceType.PLANE,
                 ranges,
                 body.bool("keyed", false));
@@ -41,7 +43,9 @@ final class GeoBucketParser {
                 tiles,
                 tiles ? Options.between(body, "precision", 0, 29, 7) : geohashPrecision(body),
                 Options.atLeast(body, "size", 1, 10_000),
-                body.get("bounds").map(value -> Options.read(value, GeoBucketParser::box)).orElse(null));
+                body.get("bounds")
+                        .map(value -> Options.read(value, GeoBucketParser::box))
+                        .orElse(null));
     }
 
     /** A length of geohash, or a distance that its cells must not exceed. */

@@ -65,11 +65,13 @@ final class HistogramParser {
         List<DateInterval> given = Stream.of(
                         body.get("interval").map(HistogramParser::legacy),
                         body.get("calendar_interval").<DateInterval>map(HistogramParser::calendar),
-                        body.get("fixed_interval").<DateInterval>map(value -> new DateInterval.Fixed(millis(value, value.text()))))
+                        body.get("fixed_interval")
+                                .<DateInterval>map(value -> new DateInterval.Fixed(millis(value, value.text()))))
                 .flatMap(Optional::stream)
                 .toList();
         if (given.size() > 1) {
-            throw body.value().invalid("Cannot use more than one of [interval], [calendar_interval] and [fixed_interval]");
+            throw body.value()
+                    .invalid("Cannot use more than one of [interval], [calendar_interval] and [fixed_interval]");
         }
         if (given.isEmpty()) {
             throw Options.rejected("Invalid interval specified, must be non-null and non-empty");

@@ -43,9 +43,12 @@ final class MetricParser {
             }
             case "cardinality" -> {
                 body.ignore("rehash", "execution_hint");
-                long threshold = body.get("precision_threshold").map(JsonValue::longValue).orElse(3000L);
+                long threshold = body.get("precision_threshold")
+                        .map(JsonValue::longValue)
+                        .orElse(3000L);
                 require(threshold >= 0, "[precisionThreshold] must be greater than or equal to 0", threshold, name);
-                yield new MetricSpec.Cardinality(ValuesSource.parse(body), (int) Math.min(threshold, MAX_PRECISION_THRESHOLD));
+                yield new MetricSpec.Cardinality(
+                        ValuesSource.parse(body), (int) Math.min(threshold, MAX_PRECISION_THRESHOLD));
             }
             case "percentiles" -> percentiles(body, false);
             case "percentile_ranks" -> percentiles(body, true);
@@ -84,7 +87,11 @@ final class MetricParser {
     private static double digest(JsonObject body) {
         body.ignore("execution_hint");
         double compression = Options.number(body, "compression", 100);
-        require(compression >= 0, "[compression] must be greater than or equal to 0", compression, body.value().path());
+        require(
+                compression >= 0,
+                "[compression] must be greater than or equal to 0",
+                compression,
+                body.value().path());
         return compression;
     }
 
@@ -107,8 +114,12 @@ final class MetricParser {
         if (!ranks && (points.getFirst() < 0 || points.getLast() > 100)) {
             throw body.value().invalid("percent must be in [0,100], got " + points);
         }
-        boolean tdigest = body.get("tdigest").map(value -> Options.read(value, MetricParser::digest)).isPresent();
-        Integer hdr = body.get("hdr").map(value -> Options.read(value, MetricParser::hdrDigits)).orElse(null);
+        boolean tdigest = body.get("tdigest")
+                .map(value -> Options.read(value, MetricParser::digest))
+                .isPresent();
+        Integer hdr = body.get("hdr")
+                .map(value -> Options.read(value, MetricParser::hdrDigits))
+                .orElse(null);
         if (tdigest && hdr != null) {
             throw body.value().invalid("Only one percentiles method should be declared.");
         }

@@ -21,7 +21,10 @@ public sealed interface MetricSpec extends Spec {
 
     record ExtendedStats(ValuesSource source, double sigma) implements MetricSpec {}
 
-    record WeightedAverage(ValuesSource value, ValuesSource weight, @Nullable String format) implements MetricSpec {}
+    record WeightedAverage(
+            ValuesSource value,
+            ValuesSource weight,
+            @Nullable String format) implements MetricSpec {}
 
     record Cardinality(ValuesSource source, int precisionThreshold) implements MetricSpec {}
 
@@ -31,8 +34,12 @@ public sealed interface MetricSpec extends Spec {
      * @param points ascending percents, or the values to rank
      * @param hdrDigits the significant digits of an HDR histogram, if that method was asked for
      */
-    record Percentiles(ValuesSource source, boolean ranks, List<Double> points, boolean keyed, @Nullable Integer hdrDigits)
-            implements MetricSpec {}
+    record Percentiles(
+            ValuesSource source,
+            boolean ranks,
+            List<Double> points,
+            boolean keyed,
+            @Nullable Integer hdrDigits) implements MetricSpec {}
 
     record MedianAbsoluteDeviation(ValuesSource source) implements MetricSpec {}
 

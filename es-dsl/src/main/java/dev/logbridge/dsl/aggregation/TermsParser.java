@@ -72,7 +72,8 @@ final class TermsParser {
     private static Significance significance(JsonObject body) {
         body.refuse("p_value");
         Significance chosen = new Significance.Jlh();
-        for (String name : List.of("jlh", "percentage", "mutual_information", "chi_square", "gnd", "script_heuristic")) {
+        for (String name :
+                List.of("jlh", "percentage", "mutual_information", "chi_square", "gnd", "script_heuristic")) {
             Optional<JsonValue> given = body.get(name);
             if (given.isPresent()) {
                 chosen = Options.read(given.get(), options -> significance(name, options));

@@ -53,7 +53,8 @@ final class ActionLine {
                 continue;
             }
             if (token.isStructStart() && !key.equals("_source") && !key.equals("dynamic_templates")) {
-                throw malformed(json, line, "expected a simple value for field [" + key + "] but found [" + token + "]");
+                throw malformed(
+                        json, line, "expected a simple value for field [" + key + "] but found [" + token + "]");
             }
             switch (key) {
                 case "_index" -> index = json.getText();
@@ -85,10 +86,16 @@ final class ActionLine {
     }
 
     private static JsonValue value(JsonParser json, String key) throws IOException {
-        return new JsonValue(Json.MAPPER.reader().withoutFeatures(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(json), key);
+        return new JsonValue(
+                Json.MAPPER
+                        .reader()
+                        .withoutFeatures(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                        .readTree(json),
+                key);
     }
 
-    private static void expect(JsonParser json, @Nullable JsonToken found, JsonToken wanted, int line) throws IOException {
+    private static void expect(JsonParser json, @Nullable JsonToken found, JsonToken wanted, int line)
+            throws IOException {
         if (found != wanted) {
             throw malformed(json, line, "expected " + wanted + " but found [" + found + "]");
         }

@@ -20,7 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param proceedOnConflict conflicts are counted, and do not stop the work
  */
 public record ByQueryRequest(
-        String indices, Query query, Operation operation, @Nullable Script script, long maxDocuments, int batchSize, boolean proceedOnConflict) {
+        String indices,
+        Query query,
+        Operation operation,
+        @Nullable Script script,
+        long maxDocuments,
+        int batchSize,
+        boolean proceedOnConflict) {
     public static final int DEFAULT_BATCH_SIZE = 1000;
 
     private static final int MAX_BATCH_SIZE = 10_000;
@@ -36,15 +42,22 @@ public record ByQueryRequest(
      * @param versionType null or {@code internal} overwrites; an external type carries each document's version over
      */
     public record Copy(
-            String index, WriteKind kind, @Nullable String pipeline, @Nullable String routing, @Nullable String versionType, SourceFilter source)
+            String index,
+            WriteKind kind,
+            @Nullable String pipeline,
+            @Nullable String routing,
+            @Nullable String versionType,
+            SourceFilter source)
             implements Operation {}
 
     public ByQueryRequest {
         if (maxDocuments <= 0) {
-            throw RequestException.illegalArgument("[max_docs] parameter must be above 0, found [" + maxDocuments + "]");
+            throw RequestException.illegalArgument(
+                    "[max_docs] parameter must be above 0, found [" + maxDocuments + "]");
         }
         if (batchSize < 1 || batchSize > MAX_BATCH_SIZE) {
-            throw RequestException.illegalArgument("Batch size must be from 1 to [" + MAX_BATCH_SIZE + "] but was [" + batchSize + "]");
+            throw RequestException.illegalArgument(
+                    "Batch size must be from 1 to [" + MAX_BATCH_SIZE + "] but was [" + batchSize + "]");
         }
     }
 
@@ -57,13 +70,24 @@ public record ByQueryRequest(
         JsonObject body = json.object();
         body.refuse("slice", "sort");
         Optional<Query> inBody = body.get("query").map(QueryParser::parse);
-        Optional<Query> query = Optional.ofNullable(url.get("q")).map(text -> QueryParser.fromUrl(text, url::get)).or(() -> inBody);
+        Optional<Query> query = Optional.ofNullable(url.get("q"))
+                .map(text -> QueryParser.fromUrl(text, url::get))
+                .or(() -> inBody);
         if (query.isEmpty() && operation instanceof Delete) {
             throw RequestException.validation("query is missing");
         }
-        Script script = operation instanceof Delete ? null : body.get("script").map(Script::parse).orElse(null);
+        Script script = operation instanceof Delete
+                ? null
+                : body.get("script").map(Script::parse).orElse(null);
         int batchSize = parameter(url, "scroll_size").map(JsonValue::intValue).orElse(DEFAULT_BATCH_SIZE);
-        var request = new ByQueryRequest(indices, query.orElse(Query.MATCH_ALL), operation, script, maxDocuments(body, url), batchSize, proceeds(body, url));
+        var request = new ByQueryRequest(
+                indices,
+                query.orElse(Query.MATCH_ALL),
+                operation,
+                script,
+                maxDocuments(body, url),
+                batchSize,
+                proceeds(body, url));
         body.finish();
         return request;
     }
@@ -76,7 +100,9 @@ public record ByQueryRequest(
         var request = new ByQueryRequest(
                 String.join(",", source.require("index").texts()),
                 source.get("query").map(QueryParser::parse).orElse(Query.MATCH_ALL),
-                copy(body.require("dest").object(), source.get("_source").map(SourceFilter::parse).orElse(SourceFilter.ALL)),
+                copy(
+                        body.require("dest").object(),
+                        source.get("_source").map(SourceFilter::parse).orElse(SourceFilter.ALL)),
                 body.get("script").map(Script::parse).orElse(null),
                 maxDocuments(body, url),
                 source.intValue("size", DEFAULT_BATCH_SIZE),
@@ -122,12 +148,14 @@ public record ByQueryRequest(
     private static boolean proceeds(JsonObject body, Map<String, String> url) {
         String conflicts = url.getOrDefault("conflicts", body.text("conflicts", "abort"));
         if (!conflicts.equals("abort") && !conflicts.equals("proceed")) {
-            throw RequestException.illegalArgument("conflicts may only be \"proceed\" or \"abort\" but was [" + conflicts + "]");
+            throw RequestException.illegalArgument(
+                    "conflicts may only be \"proceed\" or \"abort\" but was [" + conflicts + "]");
         }
         return conflicts.equals("proceed");
     }
 
     private static Optional<JsonValue> parameter(Map<String, String> url, String name) {
-        return Optional.ofNullable(url.get(name)).map(text -> new JsonValue(Json.MAPPER.getNodeFactory().textNode(text), name));
+        return Optional.ofNullable(url.get(name))
+                .map(text -> new JsonValue(Json.MAPPER.getNodeFactory().textNode(text), name));
     }
 }

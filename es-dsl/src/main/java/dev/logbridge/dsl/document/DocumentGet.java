@@ -41,15 +41,18 @@ public record DocumentGet(
         JsonObject body = json.object();
         var gets = new ArrayList<DocumentGet>();
         body.get("docs").ifPresent(docs -> docs.array().forEach(entry -> gets.add(entry(entry.object()))));
-        body.get("ids").ifPresent(ids -> ids.array().forEach(
-                each -> gets.add(new DocumentGet(index, type, each.text(), routing, requestedSource, storedFields, null))));
+        body.get("ids")
+                .ifPresent(ids -> ids.array()
+                        .forEach(each -> gets.add(new DocumentGet(
+                                index, type, each.text(), routing, requestedSource, storedFields, null))));
         body.finish();
         if (gets.isEmpty()) {
             throw RequestException.validation("no documents to get");
         }
         for (int i = 0; i < gets.size(); i++) {
             if (gets.get(i).index.isEmpty() || gets.get(i).id.isEmpty()) {
-                throw RequestException.validation((gets.get(i).index.isEmpty() ? "index" : "id") + " is missing for doc " + i);
+                throw RequestException.validation(
+                        (gets.get(i).index.isEmpty() ? "index" : "id") + " is missing for doc " + i);
             }
         }
         return gets;
@@ -64,7 +67,10 @@ public record DocumentGet(
                 entry.text("routing", routing),
                 entry.get("_source").map(SourceFilter::parse).orElse(requestedSource),
                 entry.get("stored_fields").map(JsonValue::texts).orElse(storedFields),
-                entry.get("version").map(JsonValue::longValue).filter(number -> number >= 0).orElse(null));
+                entry.get("version")
+                        .map(JsonValue::longValue)
+                        .filter(number -> number >= 0)
+                        .orElse(null));
         entry.finish();
         return get;
     }

@@ -47,7 +47,8 @@ public record DocumentUpdate(Change change, @Nullable String upsert) {
         }
         Change change = script.<Change>map(present -> new Scripted(present, scriptedUpsert))
                 .orElseGet(() -> new Merge(document.orElseThrow(), detectNoop));
-        return new Write.Update(complete, new DocumentUpdate(change, (documentAsUpsert ? document : upsert).orElse(null)));
+        return new Write.Update(
+                complete, new DocumentUpdate(change, (documentAsUpsert ? document : upsert).orElse(null)));
     }
 
     private static String document(JsonValue value) {

@@ -27,12 +27,14 @@ public record WriteAction(
 
     private static final int MAX_ID_BYTES = 512;
 
-    public static WriteAction of(WriteKind kind, String index, @Nullable String id, String routing, WriteCondition condition) {
+    public static WriteAction of(
+            WriteKind kind, String index, @Nullable String id, String routing, WriteCondition condition) {
         return new WriteAction(kind, index, DEFAULT_TYPE, id, routing, null, condition, 0, false, null);
     }
 
     public WriteAction redirected(String index, @Nullable String id, String routing, WriteCondition condition) {
-        return new WriteAction(kind, index, type, id, routing, pipeline, condition, retryOnConflict, requireAlias, returnedSource);
+        return new WriteAction(
+                kind, index, type, id, routing, pipeline, condition, retryOnConflict, requireAlias, returnedSource);
     }
 
     /** Refuses combinations of options that have no meaning. */
@@ -46,8 +48,7 @@ public record WriteAction(
         if (id != null && id.length() > MAX_ID_BYTES / 3) {
             int bytes = id.getBytes(StandardCharsets.UTF_8).length;
             if (bytes > MAX_ID_BYTES) {
-                throw RequestException.validation(
-                        "id is too long, must be no longer than 512 bytes but was: " + bytes);
+                throw RequestException.validation("id is too long, must be no longer than 512 bytes but was: " + bytes);
             }
         }
         if (!(condition instanceof WriteCondition.None)) {
@@ -59,9 +60,10 @@ public record WriteAction(
     private void validateCondition() {
         boolean external = condition instanceof WriteCondition.ExternalVersion;
         if (kind == WriteKind.CREATE) {
-            throw RequestException.validation(external
-                    ? "create operations only support internal versioning. use index instead"
-                    : "create operations do not support compare and set. use index instead");
+            throw RequestException.validation(
+                    external
+                            ? "create operations only support internal versioning. use index instead"
+                            : "create operations do not support compare and set. use index instead");
         }
         if (id == null) {
             throw RequestException.validation("an id must be provided if version type or value are set");

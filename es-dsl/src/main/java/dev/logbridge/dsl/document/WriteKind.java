@@ -22,7 +22,8 @@ public enum WriteKind {
         return switch (type.toLowerCase(Locale.ROOT)) {
             case "index" -> INDEX;
             case "create" -> CREATE;
-            default -> throw RequestException.illegalArgument("opType must be 'create' or 'index', found: [" + type + "]");
+            default ->
+                throw RequestException.illegalArgument("opType must be 'create' or 'index', found: [" + type + "]");
         };
     }
 

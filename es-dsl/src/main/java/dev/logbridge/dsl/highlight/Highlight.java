@@ -1,9 +1,9 @@
 package dev.logbridge.dsl.highlight;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The fields to highlight, each with its own options laid over the request's. */
 public record Highlight(List<Field> fields) {

@@ -1,10 +1,10 @@
 package dev.logbridge.dsl.highlight;
 
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options of the unified highlighter.
@@ -70,10 +70,16 @@ public record HighlightOptions(
                 size(options, "number_of_fragments", fragments),
                 size(options, "no_match_size", noMatchSize),
                 options.bool("require_field_match", requireFieldMatch),
-                options.get("order").map(order -> order.text().equalsIgnoreCase("score")).orElse(orderByScore),
+                options.get("order")
+                        .map(order -> order.text().equalsIgnoreCase("score"))
+                        .orElse(orderByScore),
                 html,
-                options.get("boundary_scanner").map(name -> name.oneOf(Boundary.class)).orElse(boundary),
-                options.get("boundary_scanner_locale").map(tag -> Locale.forLanguageTag(tag.text())).orElse(locale),
+                options.get("boundary_scanner")
+                        .map(name -> name.oneOf(Boundary.class))
+                        .orElse(boundary),
+                options.get("boundary_scanner_locale")
+                        .map(tag -> Locale.forLanguageTag(tag.text()))
+                        .orElse(locale),
                 options.get("highlight_query").orElse(query));
     }
 

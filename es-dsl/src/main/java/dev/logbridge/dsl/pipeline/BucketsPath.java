@@ -1,10 +1,10 @@
 package dev.logbridge.dsl.pipeline;
 
+import dev.logbridge.dsl.RequestException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.logbridge.dsl.RequestException;
 
 /**
  * The way from a bucket to a number.

@@ -1,11 +1,11 @@
 package dev.logbridge.dsl.pipeline;
 
+import dev.logbridge.dsl.script.Script;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.script.Script;
 
 /** What one pipeline aggregation computes. */
 public sealed interface Pipeline {
@@ -42,8 +42,7 @@ public sealed interface Pipeline {
             Script script,
             GapPolicy gaps,
             @Nullable String format,
-            boolean selects)
-            implements Pipeline {
+            boolean selects) implements Pipeline {
         public Scripted {
             variables = Collections.unmodifiableMap(new LinkedHashMap<>(variables));
         }

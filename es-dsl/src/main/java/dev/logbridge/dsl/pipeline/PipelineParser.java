@@ -1,12 +1,5 @@
 package dev.logbridge.dsl.pipeline;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
@@ -14,6 +7,13 @@ import dev.logbridge.dsl.aggregation.Aggregations;
 import dev.logbridge.dsl.pipeline.Pipeline.BucketSort;
 import dev.logbridge.dsl.pipeline.Pipeline.GapPolicy;
 import dev.logbridge.dsl.script.Script;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads pipeline aggregations. */
 public final class PipelineParser {
@@ -106,7 +106,8 @@ public final class PipelineParser {
                 .map(given -> given.array().stream().map(JsonValue::number).toList())
                 .orElse(DEFAULT_PERCENTS);
         if (!percents.stream().allMatch(percent -> percent >= 0 && percent <= 100)) {
-            throw RequestException.illegalArgument("percents must only contain non-null doubles from 0.0-100.0 inclusive");
+            throw RequestException.illegalArgument(
+                    "percents must only contain non-null doubles from 0.0-100.0 inclusive");
         }
         return new Summary.Percentiles(percents, body.bool("keyed", true));
     }

@@ -1,5 +1,9 @@
 package dev.logbridge.dsl.pipeline;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.aggregation.Aggregation;
+import dev.logbridge.dsl.aggregation.Aggregations;
+import dev.logbridge.dsl.aggregation.PipelineAggregation;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -8,10 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.aggregation.Aggregation;
-import dev.logbridge.dsl.aggregation.Aggregations;
-import dev.logbridge.dsl.aggregation.PipelineAggregation;
 
 /** Where each pipeline may stand, and the order in which those of one level run. */
 public final class PipelineRules {
@@ -68,7 +68,9 @@ public final class PipelineRules {
         String name = path.steps().get(step);
         Optional<Aggregation> found = level.find(name);
         if (found.isEmpty()) {
-            if (step == 0 || level.pipelines().stream().noneMatch(pipeline -> pipeline.name().equals(name))) {
+            if (step == 0
+                    || level.pipelines().stream()
+                            .noneMatch(pipeline -> pipeline.name().equals(name))) {
                 throw RequestException.validation("No aggregation [" + name + "] found for path [" + path.text() + "]");
             }
         } else if (step + 1 < path.steps().size()) {
@@ -98,7 +100,8 @@ public final class PipelineRules {
                 throw RequestException.validation("parent histogram of " + title + " must have min_doc_count of 0");
             }
         } else if (parent == null || !parent.spec().isMultiBucket()) {
-            throw RequestException.validation(title + " must be declared inside of another aggregation that has many buckets");
+            throw RequestException.validation(
+                    title + " must be declared inside of another aggregation that has many buckets");
         }
     }
 }

@@ -1,8 +1,5 @@
 package dev.logbridge.dsl.pipeline;
 
-import java.time.Duration;
-import java.util.Optional;
-import java.util.function.Function;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
@@ -10,8 +7,11 @@ import dev.logbridge.dsl.pipeline.SeriesFunction.MovingAverage;
 import dev.logbridge.dsl.pipeline.SeriesFunction.MovingAverage.Model;
 import dev.logbridge.dsl.script.Script;
 import dev.logbridge.dsl.time.TimeValue;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Reads the options that belong to one kind of parent pipeline. */
 final class SeriesParser {
@@ -75,7 +75,9 @@ final class SeriesParser {
                 weight(from.apply(Model.HOLT).apply("beta"), 0.1),
                 weight(seasonal.apply("gamma"), 0.3),
                 period,
-                seasonal.apply("type").map(type -> type.oneOf(Seasonality.class)).orElse(Seasonality.ADD)
+                seasonal.apply("type")
+                                .map(type -> type.oneOf(Seasonality.class))
+                                .orElse(Seasonality.ADD)
                         == Seasonality.MULT);
         settings.ifPresent(JsonObject::finish);
         return average;

@@ -35,7 +35,8 @@ final class ClassicSyntaxParser extends QueryParser {
             return SyntaxCarrier.unwrap(new ClassicSyntaxParser(defaultFuzziness, phraseSlop).parse(text));
         } catch (ParseException e) {
             Throwable cause = e.getCause() == null ? e : e.getCause();
-            String where = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
+            String where =
+                    String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
             throw ShardFailure.of("Failed to parse query [" + text + "]: " + where);
         } catch (IllegalArgumentException e) {
             throw ShardFailure.of("failed to create query: " + e.getMessage());
@@ -113,7 +114,8 @@ final class ClassicSyntaxParser extends QueryParser {
 
     /** Each clause travels as a group of one. */
     private static void add(List<BooleanClause> clauses, Syntax.Clause clause) {
-        clauses.add(new BooleanClause(new SyntaxCarrier(new Syntax.Group(List.of(clause))), BooleanClause.Occur.SHOULD));
+        clauses.add(
+                new BooleanClause(new SyntaxCarrier(new Syntax.Group(List.of(clause))), BooleanClause.Occur.SHOULD));
     }
 
     @Override

@@ -48,7 +48,8 @@ final class CompoundQueries {
         String here = "at [" + json.path() + "]";
         return Options.failingAs(
                 "x_content_parse_exception",
-                failure -> Options.isIllegalArgument(failure) || (json.isObject() && failure.reason().endsWith(here)),
+                failure -> Options.isIllegalArgument(failure)
+                        || (json.isObject() && failure.reason().endsWith(here)),
                 () -> Options.body(json, CompoundQueries::bool));
     }
 

@@ -19,7 +19,8 @@ public record Fuzziness(int oneFrom, int twoFrom) {
         if (upper.startsWith("AUTO:")) {
             String[] limits = upper.split("[:,]", -1);
             if (!upper.matches("AUTO:\\d{1,9},\\d{1,9}") || Integer.parseInt(limits[1]) > Integer.parseInt(limits[2])) {
-                throw new RequestException(400, "parse_exception", "failed to parse [" + text + "] as \"auto:int,int\"");
+                throw new RequestException(
+                        400, "parse_exception", "failed to parse [" + text + "] as \"auto:int,int\"");
             }
             return new Fuzziness(Integer.parseInt(limits[1]), Integer.parseInt(limits[2]));
         }

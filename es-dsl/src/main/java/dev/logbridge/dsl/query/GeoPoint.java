@@ -17,7 +17,9 @@ public record GeoPoint(double lat, double lon) {
     public static GeoPoint parse(JsonValue json) {
         if (json.isArray()) {
             List<JsonValue> parts = json.array();
-            if (parts.size() < 2 || parts.size() > 3 || !parts.stream().allMatch(part -> part.node().isNumber())) {
+            if (parts.size() < 2
+                    || parts.size() > 3
+                    || !parts.stream().allMatch(part -> part.node().isNumber())) {
                 throw invalid("a geo_point array must hold the numbers [lon, lat] at [" + json.path() + "]");
             }
             return new GeoPoint(parts.get(1).number(), parts.get(0).number());
@@ -68,8 +70,7 @@ public record GeoPoint(double lat, double lon) {
         }
         double turned = wrap(lat);
         boolean overPole = Math.abs(turned) > 90;
-        return new GeoPoint(
-                overPole ? Math.copySign(180, turned) - turned : turned, wrap(overPole ? lon + 180 : lon));
+        return new GeoPoint(overPole ? Math.copySign(180, turned) - turned : turned, wrap(overPole ? lon + 180 : lon));
     }
 
     /** Latitude in the high half and longitude in the low, quantised as Lucene does. The point must be valid. */
@@ -80,7 +81,8 @@ public record GeoPoint(double lat, double lon) {
 
     public static GeoPoint decode(long encoded) {
         return new GeoPoint(
-                GeoEncodingUtils.decodeLatitude((int) (encoded >> 32)), GeoEncodingUtils.decodeLongitude((int) encoded));
+                GeoEncodingUtils.decodeLatitude((int) (encoded >> 32)),
+                GeoEncodingUtils.decodeLongitude((int) encoded));
     }
 
     public String geohash(int precision) {

@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 
 /** Parses the queries on points. */
 final class GeoQueries {
-    private static final Pattern WELL_KNOWN_BOX = Pattern.compile("(?i)\\s*bbox\\s*\\(([^,]*),([^,]*),([^,]*),([^,]*)\\)\\s*");
+    private static final Pattern WELL_KNOWN_BOX =
+            Pattern.compile("(?i)\\s*bbox\\s*\\(([^,]*),([^,]*),([^,]*),([^,]*)\\)\\s*");
 
     private enum Validation {
         STRICT,
@@ -76,7 +77,8 @@ final class GeoQueries {
                     west = entry.getKey().endsWith("left") ? cell.west() : west;
                     east = entry.getKey().endsWith("right") ? cell.east() : east;
                 }
-                default -> throw GeoPoint.invalid("failed to parse bounding box. unexpected field [" + entry.getKey() + "]");
+                default ->
+                    throw GeoPoint.invalid("failed to parse bounding box. unexpected field [" + entry.getKey() + "]");
             }
         }
         if (!Double.isFinite(north + south + west + east)) {
@@ -121,7 +123,9 @@ final class GeoQueries {
         return query(body, (json, validation) -> {
             JsonObject shape = json.object();
             var corners = new ArrayList<GeoPoint>();
-            Options.value(shape, "points").array().forEach(point -> corners.add(checked(GeoPoint.parse(point), validation)));
+            Options.value(shape, "points")
+                    .array()
+                    .forEach(point -> corners.add(checked(GeoPoint.parse(point), validation)));
             shape.finish();
             if (!corners.isEmpty() && !corners.getFirst().equals(corners.getLast())) {
                 corners.add(corners.getFirst());

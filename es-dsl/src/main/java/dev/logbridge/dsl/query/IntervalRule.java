@@ -58,6 +58,8 @@ public sealed interface IntervalRule {
     }
 
     private static List<IntervalRule> parts(JsonObject body) {
-        return body.require("intervals").array().stream().map(part -> parse(part.object())).toList();
+        return body.require("intervals").array().stream()
+                .map(part -> parse(part.object()))
+                .toList();
     }
 }

@@ -21,12 +21,32 @@ public record MatchOptions(
         boolean synonymPhrases) {
 
     public MatchOptions lenientUnlessSet(boolean fallback) {
-        return new MatchOptions(mode, operator, minimumShouldMatch, analyzer, slop, fuzziness, expansion, lenient == null ? fallback : lenient, zeroTerms, synonymPhrases);
+        return new MatchOptions(
+                mode,
+                operator,
+                minimumShouldMatch,
+                analyzer,
+                slop,
+                fuzziness,
+                expansion,
+                lenient == null ? fallback : lenient,
+                zeroTerms,
+                synonymPhrases);
     }
 
     /** For one part of a Lucene string, to which the string's {@code minimum_should_match} does not apply. */
     public MatchOptions forPart(Mode partMode, @Nullable String partAnalyzer, int partSlop) {
-        return new MatchOptions(partMode, operator, null, partAnalyzer, partSlop, fuzziness, expansion, lenient, zeroTerms, synonymPhrases);
+        return new MatchOptions(
+                partMode,
+                operator,
+                null,
+                partAnalyzer,
+                partSlop,
+                fuzziness,
+                expansion,
+                lenient,
+                zeroTerms,
+                synonymPhrases);
     }
 
     public enum Mode {

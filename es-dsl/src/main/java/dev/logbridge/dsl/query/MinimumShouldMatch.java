@@ -17,7 +17,8 @@ public record MinimumShouldMatch(List<Rule> rules) {
             return new MinimumShouldMatch(List.of(rule(-1, text.strip())));
         }
         var rules = new ArrayList<Rule>();
-        for (String condition : text.strip().replaceAll("\\s+", " ").replaceAll(" ?< ?", "<").split(" ", -1)) {
+        for (String condition :
+                text.strip().replaceAll("\\s+", " ").replaceAll(" ?< ?", "<").split(" ", -1)) {
             String[] sides = condition.split("<", -1);
             rules.add(rule(number(sides[0]), sides.length == 2 ? sides[1] : ""));
         }

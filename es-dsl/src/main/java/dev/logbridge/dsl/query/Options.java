@@ -48,7 +48,8 @@ final class Options {
     }
 
     static boolean isIllegalArgument(RequestException failure) {
-        return failure.type().equals("illegal_argument_exception") || failure.type().equals("number_format_exception");
+        return failure.type().equals("illegal_argument_exception")
+                || failure.type().equals("number_format_exception");
     }
 
     /** Reads {@code {field: {valueKey: value, options}}}, or the short form {@code {field: value}}. */
@@ -115,7 +116,8 @@ final class Options {
         if (top.matches()) {
             return Math.min(Integer.parseInt(top.group(1)), QueryParser.MAX_CLAUSES);
         }
-        if (!Set.of("constant_score", "constant_score_boolean", "scoring_boolean").contains(method)) {
+        if (!Set.of("constant_score", "constant_score_boolean", "scoring_boolean")
+                .contains(method)) {
             throw ShardFailure.of("failed to create query: Failed to parse rewrite_method [" + method + "]");
         }
         return Query.ALL_TERMS;
@@ -124,8 +126,8 @@ final class Options {
     static int atLeast(int least, JsonObject body, String key, int fallback) {
         int value = body.intValue(key, fallback);
         if (value < least) {
-            throw RequestException.illegalArgument(
-                    "[" + key + "] must be at least " + least + " at [" + body.value().path() + "]");
+            throw RequestException.illegalArgument("[" + key + "] must be at least " + least + " at ["
+                    + body.value().path() + "]");
         }
         return value;
     }
@@ -146,7 +148,9 @@ final class Options {
     /** A name that Elasticsearch looks up among an enum's constants, which makes a wrong one an illegal argument. */
     static <E extends Enum<E>> E constant(JsonObject body, String key, E fallback) {
         try {
-            return body.get(key).map(name -> name.oneOf(fallback.getDeclaringClass())).orElse(fallback);
+            return body.get(key)
+                    .map(name -> name.oneOf(fallback.getDeclaringClass()))
+                    .orElse(fallback);
         } catch (RequestException e) {
             throw RequestException.illegalArgument(e.reason());
         }

@@ -54,7 +54,11 @@ public sealed interface Query {
         }
     }
 
-    record Nested(String path, Query query, boolean ignoreUnmapped, @Nullable InnerHits innerHits) implements Query {}
+    record Nested(
+            String path,
+            Query query,
+            boolean ignoreUnmapped,
+            @Nullable InnerHits innerHits) implements Query {}
 
     record Term(String field, Scalar value, boolean caseInsensitive) implements Query {}
 
@@ -78,8 +82,7 @@ public sealed interface Query {
             String field,
             List<Scalar> values,
             @Nullable String minimumField,
-            @Nullable Script minimumScript)
-            implements Query {
+            @Nullable Script minimumScript) implements Query {
         public TermsSet {
             values = List.copyOf(values);
         }

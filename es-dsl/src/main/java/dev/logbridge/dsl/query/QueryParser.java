@@ -61,7 +61,10 @@ public final class QueryParser {
         String type = clauses.firstEntry().getKey();
         return switch (type) {
             case "match_all" ->
-                Options.failingAs("parsing_exception", Options::isIllegalArgument, () -> Options.body(body, _ -> Query.MATCH_ALL));
+                Options.failingAs(
+                        "parsing_exception",
+                        Options::isIllegalArgument,
+                        () -> Options.body(body, _ -> Query.MATCH_ALL));
             case "match_none" -> Options.body(body, _ -> Query.MATCH_NONE);
             case "bool" -> CompoundQueries.bool(body);
             case "constant_score" -> Options.body(body, options -> parse(options.require("filter")));

@@ -27,5 +27,6 @@ public record StringOptions(
     }
 
     /** @param keepGaps removed stop words leave gaps in a phrase */
-    public record Quotes(@Nullable String analyzer, @Nullable String fieldSuffix, boolean keepGaps) {}
+    public record Quotes(
+            @Nullable String analyzer, @Nullable String fieldSuffix, boolean keepGaps) {}
 }

@@ -84,7 +84,8 @@ final class StringQueries {
         if (flags.text().isEmpty()) {
             return -1;
         }
-        boolean none = List.of(flags.text().toUpperCase(Locale.ROOT).split("\\|", -1)).contains("NONE");
+        boolean none =
+                List.of(flags.text().toUpperCase(Locale.ROOT).split("\\|", -1)).contains("NONE");
         return none ? 0 : Options.flags(flags.text(), SIMPLE_FLAGS);
     }
 

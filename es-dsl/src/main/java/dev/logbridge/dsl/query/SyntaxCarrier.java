@@ -26,7 +26,8 @@ final class SyntaxCarrier extends org.apache.lucene.search.Query {
         return switch (query) {
             case SyntaxCarrier carrier -> carrier.syntax;
             case BoostQuery boost -> new Syntax.Boosted(unwrap(boost.getQuery(), depth));
-            case BooleanQuery bool when !bool.clauses().isEmpty() -> {
+            case BooleanQuery bool
+            when !bool.clauses().isEmpty() -> {
                 BooleanClause first = bool.clauses().getFirst();
                 yield first.isProhibited()
                         ? new Syntax.Negated(unwrap(first.getQuery(), depth + 1))

@@ -47,10 +47,13 @@ final class TextQueries {
     static Mode mode(JsonObject body) {
         String name = body.text("type", "best_fields");
         return Arrays.stream(Mode.values())
-                .filter(mode -> mode.name().toLowerCase(Locale.ROOT).equals(name.equals("boolean") ? "best_fields" : name))
+                .filter(mode ->
+                        mode.name().toLowerCase(Locale.ROOT).equals(name.equals("boolean") ? "best_fields" : name))
                 .findFirst()
                 .orElseThrow(() -> new RequestException(
-                        400, "parse_exception", "failed to parse [multi_match] query type [" + name + "]. unknown type."));
+                        400,
+                        "parse_exception",
+                        "failed to parse [multi_match] query type [" + name + "]. unknown type."));
     }
 
     /** Each single-field query takes only the options that its mode uses, and {@code multi_match} takes them all. */
@@ -59,9 +62,14 @@ final class TextQueries {
         boolean plain = all || mode == Mode.BEST_FIELDS;
         body.refuse("cutoff_frequency");
         int maxTerms = all || mode != Mode.PHRASE
-                ? Options.atLeast(mode == Mode.PHRASE_PREFIX && !all ? 0 : 1, body, "max_expansions", FuzzyQuery.defaultMaxExpansions)
+                ? Options.atLeast(
+                        mode == Mode.PHRASE_PREFIX && !all ? 0 : 1,
+                        body,
+                        "max_expansions",
+                        FuzzyQuery.defaultMaxExpansions)
                 : 0;
-        int fuzzyTerms = words ? Options.maxTerms(body, "fuzzy_rewrite", Math.min(maxTerms, QueryParser.MAX_CLAUSES)) : 0;
+        int fuzzyTerms =
+                words ? Options.maxTerms(body, "fuzzy_rewrite", Math.min(maxTerms, QueryParser.MAX_CLAUSES)) : 0;
         return new MatchOptions(
                 mode,
                 words ? Options.constant(body, "operator", Operator.OR) : Operator.OR,

@@ -1,13 +1,13 @@
 package dev.logbridge.dsl.script;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.script.PainlessParser.BlockContext;
 import dev.logbridge.dsl.script.PainlessParser.DeclarationContext;
 import dev.logbridge.dsl.script.PainlessParser.ExpressionContext;
 import dev.logbridge.dsl.script.PainlessParser.ParameterContext;
 import dev.logbridge.dsl.script.PainlessParser.StatementContext;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree's statements into {@link Statement}s. */
 final class StatementBuilder {

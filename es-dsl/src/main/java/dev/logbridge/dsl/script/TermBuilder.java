@@ -1,9 +1,9 @@
 package dev.logbridge.dsl.script;
 
-import java.util.List;
-import java.util.Map;
 import dev.logbridge.dsl.script.PainlessParser.ArgumentsContext;
 import dev.logbridge.dsl.script.PainlessParser.ExpressionContext;
+import java.util.List;
+import java.util.Map;
 import org.antlr.v4.runtime.Token;
 
 /** Turns the parse tree's expressions into {@link Term}s. */

@@ -1,7 +1,7 @@
 package dev.logbridge.dsl.search;
 
-import java.util.function.Supplier;
 import dev.logbridge.dsl.RequestException;
+import java.util.function.Supplier;
 
 /** Elasticsearch reads different parts of a search with different parsers, and each has its own error type. */
 final class ErrorTypes {

@@ -1,8 +1,8 @@
 package dev.logbridge.dsl.search;
 
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
+import org.jspecify.annotations.Nullable;
 
 /** An entry of {@code fields} or {@code docvalue_fields}. */
 public record FieldRequest(String pattern, @Nullable String format, boolean includeUnmapped) {

@@ -1,14 +1,14 @@
 package dev.logbridge.dsl.search;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.highlight.Highlight;
 import dev.logbridge.dsl.script.Script;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What each hit carries, for a search, {@code top_hits} and {@code inner_hits} alike.
@@ -44,7 +44,8 @@ public record HitOptions(
         }
         Optional<List<String>> stored = object.get("stored_fields").map(JsonValue::texts);
         List<String> storedNames = stored.orElse(List.of());
-        List<ScriptField> scriptFields = object.get("script_fields").map(HitOptions::scriptFields).orElse(List.of());
+        List<ScriptField> scriptFields =
+                object.get("script_fields").map(HitOptions::scriptFields).orElse(List.of());
         List<FieldRequest> fields = fieldRequests(object, "fields");
         SourceFilter source = object.get("_source")
                 .map(SourceFilter::parse)
@@ -76,7 +77,15 @@ public record HitOptions(
         List<FieldRequest> extended = new ArrayList<>(docValueFields);
         extended.add(new FieldRequest(field, null, false));
         return new HitOptions(
-                source, identified, storedFields, extended, fields, scriptFields, highlight, version, seqNoPrimaryTerm,
+                source,
+                identified,
+                storedFields,
+                extended,
+                fields,
+                scriptFields,
+                highlight,
+                version,
+                seqNoPrimaryTerm,
                 trackScores);
     }
 

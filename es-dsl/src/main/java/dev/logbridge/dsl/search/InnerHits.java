@@ -1,13 +1,18 @@
 package dev.logbridge.dsl.search;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A page of further hits under each hit: the rest of its collapsed group, or its matching nested elements. */
 public record InnerHits(
-        @Nullable String name, int from, int size, List<Sort> sort, HitOptions options, @Nullable String collapseField) {
+        @Nullable String name,
+        int from,
+        int size,
+        List<Sort> sort,
+        HitOptions options,
+        @Nullable String collapseField) {
     private static final int DEFAULT_SIZE = 3;
 
     public InnerHits {

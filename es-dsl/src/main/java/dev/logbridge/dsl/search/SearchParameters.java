@@ -1,9 +1,5 @@
 package dev.logbridge.dsl.search;
 
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
@@ -11,6 +7,10 @@ import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.Query;
 import dev.logbridge.dsl.query.QueryParser;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The URL's part of a search.
@@ -23,7 +23,14 @@ public record SearchParameters(Map<String, String> values, boolean totalAsNumber
             List.of("q", "df", "analyzer", "analyze_wildcard", "default_operator", "lenient");
 
     private static final List<String> SAME_IN_BODY = List.of(
-            "from", "size", "timeout", "terminate_after", "explain", "version", "seq_no_primary_term", "track_scores",
+            "from",
+            "size",
+            "timeout",
+            "terminate_after",
+            "explain",
+            "version",
+            "seq_no_primary_term",
+            "track_scores",
             "track_total_hits");
     private static final List<String> LISTS = List.of("stored_fields", "docvalue_fields", "stats");
 
@@ -74,10 +81,12 @@ public record SearchParameters(Map<String, String> values, boolean totalAsNumber
         String text = values.getOrDefault(name, "0");
         try {
             if (Integer.parseInt(text) < 0) {
-                throw RequestException.illegalArgument("[" + name + "] parameter cannot be negative, found [" + text + "]");
+                throw RequestException.illegalArgument(
+                        "[" + name + "] parameter cannot be negative, found [" + text + "]");
             }
         } catch (NumberFormatException _) {
-            throw RequestException.illegalArgument("Failed to parse int parameter [" + name + "] with value [" + text + "]");
+            throw RequestException.illegalArgument(
+                    "Failed to parse int parameter [" + name + "] with value [" + text + "]");
         }
     }
 

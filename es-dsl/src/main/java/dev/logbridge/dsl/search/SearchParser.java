@@ -1,9 +1,5 @@
 package dev.logbridge.dsl.search;
 
-import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonObject;
@@ -16,6 +12,10 @@ import dev.logbridge.dsl.query.Query;
 import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.dsl.script.RuntimeField;
 import dev.logbridge.dsl.time.TimeValue;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the bodies of {@code _search} and {@code _count}. */
 public final class SearchParser {
@@ -29,7 +29,10 @@ public final class SearchParser {
         refuseWhatNeedsScores(object);
         object.ignore("stats");
         Query inBody = object.get("query").map(QueryParser::parse).orElse(Query.MATCH_ALL);
-        Duration scroll = parameters.get("scroll").map(text -> TimeValue.parse(text, "scroll")).orElse(null);
+        Duration scroll = parameters
+                .get("scroll")
+                .map(text -> TimeValue.parse(text, "scroll"))
+                .orElse(null);
         var request = new SearchRequest(
                 parameters.query().orElse(inBody),
                 object.get("post_filter").map(QueryParser::parse).orElse(Query.MATCH_ALL),
@@ -106,7 +109,8 @@ public final class SearchParser {
         }
         if (totalAsNumber && limit != Integer.MAX_VALUE && limit != -1) {
             throw RequestException.illegalArgument(
-                    "[rest_total_hits_as_int] cannot be used if the tracking of total hits is not accurate, got " + limit);
+                    "[rest_total_hits_as_int] cannot be used if the tracking of total hits is not accurate, got "
+                            + limit);
         }
         return limit == Integer.MAX_VALUE ? SearchRequest.COUNT_ALL : limit;
     }
@@ -143,7 +147,8 @@ public final class SearchParser {
     private static List<SearchRequest.IndexBoost> indexBoosts(JsonValue value) {
         return value.oneOrMany().stream()
                 .flatMap(entry -> entry.object().rest().entrySet().stream())
-                .map(boost -> new SearchRequest.IndexBoost(boost.getKey(), (float) boost.getValue().number()))
+                .map(boost -> new SearchRequest.IndexBoost(
+                        boost.getKey(), (float) boost.getValue().number()))
                 .toList();
     }
 
@@ -151,7 +156,9 @@ public final class SearchParser {
         return ErrorTypes.asContentError(() -> {
             JsonObject object = value.object();
             var slice = new SearchRequest.Slice(
-                    object.text("field", "_id"), object.require("id").intValue(), object.require("max").intValue());
+                    object.text("field", "_id"),
+                    object.require("id").intValue(),
+                    object.require("max").intValue());
             object.finish();
             if (slice.max() <= 1 || slice.id() < 0 || slice.id() >= slice.max()) {
                 throw value.invalid("[max] must be greater than 1 and than [id], which must not be negative");

@@ -1,13 +1,13 @@
 package dev.logbridge.dsl.search;
 
-import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.Scalar;
 import dev.logbridge.dsl.aggregation.Aggregations;
 import dev.logbridge.dsl.query.Query;
 import dev.logbridge.dsl.script.RuntimeField;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A search, with its URL parameters folded in.

@@ -1,11 +1,11 @@
 package dev.logbridge.dsl.search;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.Scalar;
 import dev.logbridge.dsl.query.GeoPoint;
 import dev.logbridge.dsl.query.Query;
 import dev.logbridge.dsl.script.Script;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One entry of a request's {@code sort}. */
 public sealed interface Sort {
@@ -28,8 +28,12 @@ public sealed interface Sort {
             @Nullable Nested nested)
             implements Sort {}
 
-    record ByScript(Script script, ScriptType type, boolean descending, @Nullable Mode mode, @Nullable Nested nested)
-            implements Sort {}
+    record ByScript(
+            Script script,
+            ScriptType type,
+            boolean descending,
+            @Nullable Mode mode,
+            @Nullable Nested nested) implements Sort {}
 
     record ByDistance(
             String field,

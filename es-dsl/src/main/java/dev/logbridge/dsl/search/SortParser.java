@@ -1,10 +1,5 @@
 package dev.logbridge.dsl.search;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
@@ -13,6 +8,11 @@ import dev.logbridge.dsl.query.GeoPoint;
 import dev.logbridge.dsl.query.Query;
 import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.dsl.script.Script;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code sort}: a name, an object of names with their options, or a list of either. */
 public final class SortParser {
@@ -71,7 +71,8 @@ public final class SortParser {
     }
 
     private static Sort byScore(JsonObject options) {
-        var sort = new Sort.ByScore(options.get("order").map(SortParser::isDescending).orElse(true));
+        var sort = new Sort.ByScore(
+                options.get("order").map(SortParser::isDescending).orElse(true));
         options.finish();
         return sort;
     }
@@ -83,7 +84,9 @@ public final class SortParser {
                 options.get("missing").map(JsonValue::scalar).orElse(null),
                 mode(options),
                 options.get("unmapped_type").map(JsonValue::text).orElse(null),
-                options.get("numeric_type").map(type -> type.oneOf(Sort.NumericType.class)).orElse(null),
+                options.get("numeric_type")
+                        .map(type -> type.oneOf(Sort.NumericType.class))
+                        .orElse(null),
                 options.get("format").map(JsonValue::text).orElse(null),
                 nested(options));
         options.finish();
@@ -147,7 +150,8 @@ public final class SortParser {
         Optional<JsonValue> oldPath = options.get("nested_path");
         Optional<JsonValue> oldFilter = options.get("nested_filter");
         if (nested.isEmpty()) {
-            return oldPath.map(path -> new Sort.Nested(path.text(), filter(oldFilter), null)).orElse(null);
+            return oldPath.map(path -> new Sort.Nested(path.text(), filter(oldFilter), null))
+                    .orElse(null);
         }
         if (oldPath.isPresent() || oldFilter.isPresent()) {
             throw options.value().invalid("[nested] cannot be combined with [nested_path] or [nested_filter]");

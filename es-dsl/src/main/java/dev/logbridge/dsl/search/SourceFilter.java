@@ -1,10 +1,10 @@
 package dev.logbridge.dsl.search;
 
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import dev.logbridge.dsl.JsonObject;
-import dev.logbridge.dsl.JsonValue;
 
 /** Which parts of a source to return. Patterns are dotted paths with {@code *}; no includes means everything. */
 public record SourceFilter(boolean enabled, List<String> includes, List<String> excludes) {
@@ -45,10 +45,15 @@ public record SourceFilter(boolean enabled, List<String> includes, List<String> 
     }
 
     private static List<String> patterns(JsonObject object, String key, String oldKey) {
-        return object.get(key).or(() -> object.get(oldKey)).map(JsonValue::texts).orElse(List.of());
+        return object.get(key)
+                .or(() -> object.get(oldKey))
+                .map(JsonValue::texts)
+                .orElse(List.of());
     }
 
     private static List<String> split(Optional<String> list) {
-        return list.filter(text -> !text.isEmpty()).map(text -> List.of(text.split(","))).orElse(List.of());
+        return list.filter(text -> !text.isEmpty())
+                .map(text -> List.of(text.split(",")))
+                .orElse(List.of());
     }
 }

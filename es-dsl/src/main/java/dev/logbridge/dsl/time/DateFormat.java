@@ -142,7 +142,8 @@ public final class DateFormat {
         try {
             return notations.getFirst().format(time, zone);
         } catch (DateTimeException e) {
-            throw RequestException.illegalArgument("cannot print [" + time + "] as [" + pattern + "]: " + e.getMessage());
+            throw RequestException.illegalArgument(
+                    "cannot print [" + time + "] as [" + pattern + "]: " + e.getMessage());
         }
     }
 

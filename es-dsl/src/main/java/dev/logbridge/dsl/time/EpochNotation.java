@@ -34,7 +34,8 @@ enum EpochNotation implements Notation {
                 .movePointRight(fractionDigits)
                 .divideAndRemainder(NANOS_PER_SECOND);
         try {
-            Instant time = Instant.ofEpochSecond(split[0].longValueExact(), split[1].longValue() - (toLastNano ? 1 : 0));
+            Instant time =
+                    Instant.ofEpochSecond(split[0].longValueExact(), split[1].longValue() - (toLastNano ? 1 : 0));
             // Elasticsearch 7.10 takes the count as a reading of the zone's own clock.
             return time.atZone(ZoneOffset.UTC).withZoneSameLocal(zone).toInstant();
         } catch (DateTimeException | ArithmeticException _) {

@@ -115,7 +115,8 @@ final class NamedNotations {
                 case 'H' -> number(builder, ChronoField.HOUR_OF_DAY, 2, padded);
                 case 'm' -> number(builder, ChronoField.MINUTE_OF_HOUR, 2, padded);
                 case 's' -> number(builder, ChronoField.SECOND_OF_MINUTE, 2, padded);
-                case 'f' -> builder.appendFraction(ChronoField.NANO_OF_SECOND, printing ? 3 : 1, printing ? 3 : 9, true);
+                case 'f' ->
+                    builder.appendFraction(ChronoField.NANO_OF_SECOND, printing ? 3 : 1, printing ? 3 : 9, true);
                 case 'F' -> builder.appendFraction(ChronoField.NANO_OF_SECOND, printing ? 3 : 1, 9, true);
                 case 'c' -> {
                     if (!printing) {

@@ -1,12 +1,12 @@
 package dev.logbridge.dsl.time;
 
-import java.time.Instant;
-import java.util.Random;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,7 +16,8 @@ class DateFormatTest {
     void theFastPathAgreesWithTheGeneralOne() {
         var random = new Random(1);
         for (int i = 0; i < 20_000; i++) {
-            OffsetDateTime time = Instant.ofEpochSecond(random.nextLong(-9_000_000_000L, 9_000_000_000L), random.nextInt(1_000_000_000))
+            OffsetDateTime time = Instant.ofEpochSecond(
+                            random.nextLong(-9_000_000_000L, 9_000_000_000L), random.nextInt(1_000_000_000))
                     .atOffset(ZoneOffset.ofTotalSeconds(random.nextInt(-24, 25) * 1800));
             char[] text = (" " + DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time)).toCharArray();
             if (random.nextBoolean()) {
@@ -41,7 +42,8 @@ class DateFormatTest {
         "epoch_millis||date, 1609596245120.0345"
     })
     void prints(String pattern, String expected) {
-        assertThat(DateFormat.of(pattern).format(Instant.parse("2021-01-02T14:04:05.1200345Z"), Zones.parse("Europe/Berlin")))
+        assertThat(DateFormat.of(pattern)
+                        .format(Instant.parse("2021-01-02T14:04:05.1200345Z"), Zones.parse("Europe/Berlin")))
                 .isEqualTo(expected);
     }
 }

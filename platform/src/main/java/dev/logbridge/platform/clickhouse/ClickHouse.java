@@ -47,6 +47,11 @@ public final class ClickHouse implements AutoCloseable {
             Map.entry("compile_expressions", "0"),
             Map.entry("compile_aggregate_expressions", "0"),
             Map.entry("compile_sort_description", "0"),
+            Map.entry("optimize_use_projections", "0"),
+            Map.entry("use_statistics", "0"),
+            Map.entry("optimize_extract_common_expressions", "0"),
+            Map.entry("optimize_and_compare_chain", "0"),
+            Map.entry("log_processors_profiles", "0"),
             Map.entry("use_query_condition_cache", "0"));
 
     private final Client client;

@@ -58,7 +58,7 @@ record PlacedBlock(RowBlock block, long[] times, Map<Slot, ValueBuffer> buffers,
         if (buffer.owners != null) {
             buffers.put(buffer.owners.slot, buffer.owners);
         }
-        if (buffer.hasIrregularTokens()) {
+        if (buffer.hasIrregularTokens() || (isList && list.type() == FieldType.STRING && buffer.mayRepeatInARow())) {
             facts.add(buffer.slot.as(Slot.Shape.MARK));
         }
     }

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The values that one block of logs gave to one field under one type, in the order of their rows. */
 final class ValueBuffer {
+    private static final int LONG_LIST = 32;
+
     final Slot slot;
     final StringPool strings = new StringPool();
     /** Another type or scope of the same field. */
@@ -90,6 +92,18 @@ final class ValueBuffer {
         for (int i = 1; i < count; i++) {
             if (rows[i] == rows[i - 1]) {
                 return true;
+            }
+        }
+        return false;
+    }
+
+    /** Gives up, saying yes, on a long list. */
+    boolean mayRepeatInARow() {
+        for (int i = 1; i < count; i++) {
+            for (int earlier = i - 1; earlier >= 0 && rows[earlier] == rows[i]; earlier--) {
+                if (values[earlier] == values[i] || i - earlier > LONG_LIST) {
+                    return true;
+                }
             }
         }
         return false;

@@ -33,7 +33,7 @@ record ExpressionSql(RowContext row) {
             case Expression.Stretch stretch -> stretch(stretch);
             case Expression.Reduce(Expression.Reduction reduction, Expression values) -> reduce(reduction, compile(values), type);
             case Expression.Nth(Expression values, Expression index) -> nth(compile(values), compile(index).extreme(false));
-            case Expression.Distinct(Expression values) -> distinct(compile(values));
+            case Expression.Distinct(Expression values) -> distinct(values);
             case Expression.Where(Expression values, Test test) -> lambdas.filter(compile(values), value -> TestSql.apply(test, value));
             case Expression.OrElse(Expression values, Expression fallback) -> orElse(compile(values), compile(fallback));
             case Expression.Required(Expression values, String message) -> required(compile(values), message);
@@ -56,8 +56,12 @@ record ExpressionSql(RowContext row) {
         };
     }
 
-    static Values distinct(Values values) {
-        return values.isList() ? Values.list(Fn.arrayDistinct.of(values.sql()), values.type()) : values;
+    private Values distinct(Expression expression) {
+        Values values = compile(expression);
+        boolean needless = !values.isList()
+                || expression instanceof Expression.Distinct
+                || (expression instanceof Expression.Field field && row.fields().neverRepeats(field));
+        return needless ? values : Values.list(Fn.arrayDistinct.of(values.sql()), values.type());
     }
 
     static Values reduce(Expression.Reduction reduction, Values values, ValueType type) {

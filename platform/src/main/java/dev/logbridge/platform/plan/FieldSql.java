@@ -21,6 +21,14 @@ record FieldSql(RowContext row, FieldResolver resolver) {
         return Values.concat(accesses(field).stream().map(access -> read(access, field.readAs())).toList(), field.type());
     }
 
+    /** Whether no log holds one of the field's values twice. */
+    boolean neverRepeats(Expression.Field field) {
+        return field.readAs() == FieldType.STRING
+                && accesses(field).stream()
+                        .map(Access::slot)
+                        .allMatch(slot -> slot.type() == FieldType.STRING && !resolver.seen(slot.as(Slot.Shape.MARK)));
+    }
+
     /** Tests each slot on its own, which keeps every one in its cheapest form. */
     Sql matches(Expression.Field field, Test test) {
         return Sql.or(accesses(field).stream().map(access -> matches(access, field.readAs(), test)).toList());

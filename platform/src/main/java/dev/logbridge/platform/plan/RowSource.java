@@ -34,9 +34,9 @@ final class RowSource {
     private void apply(Step step) {
         switch (step) {
             case Step.GroupBy(Expression expression) -> {
-                Values values = row.values(expression);
+                Values values = row.values(new Expression.Distinct(expression));
                 if (values.isList()) {
-                    row = row.withKey(Values.one(expand(ExpressionSql.distinct(values).sql()), values.type()));
+                    row = row.withKey(Values.one(expand(values.sql()), values.type()));
                 } else {
                     select.where(values.present());
                     row = row.withKey(values);

@@ -1,5 +1,8 @@
 package dev.logbridge.platform.read;
 
+import dev.logbridge.platform.query.GroupedQuery;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.Aggregate;
 import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.QueryListener;
@@ -25,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends the statements of one caller, within that caller's time. */
 record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener listener) {
-    private static final Map<String, String> SMALL = Map.of("max_threads", "1");
+    private static final Map<String, String> SMALL = Map.of("max_threads", "1", "optimize_move_to_prewhere", "0");
+    /** Lets ClickHouse count whole granules from its primary index, which is only worth trying for a bare count. */
+    private static final Map<String, String> COUNTING = Map.of("optimize_use_projections", "1");
 
     /**
      * Plans against the tables as they are, and again with a guard if rows arrived while the statement ran.
@@ -60,12 +65,19 @@ record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener 
         }
     }
 
+    private static boolean isCount(PlatformQuery query) {
+        return query instanceof GroupedQuery grouped
+                && grouped.steps().isEmpty()
+                && grouped.calculations().stream().allMatch(calculation -> calculation.filter().equals(Filter.ALL)
+                        && (calculation.aggregate() instanceof Aggregate.Count || calculation.aggregate() instanceof Aggregate.ValueCount));
+    }
+
     private static long indexDrops(List<TableView> tables) {
         return tables.stream().mapToLong(table -> table.table().indexDrops()).sum();
     }
 
     private List<List<Value>> send(PlatformQuery query, String text, boolean small) {
-        var settings = new HashMap<>(small ? SMALL : Map.of());
+        var settings = new HashMap<>(small ? SMALL : isCount(query) ? COUNTING : Map.of());
         if (deadline != null) {
             long millis = Duration.between(Instant.now(), deadline).toMillis();
             if (millis <= 0) {

@@ -27,7 +27,7 @@ public final class Layout {
     public static final Sql.Name RETIRED_AT = new Sql.Name("retired_at");
 
     private static final String DURABLE = "fsync_after_insert = 1, fsync_part_directory = 1,"
-            + " min_rows_to_fsync_after_merge = 1, auto_statistics_types = '', old_parts_lifetime = 30";
+            + " min_rows_to_fsync_after_merge = 1, auto_statistics_types = '', old_parts_lifetime = 1";
     private static final String BY_ARRIVAL = "PARTITION BY bitShiftRight(seq, " + Sequences.DAY_SHIFT + ")";
     /** Merging is most of what ingest costs, so it waits for many parts, and tidies a day once that is over. */
     private static final String LOG_SETTINGS = DURABLE

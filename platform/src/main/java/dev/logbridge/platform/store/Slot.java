@@ -27,7 +27,7 @@ public record Slot(String scope, String field, FieldType type, Shape shape) {
         OWNERS,
         /** The table's sort key. For nanoseconds, it holds milliseconds beside the {@code SINGLE} slot. */
         KEY,
-        /** Holds nothing, and records a fact. For tokens: some were stacked or escaped. */
+        /** Holds nothing, and records a fact. For tokens: some were stacked or escaped. For strings: a log may hold one twice. */
         MARK
     }
 
