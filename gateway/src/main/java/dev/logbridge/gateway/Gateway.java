@@ -1,14 +1,5 @@
 package dev.logbridge.gateway;
 
-import dev.logbridge.platform.ClickHousePlatform;
-import dev.logbridge.translator.index.IndexCatalog;
-import dev.logbridge.platform.Platform;
-import dev.logbridge.platform.PlatformException;
-import dev.logbridge.platform.PlatformSettings;
-import java.net.URI;
-import java.nio.file.Path;
-import java.time.Clock;
-import java.util.Objects;
 import dev.logbridge.gateway.api.Routes;
 import dev.logbridge.gateway.config.Config;
 import dev.logbridge.gateway.dialect.DocumentTypes;
@@ -16,7 +7,16 @@ import dev.logbridge.gateway.engine.EmbeddedEngine;
 import dev.logbridge.gateway.engine.EngineLibrary;
 import dev.logbridge.gateway.server.Dispatcher;
 import dev.logbridge.gateway.server.HttpServer;
+import dev.logbridge.platform.ClickHousePlatform;
+import dev.logbridge.platform.Platform;
+import dev.logbridge.platform.PlatformException;
+import dev.logbridge.platform.PlatformSettings;
+import dev.logbridge.translator.index.IndexCatalog;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Objects;
 
 /** A running Logbridge. Its parts start from the store upwards and stop in the opposite order. */
 public final class Gateway implements AutoCloseable {

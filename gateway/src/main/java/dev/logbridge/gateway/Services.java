@@ -1,5 +1,7 @@
 package dev.logbridge.gateway;
 
+import dev.logbridge.gateway.config.Config;
+import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.translator.document.DocumentServices;
 import dev.logbridge.translator.index.IndexCatalog;
@@ -9,8 +11,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import dev.logbridge.gateway.config.Config;
-import dev.logbridge.gateway.dialect.Dialect;
 
 /** Builds and holds the services that the routes share. */
 public final class Services implements AutoCloseable {

@@ -1,9 +1,7 @@
 package dev.logbridge.platform;
 
-import dev.logbridge.platform.clickhouse.DatabaseLock;
-import java.util.stream.Stream;
-import java.util.concurrent.CountDownLatch;
 import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.clickhouse.DatabaseLock;
 import dev.logbridge.platform.ingest.Ingest;
 import dev.logbridge.platform.read.Reader;
 import dev.logbridge.platform.store.Catalog;
@@ -18,7 +16,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,7 +36,12 @@ public final class ClickHousePlatform implements Platform {
     private final List<Thread> background = new ArrayList<>();
     private final CountDownLatch closing = new CountDownLatch(1);
 
-    private ClickHousePlatform(ClickHouse clickHouse, DatabaseLock lock, PlatformSettings settings, Indexer.Recovery recovery, Clock clock) {
+    private ClickHousePlatform(
+            ClickHouse clickHouse,
+            DatabaseLock lock,
+            PlatformSettings settings,
+            Indexer.Recovery recovery,
+            Clock clock) {
         this.clickHouse = clickHouse;
         this.lock = lock;
         catalog = new Catalog(clickHouse);
@@ -92,7 +97,10 @@ public final class ClickHousePlatform implements Platform {
 
     @Override
     public List<Namespace> namespaces() {
-        return catalog.tenants().stream().map(Catalog.Tenant::namespace).sorted(Comparator.comparing(Namespace::name)).toList();
+        return catalog.tenants().stream()
+                .map(Catalog.Tenant::namespace)
+                .sorted(Comparator.comparing(Namespace::name))
+                .toList();
     }
 
     @Override
@@ -112,7 +120,11 @@ public final class ClickHousePlatform implements Platform {
 
     @Override
     public void refresh(Collection<Namespace> namespaces) {
-        ingest.flush(namespaces.stream().flatMap(namespace -> catalog.find(namespace).stream()).map(Catalog.Tenant::table).distinct().toList());
+        ingest.flush(namespaces.stream()
+                .flatMap(namespace -> catalog.find(namespace).stream())
+                .map(Catalog.Tenant::table)
+                .distinct()
+                .toList());
     }
 
     @Override
@@ -142,7 +154,8 @@ public final class ClickHousePlatform implements Platform {
     public TuningReport tuning() {
         return new TuningReport(
                 reader.tuner().pending() + reader.rollups().pending(),
-                Stream.concat(reader.tuner().items().stream(), reader.rollups().items().stream()).toList(),
+                Stream.concat(reader.tuner().items().stream(), reader.rollups().items().stream())
+                        .toList(),
                 reader.tuner().rules());
     }
 
@@ -158,7 +171,8 @@ public final class ClickHousePlatform implements Platform {
             return;
         }
         closing.countDown();
-        try (clickHouse; lock) {
+        try (clickHouse;
+                lock) {
             for (Thread thread : background) {
                 thread.join(Duration.ofSeconds(2));
             }

@@ -1,8 +1,5 @@
 package dev.logbridge.platform;
 
-import java.time.temporal.ChronoUnit;
-import dev.logbridge.platform.store.Sequences;
-import java.time.Clock;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.ingest.Flusher;
 import dev.logbridge.platform.ingest.Ingest;
@@ -14,8 +11,11 @@ import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.Layout;
 import dev.logbridge.platform.store.LogTable;
+import dev.logbridge.platform.store.Sequences;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,14 +113,25 @@ final class Purger {
     }
 
     private static Select sequences(Sql.Name table, Sql condition) {
-        return SelectBuilder.from(table).select(Layout.SEQUENCE).where(condition).build();
+        return SelectBuilder.from(table)
+                .select(Layout.SEQUENCE)
+                .where(condition)
+                .build();
     }
 
     private boolean holds(Sql.Name table, Sql condition) {
-        return !clickHouse.rows(SelectBuilder.from(table).select(Sql.TRUE).where(condition).limit(1).build()).isEmpty();
+        return !clickHouse
+                .rows(SelectBuilder.from(table)
+                        .select(Sql.TRUE)
+                        .where(condition)
+                        .limit(1)
+                        .build())
+                .isEmpty();
     }
 
     private void deleteFrom(List<Sql.Name> tables, Sql condition) {
-        tables.stream().filter(table -> holds(table, condition)).forEach(table -> clickHouse.execute(DELETE, table, condition));
+        tables.stream()
+                .filter(table -> holds(table, condition))
+                .forEach(table -> clickHouse.execute(DELETE, table, condition));
     }
 }

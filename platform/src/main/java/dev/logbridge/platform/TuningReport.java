@@ -15,7 +15,14 @@ public record TuningReport(int pending, List<Item> items, Map<String, Rule> rule
      * @param uses how many queries it has served since the gateway started
      */
     public record Item(
-            String id, Kind kind, List<Namespace> namespaces, List<String> fields, State state, String reason, long bytes, long uses) {}
+            String id,
+            Kind kind,
+            List<Namespace> namespaces,
+            List<String> fields,
+            State state,
+            String reason,
+            long bytes,
+            long uses) {}
 
     public enum Kind {
         COLUMN,

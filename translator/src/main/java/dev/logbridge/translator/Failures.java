@@ -1,12 +1,12 @@
 package dev.logbridge.translator;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logbridge.dsl.RequestException;
 import dev.logbridge.platform.PlatformException;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.logbridge.dsl.RequestException;
 
 /** The one place where failures become Elasticsearch errors, for whole requests and for their items. */
 public final class Failures {

@@ -1,9 +1,15 @@
 package dev.logbridge.compat.benchmark;
 
+import dev.logbridge.compat.support.Launch;
+import dev.logbridge.compat.support.Project;
+import dev.logbridge.compat.support.Server;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -11,12 +17,6 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.compat.support.Launch;
-import dev.logbridge.compat.support.Project;
-import dev.logbridge.compat.support.Server;
-import java.io.File;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.EnumMap;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -53,7 +53,11 @@ public final class Benchmark implements Callable<Integer> {
                     + " ingest group starts from a copy of the loaded, untuned data.")
     private @Nullable Path keep;
 
-    @Option(names = "--opensearch", paramLabel = "DIR", defaultValue = "${env:OPENSEARCH_HOME}", description = "An OpenSearch installation.")
+    @Option(
+            names = "--opensearch",
+            paramLabel = "DIR",
+            defaultValue = "${env:OPENSEARCH_HOME}",
+            description = "An OpenSearch installation.")
     private @Nullable Path openSearch;
 
     @Option(names = "--peer-heap", description = "The heap of Elasticsearch and of OpenSearch.")
@@ -71,7 +75,10 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--write-corpus", paramLabel = "DIR", description = "Only write the bulk bodies and index.json.")
     private @Nullable Path corpusFolder;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     private boolean help;
 
     public static void main(String[] arguments) {
@@ -95,7 +102,8 @@ public final class Benchmark implements Callable<Integer> {
         }
         if (corpusFolder != null) {
             BulkBodies.prepare(kind.of(logs, seed), corpusFolder);
-            Files.writeString(corpusFolder.resolve("index.json"), kind.workload().index().toPrettyString());
+            Files.writeString(
+                    corpusFolder.resolve("index.json"), kind.workload().index().toPrettyString());
             return 0;
         }
         if (keep != null) {
@@ -103,7 +111,8 @@ public final class Benchmark implements Callable<Integer> {
         }
         // OpenSearch may run as another user, who must reach its own folder inside.
         Path temporary = Files.createTempDirectory(
-                "logbridge-benchmark", PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx--x--x")));
+                "logbridge-benchmark",
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx--x--x")));
         try {
             return runIn(temporary);
         } finally {
@@ -146,7 +155,8 @@ public final class Benchmark implements Callable<Integer> {
             progress(contender, "Loading");
             BulkBodies bodies = BulkBodies.prepare(large, folder.resolve("corpus"));
             try (Server server = start(contender, working)) {
-                results.add(Measurement.of(Table.START_UP, "empty", server.startUp().toMillis()));
+                results.add(
+                        Measurement.of(Table.START_UP, "empty", server.startUp().toMillis()));
                 new Loading(server, results).load(kind.workload(), small, bodies);
             }
             results.add(Measurement.of(Table.DISK, "the whole folder, once stopped", mebibytes(working)));
@@ -158,7 +168,8 @@ public final class Benchmark implements Callable<Integer> {
             copy(loaded, working);
         }
         try (Server server = start(contender, working)) {
-            results.add(Measurement.of(Table.START_UP, "with the data", server.startUp().toMillis()));
+            results.add(Measurement.of(
+                    Table.START_UP, "with the data", server.startUp().toMillis()));
             Loading.settle(server);
             new Querying(server, contender, kind.workload(), large, small, results, patience).run(Set.copyOf(groups));
         } finally {
@@ -175,7 +186,10 @@ public final class Benchmark implements Callable<Integer> {
             case LOGBRIDGE ->
                 Launch.logbridge(
                         folder,
-                        Stream.concat(Stream.of("@" + Project.root().resolve("config/jvm.options")), jvmOptions.stream()).toList(),
+                        Stream.concat(
+                                        Stream.of("@" + Project.root().resolve("config/jvm.options")),
+                                        jvmOptions.stream())
+                                .toList(),
                         config == null ? "" : Files.readString(config));
             case ELASTICSEARCH -> Launch.elasticsearch(folder, peerOptions);
             case OPENSEARCH -> Launch.openSearch(Objects.requireNonNull(openSearch), folder, peerOptions);
@@ -185,7 +199,11 @@ public final class Benchmark implements Callable<Integer> {
     /** By {@code cp}, which keeps owners, modes and links. */
     private static void copy(Path from, Path to) throws IOException, InterruptedException {
         Project.deleteTree(to);
-        if (new ProcessBuilder("cp", "-a", from.toString(), to.toString()).inheritIO().start().waitFor() != 0) {
+        if (new ProcessBuilder("cp", "-a", from.toString(), to.toString())
+                        .inheritIO()
+                        .start()
+                        .waitFor()
+                != 0) {
             Project.deleteTree(to);
             throw new IOException("Could not copy " + from + " to " + to);
         }
@@ -193,7 +211,11 @@ public final class Benchmark implements Callable<Integer> {
 
     private static double mebibytes(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
-            return files.map(Path::toFile).filter(File::isFile).mapToDouble(File::length).sum() / (1 << 20);
+            return files.map(Path::toFile)
+                            .filter(File::isFile)
+                            .mapToDouble(File::length)
+                            .sum()
+                    / (1 << 20);
         }
     }
 }

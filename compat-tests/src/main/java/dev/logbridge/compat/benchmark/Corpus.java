@@ -104,7 +104,9 @@ abstract sealed class Corpus permits ServiceLogs, WebLogs {
     }
 
     static StringBuilder key(StringBuilder json, String key) {
-        return json.append(json.charAt(json.length() - 1) == '{' ? "\"" : ",\"").append(key).append("\":");
+        return json.append(json.charAt(json.length() - 1) == '{' ? "\"" : ",\"")
+                .append(key)
+                .append("\":");
     }
 
     static void object(StringBuilder json, String key, Runnable members) {

@@ -1,17 +1,17 @@
 package dev.logbridge.compat.benchmark;
 
+import dev.logbridge.compat.support.Backend;
+import dev.logbridge.compat.support.Server;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
-import dev.logbridge.compat.support.Backend;
-import dev.logbridge.compat.support.Server;
-import java.net.http.HttpResponse;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** Loads the corpus into one system and measures what that costs. */
 final class Loading {
@@ -45,7 +45,10 @@ final class Loading {
         int third = Math.ceilDiv(batches.size(), 3);
         phase(batches.subList(0, third), 1);
         phase(batches.subList(third, batches.size()), 4);
-        long stored = backend.require("GET", "/" + LARGE + "/_count", "").body().path("count").asLong();
+        long stored = backend.require("GET", "/" + LARGE + "/_count", "")
+                .body()
+                .path("count")
+                .asLong();
         if (stored != logs(batches)) {
             throw new IllegalStateException("Sent " + logs(batches) + " logs, but " + stored + " are stored");
         }

@@ -1,10 +1,10 @@
 package dev.logbridge.compat.benchmark;
 
-import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.gateway.compare.Answer;
 import dev.logbridge.gateway.compare.Question;
+import java.util.List;
 
 /**
  * One cell of a table.
@@ -17,7 +17,9 @@ record Measurement(Table table, String row, double value, String failure, List<S
         /** Each system makes up its own ids, so a hit is named by its source. OpenSearch has no types. */
         static Sample of(Question question, Answer answer) {
             for (JsonNode hit : answer.body().findParents("_index")) {
-                ((ObjectNode) hit).put("_id", hit.path("_source").toString().hashCode() + "@" + hit.path("sort")).remove("_type");
+                ((ObjectNode) hit)
+                        .put("_id", hit.path("_source").toString().hashCode() + "@" + hit.path("sort"))
+                        .remove("_type");
             }
             return new Sample(question, answer);
         }

@@ -1,5 +1,11 @@
 package dev.logbridge.compat.benchmark;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.compat.support.Backend;
+import dev.logbridge.compat.support.Server;
+import dev.logbridge.gateway.compare.Answer;
+import dev.logbridge.gateway.compare.Question;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,15 +19,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logbridge.compat.support.Backend;
-import dev.logbridge.compat.support.Server;
-import dev.logbridge.gateway.compare.Answer;
-import dev.logbridge.gateway.compare.Question;
-import java.util.concurrent.locks.LockSupport;
 
 /** Times requests on one loaded system. Every system gets the same requests in the same order. */
 final class Querying {
@@ -49,7 +49,14 @@ final class Querying {
     private final int patience;
 
     /** @param patience multiplies the time that a row may take */
-    Querying(Server server, Contender contender, Workload workload, Corpus large, Corpus small, Results results, int patience) {
+    Querying(
+            Server server,
+            Contender contender,
+            Workload workload,
+            Corpus large,
+            Corpus small,
+            Results results,
+            int patience) {
         this.server = server;
         this.backend = server.backend();
         this.contender = contender;
@@ -65,7 +72,14 @@ final class Querying {
         Map<Table, Map<String, ObjectNode>> rows = rows();
         rows.keySet().removeIf(table -> !groups.contains(table.group));
         measure(rows, small, Effort.SMALL, Table.SMALL_QUERIES, Table.SMALL_AGGREGATIONS);
-        measure(rows, large, Effort.UNSEEN, Table.FIRST_SIGHT, Table.QUERIES, Table.AGGREGATIONS, Table.WIDE_AGGREGATIONS);
+        measure(
+                rows,
+                large,
+                Effort.UNSEEN,
+                Table.FIRST_SIGHT,
+                Table.QUERIES,
+                Table.AGGREGATIONS,
+                Table.WIDE_AGGREGATIONS);
         var recurring = new ArrayList<ObjectNode>();
         if (!Collections.disjoint(groups, Set.of(Table.Group.PANELS, Table.Group.CLIENTS, Table.Group.SLIDING))) {
             recurring.addAll(bodies(workload.panels(), Searches::panel).values());
@@ -75,7 +89,8 @@ final class Querying {
         train(recurring);
         measure(rows, large, Effort.TUNED, Table.RECURRING, Table.DISCOVER, Table.LOOKUPS);
         if (groups.contains(Table.Group.PANELS)) {
-            results.add(Measurement.of(Table.TUNED_DISK, "index, as `_stats` gives it", Loading.storedMebibytes(backend)));
+            results.add(
+                    Measurement.of(Table.TUNED_DISK, "index, as `_stats` gives it", Loading.storedMebibytes(backend)));
         }
         if (groups.contains(Table.Group.CLIENTS)) {
             manyClients();
@@ -123,7 +138,9 @@ final class Querying {
                     Timing.send(backend, searches.search(table + title, body, -turn));
                 }
                 var timing = new Timing(backend);
-                for (int turn = 0; turn < effort.samples() && timing.totalMillis() < effort.millis() * patience; turn++) {
+                for (int turn = 0;
+                        turn < effort.samples() && timing.totalMillis() < effort.millis() * patience;
+                        turn++) {
                     timing.time(searches.search(table + title, body, turn));
                 }
                 results.add(timing.median(table, title));
@@ -173,7 +190,9 @@ final class Querying {
                 int turn = turns.getAndIncrement();
                 Question question = large.dashboard(workload.panels().values(), turn);
                 Answer answer = backend.send(question, Map.of());
-                Optional.of(Timing.failureOf(answer)).filter(failure -> !failure.isEmpty()).ifPresent(failures::add);
+                Optional.of(Timing.failureOf(answer))
+                        .filter(failure -> !failure.isEmpty())
+                        .ifPresent(failures::add);
                 if (turn < CLIENTS) {
                     answers.put(turn, Measurement.Sample.of(question, answer));
                 }
@@ -181,7 +200,8 @@ final class Querying {
         });
         double perSecond = turns.get() / ((System.nanoTime() - started) / 1e9);
         String failure = failures.isEmpty() ? "" : failures.getFirst();
-        results.add(new Measurement(Table.CLIENTS, dashboardTitle(), perSecond, failure, List.copyOf(answers.values())));
+        results.add(
+                new Measurement(Table.CLIENTS, dashboardTitle(), perSecond, failure, List.copyOf(answers.values())));
     }
 
     /** While a refresh is timed, the next batch is being written. The window ends before it, so the answer is known. */
@@ -195,7 +215,8 @@ final class Querying {
             Question refresh = large.dashboardUntil(
                     workload.panels().values(), corpus.arrival(next) - Corpus.LONGEST_DELAY_MILLIS);
             CompletableFuture<Void> writing = CompletableFuture.runAsync(
-                    () -> Loading.bulk(backend, Loading.LARGE + "/_bulk?refresh=true", batch), Thread::startVirtualThread);
+                    () -> Loading.bulk(backend, Loading.LARGE + "/_bulk?refresh=true", batch),
+                    Thread::startVirtualThread);
             if (turn == 0) {
                 Timing.send(backend, refresh);
             } else {

@@ -1,5 +1,8 @@
 package dev.logbridge.compat.benchmark;
 
+import dev.logbridge.gateway.compare.Difference;
+import dev.logbridge.gateway.compare.Reference;
+import dev.logbridge.gateway.compare.ReplyComparison;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -9,12 +12,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.Collectors;
-import dev.logbridge.gateway.compare.Difference;
-import dev.logbridge.gateway.compare.Reference;
-import dev.logbridge.gateway.compare.ReplyComparison;
-import java.util.OptionalDouble;
 
 /** The results as Markdown. A ratio says how many times better Logbridge is than the better peer in that row. */
 final class Report {
@@ -26,7 +26,9 @@ final class Report {
 
     Report(Map<Contender, Results> results, Set<Table.Group> groups) {
         this.results = results;
-        Arrays.stream(Table.values()).filter(table -> groups.contains(table.group)).forEach(this::table);
+        Arrays.stream(Table.values())
+                .filter(table -> groups.contains(table.group))
+                .forEach(this::table);
     }
 
     boolean isClean() {
@@ -48,17 +50,24 @@ final class Report {
             return;
         }
         details.append("\n## %s (%s)\n\n| |".formatted(table.title, table.unit));
-        results.keySet().forEach(contender -> details.append(" ").append(contender.title).append(" |"));
-        details.append(" Ratio |\n| --- |").append(" --: |".repeat(results.size() + 1)).append('\n');
+        results.keySet()
+                .forEach(
+                        contender -> details.append(" ").append(contender.title).append(" |"));
+        details.append(" Ratio |\n| --- |")
+                .append(" --: |".repeat(results.size() + 1))
+                .append('\n');
         var ratios = new HashMap<String, Double>();
         rows.forEach(row -> row(table, row).ifPresent(ratio -> ratios.put(row, ratio)));
         if (!ratios.isEmpty()) {
             double mean = Math.exp(ratios.values().stream().collect(Collectors.averagingDouble(Math::log)));
             Map.Entry<String, Double> worst = Collections.min(ratios.entrySet(), Map.Entry.comparingByValue());
             String counted = ratios.size() == rows.size() ? "" : " (" + ratios.size() + " of " + rows.size() + " rows)";
-            details.append("| **Geometric mean** |").append(" |".repeat(results.size())).append(" **" + times(mean) + "** |\n");
+            details.append("| **Geometric mean** |")
+                    .append(" |".repeat(results.size()))
+                    .append(" **" + times(mean) + "** |\n");
             summary.append("| %s | %s%s | %s: %s | %s |\n"
-                    .formatted(table.title, times(mean), counted, worst.getKey(), times(worst.getValue()), table.target));
+                    .formatted(
+                            table.title, times(mean), counted, worst.getKey(), times(worst.getValue()), table.target));
         }
     }
 
@@ -68,7 +77,8 @@ final class Report {
         var peers = new ArrayList<Measurement>();
         for (Map.Entry<Contender, Results> column : results.entrySet()) {
             Measurement cell = column.getValue().rows(table).get(row);
-            details.append(cell == null ? "" : cell.succeeded() ? " " + number(cell.value()) : " no answer").append(" |");
+            details.append(cell == null ? "" : cell.succeeded() ? " " + number(cell.value()) : " no answer")
+                    .append(" |");
             if (column.getKey() == Contender.LOGBRIDGE) {
                 ours = cell;
             } else if (cell != null && cell.succeeded()) {
@@ -93,7 +103,8 @@ final class Report {
         if (!ours.succeeded()) {
             return Optional.of(ours.failure());
         }
-        List<Measurement.Sample> expected = peers.isEmpty() ? List.of() : peers.getFirst().samples();
+        List<Measurement.Sample> expected =
+                peers.isEmpty() ? List.of() : peers.getFirst().samples();
         for (int i = 0; i < Math.min(expected.size(), ours.samples().size()); i++) {
             Measurement.Sample theirs = expected.get(i);
             Measurement.Sample sample = ours.samples().get(i);

@@ -1,5 +1,6 @@
 package dev.logbridge.compat.benchmark;
 
+import dev.logbridge.dsl.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -8,7 +9,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.logbridge.dsl.Json;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -41,7 +41,10 @@ final class Results {
     void save() throws IOException {
         try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
             Json.MAPPER.writeValue(
-                    out, tables.values().stream().flatMap(rows -> rows.values().stream()).toList());
+                    out,
+                    tables.values().stream()
+                            .flatMap(rows -> rows.values().stream())
+                            .toList());
         }
     }
 }

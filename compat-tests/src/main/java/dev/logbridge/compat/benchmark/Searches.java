@@ -1,14 +1,14 @@
 package dev.logbridge.compat.benchmark;
 
-import java.util.Collection;
-import java.util.Map;
-import java.util.stream.Collectors;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.gateway.compare.Question;
+import java.util.Collection;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 
 /** Turns parts of a workload into requests. The same title and turn give every system the same request. */
 record Searches(Corpus corpus, String index) {

@@ -14,19 +14,29 @@ final class ServiceLogs extends Corpus {
     private static final int LOGS_PER_TRACE = 3;
     private static final int LOGS_PER_USER = 40;
 
-    private static final List<String> DOMAINS =
-            List.of("checkout", "search", "cart", "payment", "catalog", "account", "shipping", "pricing", "review", "inventory");
+    private static final List<String> DOMAINS = List.of(
+            "checkout",
+            "search",
+            "cart",
+            "payment",
+            "catalog",
+            "account",
+            "shipping",
+            "pricing",
+            "review",
+            "inventory");
     private static final List<String> ROLES = List.of("api", "worker", "gateway", "store");
     private static final List<String> REGIONS =
             List.of("us-east-1", "eu-west-1", "us-west-2", "ap-south-1", "eu-central-1", "sa-east-1");
     private static final List<String> METHODS = List.of("GET", "GET", "POST", "GET", "PUT", "POST", "DELETE", "PATCH");
-    private static final List<String> RESOURCES =
-            List.of("orders", "items", "users", "sessions", "quotes", "invoices", "addresses", "coupons", "returns", "ratings");
-    private static final List<String> COUNTRIES =
-            List.of("US", "IN", "DE", "BR", "GB", "FR", "JP", "CA", "MX", "ES", "IT", "AU", "NL", "PL", "SE", "KR", "ZA", "NG");
+    private static final List<String> RESOURCES = List.of(
+            "orders", "items", "users", "sessions", "quotes", "invoices", "addresses", "coupons", "returns", "ratings");
+    private static final List<String> COUNTRIES = List.of(
+            "US", "IN", "DE", "BR", "GB", "FR", "JP", "CA", "MX", "ES", "IT", "AU", "NL", "PL", "SE", "KR", "ZA", "NG");
     private static final List<String> AGENTS =
             List.of("Chrome", "Mobile Safari", "okhttp", "Safari", "Firefox", "Edge", "python-requests", "curl");
-    private static final List<String> TAGS = List.of("http", "internal", "mobile", "retry", "canary", "batch", "beta", "audit");
+    private static final List<String> TAGS =
+            List.of("http", "internal", "mobile", "retry", "canary", "batch", "beta", "audit");
     private static final List<String> FAILURES = List.of(
             "connection reset by peer",
             "upstream request timed out",
@@ -35,9 +45,17 @@ final class ServiceLogs extends Corpus {
             "no space left on device",
             "circuit breaker is open");
     private static final List<String> EXCEPTIONS = List.of(
-            "SocketException", "TimeoutException", "SQLException", "SSLHandshakeException", "IOException", "RejectedException");
+            "SocketException",
+            "TimeoutException",
+            "SQLException",
+            "SSLHandshakeException",
+            "IOException",
+            "RejectedException");
     private static final List<String> WARNINGS = List.of(
-            "slow query detected", "retrying after backoff", "rate limit nearly reached", "connection pool exhausted",
+            "slow query detected",
+            "retrying after backoff",
+            "rate limit nearly reached",
+            "connection pool exhausted",
             "stale cache entry served");
 
     ServiceLogs(int size, long seed) {
@@ -72,12 +90,21 @@ final class ServiceLogs extends Corpus {
         int status = status(level, random);
         long duration = logNormal(random, level.equals("info") ? 35 : 110, 1.0);
         text(json, "level", level);
-        text(json, "message", switch (level) {
-            case "error" -> "Failed to process " + resource + " request " + random.nextInt(1_000_000) + ": " + FAILURES.get(failure);
-            case "warn" -> "Degraded: " + WARNINGS.get(random.nextInt(WARNINGS.size())) + " for " + resource + " after " + duration + " ms";
-            case "debug" -> "Cache " + (random.nextInt(5) == 0 ? "miss" : "hit") + " for key " + resource + ":" + skewed(random, 50_000);
-            default -> info(random, method + " " + path, resource, status, duration);
-        });
+        text(
+                json,
+                "message",
+                switch (level) {
+                    case "error" ->
+                        "Failed to process " + resource + " request " + random.nextInt(1_000_000) + ": "
+                                + FAILURES.get(failure);
+                    case "warn" ->
+                        "Degraded: " + WARNINGS.get(random.nextInt(WARNINGS.size())) + " for " + resource + " after "
+                                + duration + " ms";
+                    case "debug" ->
+                        "Cache " + (random.nextInt(5) == 0 ? "miss" : "hit") + " for key " + resource + ":"
+                                + skewed(random, 50_000);
+                    default -> info(random, method + " " + path, resource, status, duration);
+                });
         text(json, "logger", "com.shop." + DOMAINS.get(service % DOMAINS.size()) + "." + resource + ".Handler");
         text(json, "thread", "worker-" + random.nextInt(32));
         origin(json, service, host, number);
@@ -97,7 +124,8 @@ final class ServiceLogs extends Corpus {
         key(json, "retries").append(severity < 100 ? random.nextInt(4) : 0);
         key(json, "cached").append(random.nextInt(3) == 0);
         key(json, "tags").append("[\"").append(skewed(random, TAGS.subList(0, 3)));
-        json.append(random.nextInt(3) == 0 ? "\",\"" + skewed(random, TAGS.subList(3, 8)) : "").append("\"]");
+        json.append(random.nextInt(3) == 0 ? "\",\"" + skewed(random, TAGS.subList(3, 8)) : "")
+                .append("\"]");
         if (level.equals("error")) {
             object(json, "error", () -> {
                 text(json, "type", EXCEPTIONS.get(failure));
@@ -120,8 +148,12 @@ final class ServiceLogs extends Corpus {
 
     private static String info(SplittableRandom random, String request, String resource, int status, long duration) {
         return switch (random.nextInt(6)) {
-            case 0 -> "Published " + random.nextInt(1, 200) + " events to topic " + resource + "-changes at offset " + random.nextInt(10_000_000);
-            case 1 -> "Loaded " + random.nextInt(1, 500) + " " + resource + " from replica " + random.nextInt(4) + " in " + duration + " ms";
+            case 0 ->
+                "Published " + random.nextInt(1, 200) + " events to topic " + resource + "-changes at offset "
+                        + random.nextInt(10_000_000);
+            case 1 ->
+                "Loaded " + random.nextInt(1, 500) + " " + resource + " from replica " + random.nextInt(4) + " in "
+                        + duration + " ms";
             case 2 -> "Session refreshed, token valid for " + 60 * random.nextInt(5, 60) + " seconds";
             default -> "Completed " + request + " with status " + status + " in " + duration + " ms";
         };
@@ -146,7 +178,13 @@ final class ServiceLogs extends Corpus {
         });
         object(json, "kubernetes", () -> {
             text(json, "namespace", DOMAINS.get(service % DOMAINS.size()));
-            text(json, "pod", serviceName(service) + "-" + hex(randomFor("pod", service * 1000L + release * 20 + host % 20).nextLong()).substring(0, 10));
+            text(
+                    json,
+                    "pod",
+                    serviceName(service) + "-"
+                            + hex(randomFor("pod", service * 1000L + release * 20 + host % 20)
+                                            .nextLong())
+                                    .substring(0, 10));
             text(json, "container", ROLES.get(service / DOMAINS.size()));
         });
         key(json, "pid").append(1000 + (host * 37 + service) % 3000);
@@ -159,9 +197,17 @@ final class ServiceLogs extends Corpus {
         text(json, "tenant", "tenant-" + skewed(user, 200));
         object(json, "client", () -> {
             int country = skewed(user, COUNTRIES.size());
-            text(json, "ip", (20 + 9 * country) + "." + user.nextInt(256) + "." + user.nextInt(256) + "." + user.nextInt(1, 255));
+            text(
+                    json,
+                    "ip",
+                    (20 + 9 * country) + "." + user.nextInt(256) + "." + user.nextInt(256) + "."
+                            + user.nextInt(1, 255));
             text(json, "country", COUNTRIES.get(country));
-            text(json, "location", (country * 613 % 9000 - 3500 + user.nextInt(800)) / 100.0 + "," + (country * 1700 - 15_000 + user.nextInt(1500)) / 100.0);
+            text(
+                    json,
+                    "location",
+                    (country * 613 % 9000 - 3500 + user.nextInt(800)) / 100.0 + ","
+                            + (country * 1700 - 15_000 + user.nextInt(1500)) / 100.0);
             text(json, "agent", skewed(user, AGENTS));
         });
     }

@@ -1,13 +1,13 @@
 package dev.logbridge.compat.benchmark;
 
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import dev.logbridge.compat.support.Backend;
 import dev.logbridge.gateway.compare.Answer;
 import dev.logbridge.gateway.compare.Question;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /** The timed requests of one row. The clock stops at the last byte of a reply, before the reply is parsed. */
 final class Timing {

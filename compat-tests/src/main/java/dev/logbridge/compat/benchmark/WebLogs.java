@@ -13,10 +13,22 @@ final class WebLogs extends Corpus {
             List.of("products", "assets", "images", "articles", "search", "account", "downloads", "help");
     private static final List<String> EXTENSIONS = List.of("html", "js", "png", "css", "json", "woff2", "pdf", "zip");
     private static final List<String> COUNTRIES = List.of(
-            "United States", "China", "India", "Germany", "Brazil", "Japan", "United Kingdom", "France", "Indonesia", "Canada");
+            "United States",
+            "China",
+            "India",
+            "Germany",
+            "Brazil",
+            "Japan",
+            "United Kingdom",
+            "France",
+            "Indonesia",
+            "Canada");
     private static final List<String> SYSTEMS = List.of(
-            "Windows NT 10.0; Win64; x64", "iPhone; CPU iPhone OS 17_4 like Mac OS X", "Linux; Android 14",
-            "Macintosh; Intel Mac OS X 10_15_7", "X11; Linux x86_64");
+            "Windows NT 10.0; Win64; x64",
+            "iPhone; CPU iPhone OS 17_4 like Mac OS X",
+            "Linux; Android 14",
+            "Macintosh; Intel Mac OS X 10_15_7",
+            "X11; Linux x86_64");
     private static final List<String> REFERRERS =
             List.of("-", "https://www.example.com/", "https://search.example.org/", "https://news.example.net/item");
 
@@ -39,15 +51,21 @@ final class WebLogs extends Corpus {
     void write(StringBuilder json, int number, SplittableRandom random) {
         SplittableRandom visit = randomFor("visit", number / LOGS_PER_VISIT);
         String address = address(visit);
-        String agent = "Mozilla/5.0 (" + skewed(visit, SYSTEMS) + ") AppleWebKit/537.36 Chrome/" + (130 - skewed(visit, 30)) + ".0 Safari/537.36";
+        String agent = "Mozilla/5.0 (" + skewed(visit, SYSTEMS) + ") AppleWebKit/537.36 Chrome/"
+                + (130 - skewed(visit, 30)) + ".0 Safari/537.36";
         String extension = skewed(random, EXTENSIONS);
-        String url = "/" + skewed(random, SECTIONS) + "/" + Integer.toString(skewed(random, 200_000), 36) + "." + extension;
+        String url =
+                "/" + skewed(random, SECTIONS) + "/" + Integer.toString(skewed(random, 200_000), 36) + "." + extension;
         String verb = random.nextInt(12) == 0 ? "POST" : "GET";
         int roll = random.nextInt(100);
         int response = roll < 78 ? 200 : roll < 90 ? 304 : roll < 93 ? 301 : roll < 98 ? 404 : roll < 99 ? 403 : 502;
         long bytes = response == 304 ? 0 : logNormal(random, 9000, 1.5);
         String referrer = skewed(random, REFERRERS);
-        text(json, "message", address + " - - \\\"" + verb + " " + url + " HTTP/2.0\\\" " + response + " " + bytes + " \\\"" + referrer + "\\\"");
+        text(
+                json,
+                "message",
+                address + " - - \\\"" + verb + " " + url + " HTTP/2.0\\\" " + response + " " + bytes + " \\\""
+                        + referrer + "\\\"");
         text(json, "clientip", address);
         text(json, "vhost", skewed(random, SITES) + ".example.com");
         text(json, "edge", "edge" + random.nextInt(EDGES));
@@ -67,6 +85,7 @@ final class WebLogs extends Corpus {
     }
 
     private static String address(SplittableRandom visit) {
-        return visit.nextInt(11, 223) + "." + visit.nextInt(256) + "." + visit.nextInt(256) + "." + visit.nextInt(1, 255);
+        return visit.nextInt(11, 223) + "." + visit.nextInt(256) + "." + visit.nextInt(256) + "."
+                + visit.nextInt(1, 255);
     }
 }

@@ -1,12 +1,12 @@
 package dev.logbridge.compat.benchmark;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logbridge.dsl.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.Objects;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.logbridge.dsl.Json;
 
 /**
  * What is asked of a corpus, read from the resource of its name. Each map goes from a row's title to a part of a

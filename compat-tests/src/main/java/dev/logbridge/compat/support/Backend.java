@@ -1,19 +1,19 @@
 package dev.logbridge.compat.support;
 
+import dev.logbridge.gateway.compare.Answer;
+import dev.logbridge.gateway.compare.Question;
+import dev.logbridge.gateway.compare.Reference;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
-import dev.logbridge.gateway.compare.Answer;
-import dev.logbridge.gateway.compare.Question;
-import dev.logbridge.gateway.compare.Reference;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 
 /** A server that speaks Elasticsearch's API. */
 public final class Backend implements Reference {
@@ -51,7 +51,8 @@ public final class Backend implements Reference {
         Answer answer = send(method, target, body);
         if (!answer.succeeded() || answer.body().path("errors").asBoolean()) {
             throw new IllegalStateException("%s %s%s gave %d %s"
-                    .formatted(method, url, target, answer.status(), answer.body().findPath("error")));
+                    .formatted(
+                            method, url, target, answer.status(), answer.body().findPath("error")));
         }
         return answer;
     }

@@ -1,18 +1,18 @@
 package dev.logbridge.compat.support;
 
+import com.sun.security.auth.module.UnixSystem;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import com.sun.security.auth.module.UnixSystem;
-import java.io.File;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.file.attribute.UserPrincipal;
 
 /** Starts each kind of server. Everything that a server writes goes into the folder that it is given. */
 public final class Launch {
@@ -40,8 +40,8 @@ public final class Launch {
         Path reference = Project.root().resolve("compat-tests/reference");
         int port = Server.freePort();
         List<String> command = java(jvmOptions, referenceJars(reference) + File.separator + "*");
-        command.addAll(List.of(
-                reference.resolve("ReferenceNode.java").toString(), folder.toString(), String.valueOf(port)));
+        command.addAll(
+                List.of(reference.resolve("ReferenceNode.java").toString(), folder.toString(), String.valueOf(port)));
         return Server.start(
                 new ProcessBuilder(command),
                 port,
@@ -70,8 +70,10 @@ public final class Launch {
         int port = Server.freePort();
         Path config = Files.createDirectories(folder.resolve("config"));
         Files.writeString(config.resolve("jvm.options"), openSearchJvmOptions(home, jvmOptions));
-        Files.writeString(config.resolve("log4j2.properties"), Files.readString(home.resolve("config/log4j2.properties")));
-        Files.writeString(config.resolve("opensearch.yml"), """
+        Files.writeString(
+                config.resolve("log4j2.properties"), Files.readString(home.resolve("config/log4j2.properties")));
+        Files.writeString(
+                config.resolve("opensearch.yml"), """
                 network.host: 127.0.0.1
                 http.port: %d
                 transport.port: 0
@@ -80,7 +82,8 @@ public final class Launch {
                 path.data: %s
                 path.logs: %s
                 """.formatted(port, folder.resolve("data"), folder.resolve("logs")));
-        var command = new ArrayList<>(List.of(linkedHome(home, folder).resolve("bin/opensearch").toString()));
+        var command = new ArrayList<>(
+                List.of(linkedHome(home, folder).resolve("bin/opensearch").toString()));
         if (new UnixSystem().getUid() == 0) {
             handOver(folder);
             command.addAll(0, List.of("setpriv", "--reuid=" + UNPRIVILEGED_USER, "--regid=65534", "--clear-groups"));
@@ -99,7 +102,8 @@ public final class Launch {
         Files.createDirectories(home.resolve("plugins"));
         Path bin = Files.createDirectories(home.resolve("bin"));
         for (String part : List.of("lib", "modules", "agent")) {
-            Files.createSymbolicLink(home.resolve(part), installation.toAbsolutePath().resolve(part));
+            Files.createSymbolicLink(
+                    home.resolve(part), installation.toAbsolutePath().resolve(part));
         }
         try (Stream<Path> scripts = Files.list(installation.resolve("bin"))) {
             for (Path script : scripts.toList()) {

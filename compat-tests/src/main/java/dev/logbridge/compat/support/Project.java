@@ -14,7 +14,11 @@ public final class Project {
 
     /** Found from the compiled classes, so the working directory does not matter. */
     public static Path root() {
-        Path classes = Path.of(URI.create(Project.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+        Path classes = Path.of(URI.create(Project.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toString()));
         return Stream.iterate(classes, Objects::nonNull, Path::getParent)
                 .filter(folder -> Files.isDirectory(folder.resolve("compat-tests/reference")))
                 .findFirst()

@@ -2,6 +2,8 @@ package dev.logbridge.compat.support;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,8 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 
 /** A server in a process of its own, on loopback. It is stopped when this JVM ends, at the latest. */
 public final class Server implements AutoCloseable {
@@ -51,7 +51,8 @@ public final class Server implements AutoCloseable {
 
     private static boolean isReady(Backend backend) {
         try {
-            return backend.send("GET", "/_cluster/health?wait_for_status=yellow").succeeded();
+            return backend.send("GET", "/_cluster/health?wait_for_status=yellow")
+                    .succeeded();
         } catch (UncheckedIOException notListeningYet) {
             return false;
         }

@@ -1,7 +1,5 @@
 package dev.logbridge.compat.aggregations;
 
-import java.time.Instant;
-import java.util.Random;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -11,6 +9,8 @@ import dev.logbridge.compat.support.Dataset;
 import dev.logbridge.compat.support.Fixtures;
 import dev.logbridge.compat.support.Servers;
 import dev.logbridge.gateway.compare.Question;
+import java.time.Instant;
+import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -28,9 +28,13 @@ class LargeAggregationsTest {
                 {"mappings": {"properties": {"time": {"type": "date"}, "user": {"type": "keyword"}}}}""");
         var random = new Random(1);
         for (int i = 0; i < LOGS; i++) {
-            definition.withArrayProperty("docs")
+            definition
+                    .withArrayProperty("docs")
                     .addObject()
-                    .put("time", Instant.ofEpochMilli(random.nextLong(CENTURY_MILLIS) - CENTURY_MILLIS / 3).toString())
+                    .put(
+                            "time",
+                            Instant.ofEpochMilli(random.nextLong(CENTURY_MILLIS) - CENTURY_MILLIS / 3)
+                                    .toString())
                     .put("user", "u" + random.nextInt(500))
                     .put("size", random.nextInt(100));
         }
@@ -51,8 +55,7 @@ class LargeAggregationsTest {
     })
     void roundsACenturyOfClockChanges(String option, String interval, String zone) {
         requireMatch("""
-                {"date_histogram": {"field": "time", "%s": "%s", "time_zone": "%s", "min_doc_count": 1}}"""
-                .formatted(option, interval, zone));
+                {"date_histogram": {"field": "time", "%s": "%s", "time_zone": "%s", "min_doc_count": 1}}""".formatted(option, interval, zone));
     }
 
     @Test
@@ -90,10 +93,14 @@ class LargeAggregationsTest {
     }
 
     private static JsonNode post(String endpoint, String aggregation) {
-        return Servers.logbridge().require("POST", "/" + INDEX + endpoint, search(aggregation)).body();
+        return Servers.logbridge()
+                .require("POST", "/" + INDEX + endpoint, search(aggregation))
+                .body();
     }
 
     private static void requireMatch(String aggregation) {
-        Servers.comparison().ask(Question.post("/" + INDEX + "/_search", search(aggregation))).requireMatch(aggregation);
+        Servers.comparison()
+                .ask(Question.post("/" + INDEX + "/_search", search(aggregation)))
+                .requireMatch(aggregation);
     }
 }

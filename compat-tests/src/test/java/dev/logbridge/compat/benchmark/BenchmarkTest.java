@@ -1,19 +1,19 @@
 package dev.logbridge.compat.benchmark;
 
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.compat.support.Fixtures;
 import dev.logbridge.gateway.compare.Answer;
 import dev.logbridge.gateway.compare.Question;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +27,9 @@ class BenchmarkTest {
     @EnumSource
     void aCorpusRepeatsAndSpansAWeek(Corpus.Kind kind) {
         byte[] bulk = kind.of(2000, 1).bulk(0, 2000);
-        assertThat(bulk).isEqualTo(kind.of(2000, 1).bulk(0, 2000)).isNotEqualTo(kind.of(2000, 2).bulk(0, 2000));
+        assertThat(bulk)
+                .isEqualTo(kind.of(2000, 1).bulk(0, 2000))
+                .isNotEqualTo(kind.of(2000, 2).bulk(0, 2000));
         List<String> days = new String(bulk, StandardCharsets.UTF_8)
                 .lines()
                 .map(Fixtures::parse)
@@ -44,10 +46,12 @@ class BenchmarkTest {
         var searches = new Searches(kind.of(2000, 1), "logs");
         Workload workload = kind.workload();
         for (Map<String, JsonNode> queries : List.of(workload.discover(), workload.lookups(), workload.queries())) {
-            queries.forEach((title, query) -> assertThat(searches.search(title, Searches.lookup(query), 0).body())
+            queries.forEach((title, query) -> assertThat(
+                            searches.search(title, Searches.lookup(query), 0).body())
                     .doesNotContain("$")
                     .isEqualTo(searches.search(title, Searches.lookup(query), 0).body())
-                    .isNotEqualTo(searches.search(title, Searches.lookup(query), 1).body()));
+                    .isNotEqualTo(
+                            searches.search(title, Searches.lookup(query), 1).body()));
         }
     }
 

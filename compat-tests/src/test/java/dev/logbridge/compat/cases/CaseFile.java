@@ -1,5 +1,11 @@
 package dev.logbridge.compat.cases;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logbridge.compat.support.Backend;
+import dev.logbridge.compat.support.Dataset;
+import dev.logbridge.compat.support.Fixtures;
+import dev.logbridge.compat.support.Project;
+import dev.logbridge.compat.support.Servers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,12 +17,6 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.logbridge.compat.support.Backend;
-import dev.logbridge.compat.support.Dataset;
-import dev.logbridge.compat.support.Fixtures;
-import dev.logbridge.compat.support.Project;
-import dev.logbridge.compat.support.Servers;
 import org.junit.jupiter.api.Assumptions;
 
 /** A file under {@code fixtures/cases}: its data, loaded on first use, and its named cases. */
@@ -69,7 +69,8 @@ public final class CaseFile {
     static void requireKnownKeys(JsonNode object, Set<String> known) {
         object.fieldNames().forEachRemaining(key -> {
             if (!known.contains(key)) {
-                throw new IllegalArgumentException("Unknown key [" + key + "], expected one of " + new TreeSet<>(known));
+                throw new IllegalArgumentException(
+                        "Unknown key [" + key + "], expected one of " + new TreeSet<>(known));
             }
         });
     }
@@ -114,8 +115,9 @@ public final class CaseFile {
     }
 
     private void load(Backend backend) {
-        datasets().forEach((suffix, dataset) ->
-                Dataset.of(CaseRun.replace(dataset.definition(), "index", index)).load(backend, index + suffix));
+        datasets()
+                .forEach((suffix, dataset) -> Dataset.of(CaseRun.replace(dataset.definition(), "index", index))
+                        .load(backend, index + suffix));
     }
 
     private static void remove(Backend backend, String prefix, JsonNode requests) {

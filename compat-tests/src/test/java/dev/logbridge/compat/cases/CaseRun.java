@@ -1,13 +1,5 @@
 package dev.logbridge.compat.cases;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -23,16 +15,36 @@ import dev.logbridge.gateway.compare.Difference;
 import dev.logbridge.gateway.compare.Question;
 import dev.logbridge.gateway.compare.Reference;
 import dev.logbridge.gateway.compare.ReplyComparison;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one case, step by step. The format is in {@code docs/testing.md}. */
 final class CaseRun {
     private static final Set<String> STEP_KEYS = Set.of(
-            "method", "path", "headers", "body", "reference", "refused", "expect", "status", "save", "ignore", "description");
+            "method",
+            "path",
+            "headers",
+            "body",
+            "reference",
+            "refused",
+            "expect",
+            "status",
+            "save",
+            "ignore",
+            "description");
 
     /** In an expectation, 3 and 3.0 are the same number. */
     private static final Comparator<JsonNode> SAME_VALUE = (left, right) -> left.equals(right)
-                    || (left.isNumber() && right.isNumber() && left.decimalValue().compareTo(right.decimalValue()) == 0)
+                    || (left.isNumber()
+                            && right.isNumber()
+                            && left.decimalValue().compareTo(right.decimalValue()) == 0)
             ? 0
             : 1;
 
@@ -94,7 +106,8 @@ final class CaseRun {
                 ? ReplyComparison.compare(openedScroll, expected, actual, Reference.UNAVAILABLE)
                 : ReplyComparison.compare(question, expected, actual, elasticsearch);
         List<Difference> relevant = differences.stream()
-                .filter(difference -> step.path("ignore").valueStream().noneMatch(ignored -> covers(ignored, difference)))
+                .filter(difference ->
+                        step.path("ignore").valueStream().noneMatch(ignored -> covers(ignored, difference)))
                 .toList();
         new Verdict(expected, actual, relevant).requireMatch(context);
     }
@@ -106,27 +119,35 @@ final class CaseRun {
 
     private static void checkRefusal(String context, String feature, Answer actual) {
         boolean named = actual.body().findValuesAsText("reason").stream().anyMatch(reason -> reason.contains(feature));
-        boolean refused = actual.status() / 100 == 4 || (actual.succeeded() && actual.refusal().isPresent());
+        boolean refused = actual.status() / 100 == 4
+                || (actual.succeeded() && actual.refusal().isPresent());
         if (!named || !refused) {
             throw new Mismatch("%s\n  expected a refusal that names [%s], got %d %s"
-                    .formatted(context, feature, actual.status(), shorten(actual.body().toString())));
+                    .formatted(
+                            context,
+                            feature,
+                            actual.status(),
+                            shorten(actual.body().toString())));
         }
     }
 
     private static void checkExpectations(String context, JsonNode step, Answer actual) {
         var differences = new ArrayList<Difference>();
         if (step.has("status") ? step.get("status").asInt() != actual.status() : !actual.succeeded()) {
-            differences.add(new Difference("status", step.path("status").asText("2xx"), actual.status() + " " + actual.body()));
+            differences.add(
+                    new Difference("status", step.path("status").asText("2xx"), actual.status() + " " + actual.body()));
         } else {
             step.path("expect").forEachEntry((pointer, expected) -> {
                 JsonNode value = actual.body().at(pointer);
                 if (!(expected.isNull() && value.isMissingNode()) && !expected.equals(SAME_VALUE, value)) {
-                    differences.add(new Difference(pointer, expected.toString(), value.isMissingNode() ? "nothing" : value.toString()));
+                    differences.add(new Difference(
+                            pointer, expected.toString(), value.isMissingNode() ? "nothing" : value.toString()));
                 }
             });
         }
         if (!differences.isEmpty()) {
-            throw new Mismatch(context + differences.stream().map(each -> "\n  " + each).collect(Collectors.joining()));
+            throw new Mismatch(
+                    context + differences.stream().map(each -> "\n  " + each).collect(Collectors.joining()));
         }
     }
 
@@ -146,7 +167,8 @@ final class CaseRun {
     }
 
     private static void save(JsonNode step, Answer answer, Map<String, JsonNode> values) {
-        step.path("save").forEachEntry((name, pointer) -> values.put(name, answer.body().at(pointer.asText())));
+        step.path("save")
+                .forEachEntry((name, pointer) -> values.put(name, answer.body().at(pointer.asText())));
     }
 
     static JsonNode replace(JsonNode node, String name, String value) {

@@ -1,12 +1,12 @@
 package dev.logbridge.compat.cases;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.DynamicTest;
@@ -19,8 +19,9 @@ class CasesTest {
 
     @TestFactory
     Stream<DynamicNode> answersLikeElasticsearch() throws IOException {
-        List<CaseFile> files =
-                CaseFile.all().stream().filter(file -> FILES.matcher(file.name()).find()).toList();
+        List<CaseFile> files = CaseFile.all().stream()
+                .filter(file -> FILES.matcher(file.name()).find())
+                .toList();
         assertThat(files).as("case files that match [%s]", FILES).isNotEmpty();
         return files.stream().map(file -> DynamicContainer.dynamicContainer(file.name(), tests(file)));
     }

@@ -1,5 +1,11 @@
 package dev.logbridge.compat.clients;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logbridge.compat.support.Launch;
+import dev.logbridge.compat.support.Project;
+import dev.logbridge.compat.support.Server;
+import dev.logbridge.compat.support.Servers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,12 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.logbridge.compat.support.Launch;
-import dev.logbridge.compat.support.Project;
-import dev.logbridge.compat.support.Server;
-import dev.logbridge.compat.support.Servers;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -58,7 +58,14 @@ class RealClientsTest {
         Path classPath = BUILD.resolve(profile + ".classpath");
         if (isStale(classPath, "pom.xml")) {
             Files.deleteIfExists(classPath);
-            run(CLIENTS, "mvn", "-q", "-B", "-P" + profile, "dependency:build-classpath", "-Dmdep.outputFile=" + classPath);
+            run(
+                    CLIENTS,
+                    "mvn",
+                    "-q",
+                    "-B",
+                    "-P" + profile,
+                    "dependency:build-classpath",
+                    "-Dmdep.outputFile=" + classPath);
         }
         String output = run(
                 CLIENTS,
@@ -81,7 +88,8 @@ class RealClientsTest {
         if (isStale(BUILD.resolve("package-lock.json"), "package.json")) {
             run(BUILD, "npm", "install", "--ignore-scripts", "--no-audit", "--no-fund");
         }
-        assertThat(run(BUILD, "node", "client.js", gateway("8.17.0"), Servers.uniqueName())).isEqualTo(EXPECTED);
+        assertThat(run(BUILD, "node", "client.js", gateway("8.17.0"), Servers.uniqueName()))
+                .isEqualTo(EXPECTED);
     }
 
     private static boolean isStale(Path result, String source) {
@@ -93,7 +101,8 @@ class RealClientsTest {
             return Servers.logbridge().url().toString();
         }
         if (!GATEWAYS.containsKey(version)) {
-            GATEWAYS.put(version, Launch.logbridge(folder.resolve(version), Launch.LIGHT_JVM, "es_version: " + version));
+            GATEWAYS.put(
+                    version, Launch.logbridge(folder.resolve(version), Launch.LIGHT_JVM, "es_version: " + version));
         }
         return GATEWAYS.get(version).backend().url().toString();
     }

@@ -22,12 +22,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Puts what two UIs sent, from a fresh start to saving objects, to both servers under index names of its own. */
 class SavedObjectsReplayTest {
-    private static final Pattern INDEX_NAME = Pattern.compile("\\.kibana|(?:kibana|opensearch_dashboards)_sample_data_");
+    private static final Pattern INDEX_NAME =
+            Pattern.compile("\\.kibana|(?:kibana|opensearch_dashboards)_sample_data_");
 
     /** Requests about the server or all of its indices, which other tests share. */
     private static final Pattern SERVER_WIDE = Pattern.compile("/(_nodes|(_resolve/index/)?\\*(/|\\?|$))");
 
-    private static final String IDENTITY = "filter_path=-*.settings.index.uuid,-*.settings.index.creation_date,-*.settings.index.routing";
+    private static final String IDENTITY =
+            "filter_path=-*.settings.index.uuid,-*.settings.index.creation_date,-*.settings.index.routing";
 
     private final Comparison servers = Servers.comparison();
     private final String prefix = Servers.uniqueName();
@@ -80,7 +82,10 @@ class SavedObjectsReplayTest {
     private static List<JsonNode> recording(String client) throws IOException {
         Path file = Fixtures.shared("kibana/" + client + "-startup-and-saved-objects.ndjson.gz");
         try (InputStream lines = new GZIPInputStream(Files.newInputStream(file))) {
-            return new String(lines.readAllBytes(), StandardCharsets.UTF_8).lines().map(Fixtures::parse).toList();
+            return new String(lines.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .map(Fixtures::parse)
+                    .toList();
         }
     }
 }

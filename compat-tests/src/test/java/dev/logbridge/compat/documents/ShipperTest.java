@@ -16,7 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ShipperTest {
     private static final String CONFIG = "store:\n  queue_bytes: 1\n";
     private static final int LOGS_PER_BULK = 50;
-    private static final String BULK = "{\"create\":{\"_index\":\"beat\"}}\n{\"message\":\"level=warn\"}\n".repeat(LOGS_PER_BULK);
+    private static final String BULK =
+            "{\"create\":{\"_index\":\"beat\"}}\n{\"message\":\"level=warn\"}\n".repeat(LOGS_PER_BULK);
 
     @Test
     void whatAShipperSetsUpAndSendsSurvivesACrash(@TempDir Path folder) throws Exception {
@@ -31,10 +32,16 @@ class ShipperTest {
         try (Server server = Launch.logbridge(folder, Launch.LIGHT_JVM, CONFIG)) {
             Backend gateway = server.backend();
             assertThat(gateway.require("GET", "/beat", "").body()).isEqualTo(described);
-            assertThat(gateway.require("POST", "/beat/_rollover", "").body().path("new_index").asText())
+            assertThat(gateway.require("POST", "/beat/_rollover", "")
+                            .body()
+                            .path("new_index")
+                            .asText())
                     .matches("beat-\\d{4}\\.\\d\\d\\.\\d\\d-000002");
             gateway.require("POST", "/_bulk?refresh", BULK);
-            assertThat(gateway.require("GET", "/beat/_count?q=level:warn", "").body().path("count").asLong())
+            assertThat(gateway.require("GET", "/beat/_count?q=level:warn", "")
+                            .body()
+                            .path("count")
+                            .asLong())
                     .isEqualTo(acknowledged + LOGS_PER_BULK);
             assertThat(gateway.send("DELETE", "/_ilm/policy/beat").status()).isEqualTo(400);
         }
@@ -52,10 +59,12 @@ class ShipperTest {
                  "settings": {"index": {"lifecycle": {"name": "beat", "rollover_alias": "beat"}, "default_pipeline": "beat",
                                         "refresh_interval": "5s", "query": {"default_field": ["message"]}}},
                  "mappings": {"date_detection": false, "properties": {"level": {"type": "keyword"}}}}""");
-        assertThat(gateway.require("GET", "/_cat/templates/beat", "").body().asText()).contains("beat");
+        assertThat(gateway.require("GET", "/_cat/templates/beat", "").body().asText())
+                .contains("beat");
         assertThat(gateway.send("GET", "/_alias/beat").status()).isEqualTo(404);
         assertThat(gateway.send("HEAD", "/beat").status()).isEqualTo(404);
-        gateway.require("PUT", "/%3Cbeat-%7Bnow%2Fd%7D-000001%3E", "{\"aliases\": {\"beat\": {\"is_write_index\": true}}}");
+        gateway.require(
+                "PUT", "/%3Cbeat-%7Bnow%2Fd%7D-000001%3E", "{\"aliases\": {\"beat\": {\"is_write_index\": true}}}");
     }
 
     /** A request is stored whole or refused whole. Returns how many logs were acknowledged. */
@@ -63,7 +72,8 @@ class ShipperTest {
         List<Answer> answers = Race.of(_ -> gateway.send("POST", "/_bulk", BULK));
         assertThat(answers.stream().map(Answer::status)).containsOnly(200, 429);
         List<Answer> stored = answers.stream().filter(Answer::succeeded).toList();
-        assertThat(stored).allSatisfy(answer -> assertThat(answer.body().toString()).contains("\"errors\":false,\"items\":["));
+        assertThat(stored)
+                .allSatisfy(answer -> assertThat(answer.body().toString()).contains("\"errors\":false,\"items\":["));
         return (long) stored.size() * LOGS_PER_BULK;
     }
 }

@@ -1,8 +1,8 @@
 package dev.logbridge.compat.generator;
 
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 
 /** Makes a search with a tree of aggregations up to four levels deep. */
 final class AggregationTrees {
@@ -42,10 +42,28 @@ final class AggregationTrees {
         String kind = nested
                 ? dice.oneOf("terms", "terms", "histogram", "range", "missing", "reverse_nested", "reverse_nested")
                 : dice.oneOf(
-                        "terms", "terms", "terms", "terms", "date_histogram", "date_histogram", "date_histogram",
-                        "histogram", "auto_date_histogram", "range", "date_range", "ip_range", "filter", "filters",
-                        "missing", "nested", "geo_distance", "geohash_grid", "geotile_grid",
-                        top ? "composite" : "terms", top ? "rare_terms" : "filter", top ? "global" : "filters",
+                        "terms",
+                        "terms",
+                        "terms",
+                        "terms",
+                        "date_histogram",
+                        "date_histogram",
+                        "date_histogram",
+                        "histogram",
+                        "auto_date_histogram",
+                        "range",
+                        "date_range",
+                        "ip_range",
+                        "filter",
+                        "filters",
+                        "missing",
+                        "nested",
+                        "geo_distance",
+                        "geohash_grid",
+                        "geotile_grid",
+                        top ? "composite" : "terms",
+                        top ? "rare_terms" : "filter",
+                        top ? "global" : "filters",
                         // Below other buckets, Elasticsearch mixes up the cells of a matrix.
                         top ? "adjacency_matrix" : "filters");
         ObjectNode options = buckets.of(kind, nested);
@@ -79,18 +97,28 @@ final class AggregationTrees {
             return dice.chance(0.4) ? name : name + ">" + orderPath(added, kind.equals("nested"), false);
         }
         String kind = dice.oneOf("min", "max", "avg", "sum", "value_count", "cardinality", "stats", "extended_stats");
-        added.putObject(kind).put("field", nested ? Schema.NESTED + ".quantity" : dice.oneOf("host.cores", Schema.SEQUENCE));
+        added.putObject(kind)
+                .put("field", nested ? Schema.NESTED + ".quantity" : dice.oneOf("host.cores", Schema.SEQUENCE));
         return kind.endsWith("stats") ? name + "." + dice.oneOf("min", "max", "count") : name;
     }
 
     private ObjectNode metric(boolean nested) {
         String kind = dice.oneOf(
-                "min", "max", "sum", "avg", "stats", "extended_stats", "value_count", "cardinality", "percentiles",
+                "min",
+                "max",
+                "sum",
+                "avg",
+                "stats",
+                "extended_stats",
+                "value_count",
+                "cardinality",
+                "percentiles",
                 nested ? "min" : dice.oneOf("weighted_avg", "median_absolute_deviation"),
                 nested ? "max" : dice.oneOf("geo_bounds", "geo_centroid"),
                 nested ? "sum" : "top_hits");
         ObjectNode options = switch (kind) {
-            case "min", "max" -> buckets.source(buckets.field(nested, "long", "double", "float", "date", "date_nanos", "boolean"));
+            case "min", "max" ->
+                buckets.source(buckets.field(nested, "long", "double", "float", "date", "date_nanos", "boolean"));
             case "value_count", "cardinality" -> buckets.source(buckets.termField(nested));
             case "geo_bounds" -> buckets.source(schema.named("place")).put("wrap_longitude", dice.chance(0.7));
             case "geo_centroid" -> buckets.source(schema.named("place"));
@@ -107,7 +135,10 @@ final class AggregationTrees {
             options.put("field", Schema.SEQUENCE);
         }
         if (kind.equals("percentiles")) {
-            options.put("keyed", dice.chance(0.6)).putArray("percents").add(dice.oneOf(0, 10, 50)).add(dice.oneOf(75.0, 99.9, 100.0));
+            options.put("keyed", dice.chance(0.6))
+                    .putArray("percents")
+                    .add(dice.oneOf(0, 10, 50))
+                    .add(dice.oneOf(75.0, 99.9, 100.0));
         }
         if (kind.equals("extended_stats")) {
             dice.maybe(0.3, () -> options.put("sigma", 1.5));
@@ -117,17 +148,22 @@ final class AggregationTrees {
 
     /** Where huge values of both signs cancel, a sum is nothing but rounding, which depends on the order of adding. */
     private Field summable(boolean nested) {
-        List<Field> fields = (nested ? schema.nestedFields() : schema.fields()).stream()
-                .filter(field -> Schema.NUMBERS.contains(field.type()) && BucketOptions.magnitude(field) < 1e10)
-                .toList();
-        return fields.isEmpty() ? new Field(Schema.UNMAPPED, "long", schema.named("host.cores").values(), false, "") : dice.pick(fields);
+        List<Field> fields = (nested ? schema.nestedFields() : schema.fields())
+                .stream()
+                        .filter(field -> Schema.NUMBERS.contains(field.type()) && BucketOptions.magnitude(field) < 1e10)
+                        .toList();
+        return fields.isEmpty()
+                ? new Field(Schema.UNMAPPED, "long", schema.named("host.cores").values(), false, "")
+                : dice.pick(fields);
     }
 
     private ObjectNode topHits() {
         ObjectNode options = Dice.object().put("size", dice.between(1, 3)).put("from", dice.oneOf(0, 0, 1));
         options.putArray("_source").add(Schema.SEQUENCE);
         ArrayNode sort = options.putArray("sort");
-        dice.maybe(0.6, () -> sort.addObject().put(dice.oneOf(Schema.TIMESTAMP, "level", "ratio"), dice.oneOf("asc", "desc")));
+        dice.maybe(
+                0.6,
+                () -> sort.addObject().put(dice.oneOf(Schema.TIMESTAMP, "level", "ratio"), dice.oneOf("asc", "desc")));
         sort.addObject().put(Schema.SEQUENCE, dice.oneOf("asc", "desc"));
         return options;
     }

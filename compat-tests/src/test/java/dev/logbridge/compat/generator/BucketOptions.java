@@ -1,16 +1,26 @@
 package dev.logbridge.compat.generator;
 
-import java.time.OffsetDateTime;
-import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.OffsetDateTime;
+import java.util.List;
 
 /** Makes the options of each kind of bucket aggregation. */
 final class BucketOptions {
     private static final List<String> ZONES = List.of(
-            "America/Chicago", "America/New_York", "America/Havana", "America/St_Johns", "Europe/Berlin",
-            "Europe/London", "Atlantic/Azores", "Asia/Beirut", "Asia/Kathmandu", "+05:30", "-08:00", "UTC");
+            "America/Chicago",
+            "America/New_York",
+            "America/Havana",
+            "America/St_Johns",
+            "Europe/Berlin",
+            "Europe/London",
+            "Atlantic/Azores",
+            "Asia/Beirut",
+            "Asia/Kathmandu",
+            "+05:30",
+            "-08:00",
+            "UTC");
 
     private final Dice dice;
     private final Schema schema;
@@ -28,7 +38,8 @@ final class BucketOptions {
                         .put("max_doc_count", dice.between(1, 5));
             case "histogram" -> histogram(field(nested, "long", "integer", "double", "float"));
             case "date_histogram" -> dateHistogram();
-            case "auto_date_histogram" -> zoned(source(singleValued("date", "date_nanos"))).put("buckets", dice.between(1, 12));
+            case "auto_date_histogram" ->
+                zoned(source(singleValued("date", "date_nanos"))).put("buckets", dice.between(1, 12));
             case "range" -> ranges(field(nested, "long", "integer", "double", "float", "half_float", "scaled_float"));
             case "date_range" -> zoned(ranges(dateField()));
             case "ip_range" -> addressRanges();
@@ -46,22 +57,32 @@ final class BucketOptions {
     }
 
     Field field(boolean nested, String... types) {
-        List<Field> fields = (nested ? schema.nestedFields() : schema.fields()).stream()
-                .filter(field -> List.of(types).contains(field.type()))
-                .toList();
+        List<Field> fields = (nested ? schema.nestedFields() : schema.fields())
+                .stream().filter(field -> List.of(types).contains(field.type())).toList();
         return dice.pick(fields);
     }
 
     Field termField(boolean nested) {
         return dice.chance(0.5)
                 ? field(nested, "keyword")
-                : field(nested, "long", "integer", "double", "float", "half_float", "scaled_float", "boolean", "date", "ip");
+                : field(
+                        nested,
+                        "long",
+                        "integer",
+                        "double",
+                        "float",
+                        "half_float",
+                        "scaled_float",
+                        "boolean",
+                        "date",
+                        "ip");
     }
 
     /** In some aggregations Elasticsearch counts a document again for each of its values that share a bucket. */
     private Field singleValued(String... types) {
         Field field = field(false, types);
-        Field sequence = new Field(Schema.SEQUENCE, "integer", schema.named("host.cores").values(), false, "");
+        Field sequence =
+                new Field(Schema.SEQUENCE, "integer", schema.named("host.cores").values(), false, "");
         Field fallback = field.type().startsWith("date") ? schema.named(Schema.TIMESTAMP) : sequence;
         return field.multiValued() ? fallback : field;
     }
@@ -71,7 +92,10 @@ final class BucketOptions {
     }
 
     static double magnitude(Field field) {
-        return field.values().stream().mapToDouble(value -> Math.abs(value.asDouble())).max().orElse(0);
+        return field.values().stream()
+                .mapToDouble(value -> Math.abs(value.asDouble()))
+                .max()
+                .orElse(0);
     }
 
     ObjectNode source(Field field) {
@@ -137,7 +161,9 @@ final class BucketOptions {
         } else if (field.type().equals("keyword") && dice.chance(0.15)) {
             options.put(dice.oneOf("include", "exclude"), dice.oneOf("a.*", ".*r", "[a-z]+", "..?", "web-0[0-9]|info"));
         } else if (dice.chance(0.15)) {
-            options.putArray(dice.oneOf("include", "exclude")).add(field.value(dice)).add(field.value(dice));
+            options.putArray(dice.oneOf("include", "exclude"))
+                    .add(field.value(dice))
+                    .add(field.value(dice));
         }
         return options;
     }
@@ -152,7 +178,9 @@ final class BucketOptions {
         } else if (magnitude(field) > 100 || dice.chance(0.3)) {
             options.put("min_doc_count", dice.oneOf(1, 1, 2));
         } else if (dice.chance(0.4)) {
-            options.putObject("extended_bounds").put("min", dice.between(-20, 5)).put("max", dice.between(10, 60));
+            options.putObject("extended_bounds")
+                    .put("min", dice.between(-20, 5))
+                    .put("max", dice.between(10, 60));
         }
         return options;
     }
@@ -162,10 +190,14 @@ final class BucketOptions {
         ObjectNode options = zoned(source(field));
         boolean fine = dice.chance(0.5);
         if (dice.chance(0.5)) {
-            String unit = fine ? dice.oneOf("1s", "minute", "1h", "hour") : dice.oneOf("1d", "day", "1w", "1M", "quarter", "1y");
+            String unit = fine
+                    ? dice.oneOf("1s", "minute", "1h", "hour")
+                    : dice.oneOf("1d", "day", "1w", "1M", "quarter", "1y");
             options.put(dice.oneOf("calendar_interval", "calendar_interval", "interval"), unit);
         } else {
-            String width = fine ? dice.oneOf("7s", "7m", "30m", "45m", "90m", "2h", "3h") : dice.oneOf("12h", "24h", "17h", "2d", "30d");
+            String width = fine
+                    ? dice.oneOf("7s", "7m", "30m", "45m", "90m", "2h", "3h")
+                    : dice.oneOf("12h", "24h", "17h", "2d", "30d");
             options.put(dice.oneOf("fixed_interval", "fixed_interval", "interval"), width);
         }
         dice.maybe(0.25, () -> options.put("offset", dice.oneOf("+6h", "-90m", "1d", "+10m")));
@@ -176,9 +208,11 @@ final class BucketOptions {
         Field times = schema.named(Schema.TIMESTAMP);
         long centre = millis(times.value(dice));
         String bounds = dice.oneOf("extended_bounds", "extended_bounds", "hard_bounds");
-        dice.maybe(0.3, () -> options.putObject(bounds)
-                .put("min", centre - dice.between(0, 200_000_000))
-                .put("max", centre + dice.between(0, 200_000_000)));
+        dice.maybe(
+                0.3,
+                () -> options.putObject(bounds)
+                        .put("min", centre - dice.between(0, 200_000_000))
+                        .put("max", centre + dice.between(0, 200_000_000)));
         boolean hourly = List.of("1h", "hour", "90m", "2h", "3h").stream().anyMatch(options.toString()::contains);
         if ((fine && !(hourly && dice.chance(0.3))) || dice.chance(0.2)) {
             options.put("min_doc_count", dice.oneOf(1, 1, 2));
@@ -187,7 +221,9 @@ final class BucketOptions {
     }
 
     private static long millis(JsonNode date) {
-        return date.isNumber() ? date.asLong() : OffsetDateTime.parse(date.asText()).toInstant().toEpochMilli();
+        return date.isNumber()
+                ? date.asLong()
+                : OffsetDateTime.parse(date.asText()).toInstant().toEpochMilli();
     }
 
     private ObjectNode ranges(Field field) {
@@ -212,9 +248,11 @@ final class BucketOptions {
 
     private ObjectNode addressRanges() {
         ObjectNode options = ranges(schema.named("address"));
-        dice.maybe(0.5, () -> options.withArrayProperty("ranges")
-                .addObject()
-                .put("mask", dice.oneOf("10.0.0.0/8", "10.0.0.0/31", "0.0.0.0/0", "2001:db8::/32", "::/0")));
+        dice.maybe(
+                0.5,
+                () -> options.withArrayProperty("ranges")
+                        .addObject()
+                        .put("mask", dice.oneOf("10.0.0.0/8", "10.0.0.0/31", "0.0.0.0/0", "2001:db8::/32", "::/0")));
         return options;
     }
 
@@ -243,7 +281,8 @@ final class BucketOptions {
                 case "histogram" -> singleValued("integer", "double");
                 default -> singleValued("date");
             };
-            ObjectNode source = sources.addObject().putObject(name).putObject(kind).put("field", field.name());
+            ObjectNode source =
+                    sources.addObject().putObject(name).putObject(kind).put("field", field.name());
             source.put("order", dice.oneOf("asc", "asc", "desc")).put("missing_bucket", dice.chance(0.4));
             after.set(name, field.value(dice));
             if (kind.equals("histogram")) {

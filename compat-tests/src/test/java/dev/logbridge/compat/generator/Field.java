@@ -1,7 +1,7 @@
 package dev.logbridge.compat.generator;
 
-import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 
 /**
  * A field of a generated index.

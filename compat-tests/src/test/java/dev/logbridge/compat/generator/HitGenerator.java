@@ -1,19 +1,19 @@
 package dev.logbridge.compat.generator;
 
-import java.util.List;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Sorts, paging and the fields that hits carry. Every sort ends with a unique key, so there is one right order. */
 final class HitGenerator implements RequestGenerator {
     private static final List<String> WITH_DOC_VALUES = Stream.concat(
                     Schema.NUMBERS.stream(), Stream.of("keyword", "boolean", "date", "date_nanos", "ip"))
             .toList();
-    private static final List<String> SOURCE_PATTERNS =
-            List.of("host", "host.*", "*.name", "items", "items.quantity", "t*", "*e", "place", "place.lat", "absent", "*");
+    private static final List<String> SOURCE_PATTERNS = List.of(
+            "host", "host.*", "*.name", "items", "items.quantity", "t*", "*e", "place", "place.lat", "absent", "*");
 
     @Override
     public ObjectNode request(Dice dice, Schema schema) {
@@ -33,10 +33,15 @@ final class HitGenerator implements RequestGenerator {
         }
         body.put("size", dice.oneOf(1, 3, 10, 100));
         dice.maybe(0.2, () -> body.put("track_total_hits", dice.between(0, schema.documentCount() + 1)));
-        dice.maybe(0.2, () -> body.withObject("/post_filter/exists").put("field", dice.pick(schema.fields()).name()));
+        dice.maybe(
+                0.2,
+                () -> body.withObject("/post_filter/exists")
+                        .put("field", dice.pick(schema.fields()).name()));
         dice.maybe(0.1, () -> body.put("version", true));
         addSource(dice, body);
-        dice.maybe(0.4, () -> addFields(dice, body.putArray("docvalue_fields"), () -> schema.field(dice, WITH_DOC_VALUES)));
+        dice.maybe(
+                0.4,
+                () -> addFields(dice, body.putArray("docvalue_fields"), () -> schema.field(dice, WITH_DOC_VALUES)));
         dice.maybe(0.4, () -> addFields(dice, body.putArray("fields"), () -> dice.pick(undotted(schema))));
         return body;
     }
@@ -55,7 +60,9 @@ final class HitGenerator implements RequestGenerator {
         }
         boolean isNumber = Schema.NUMBERS.contains(field.type());
         dice.maybe(0.3, () -> options.put("missing", dice.oneOf("_first", "_last", isNumber ? "7" : "_first")));
-        dice.maybe(0.3, () -> options.put("mode", isNumber ? dice.oneOf("min", "max", "median") : dice.oneOf("min", "max")));
+        dice.maybe(
+                0.3,
+                () -> options.put("mode", isNumber ? dice.oneOf("min", "max", "median") : dice.oneOf("min", "max")));
         JsonNode value = field.value(dice);
         if (isNumber ? value.isNumber() : field.type().equals("keyword") && value.isTextual()) {
             after.add(value);
@@ -64,7 +71,9 @@ final class HitGenerator implements RequestGenerator {
 
     /** Elasticsearch 7.10.2's {@code fields} misses a dotted key beside an object of its prefix. Logbridge finds it. */
     private static List<Field> undotted(Schema schema) {
-        return schema.fields().stream().filter(field -> !field.name().startsWith("host.")).toList();
+        return schema.fields().stream()
+                .filter(field -> !field.name().startsWith("host."))
+                .toList();
     }
 
     private static String singleValued(Dice dice, Schema schema) {
@@ -89,7 +98,9 @@ final class HitGenerator implements RequestGenerator {
             Field field = fields.get();
             ObjectNode entry = list.addObject().put("field", field.name());
             if (field.type().startsWith("date") && dice.chance(0.5)) {
-                entry.put("format", dice.oneOf("date_time", "epoch_millis", "strict_date_optional_time_nanos", "yyyy-MM"));
+                entry.put(
+                        "format",
+                        dice.oneOf("date_time", "epoch_millis", "strict_date_optional_time_nanos", "yyyy-MM"));
             }
         }
     }

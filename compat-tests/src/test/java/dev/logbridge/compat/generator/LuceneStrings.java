@@ -17,7 +17,8 @@ final class LuceneStrings {
     String classic(int depth) {
         var text = new StringBuilder(clause(depth));
         for (int more = dice.oneOf(0, 0, 1, 1, 2, 3); more > 0; more--) {
-            text.append(dice.oneOf(" ", " ", " ", " AND ", " OR ", " && ", " || ")).append(clause(depth));
+            text.append(dice.oneOf(" ", " ", " ", " AND ", " OR ", " && ", " || "))
+                    .append(clause(depth));
         }
         return text.toString();
     }
@@ -25,7 +26,8 @@ final class LuceneStrings {
     private String clause(int depth) {
         Field field = fields.get();
         String modifier = dice.chance(0.75) ? "" : dice.oneOf("+", "-", "NOT ", "!");
-        String name = dice.chance(0.45) ? "" : dice.chance(0.9) ? field.name() + ":" : dice.oneOf("host.\\*:", "t\\*:", "*:");
+        String name =
+                dice.chance(0.45) ? "" : dice.chance(0.9) ? field.name() + ":" : dice.oneOf("host.\\*:", "t\\*:", "*:");
         String boost = dice.chance(0.06) ? "^2" : "";
         if (depth > 0 && dice.chance(0.2)) {
             return modifier + (dice.chance(0.5) ? name : "") + "(" + classic(depth - 1) + ")" + boost;
@@ -62,13 +64,14 @@ final class LuceneStrings {
             Field field = fields.get();
             String word = values.word(field);
             text.append(dice.chance(0.15) ? "-" : "");
-            text.append(switch (dice.between(0, 9)) {
-                case 0 -> quote(values.words(field)) + dice.oneOf("", "~2");
-                case 1 -> values.beginning(word) + "*";
-                case 2 -> values.misspelt(word) + dice.oneOf("~1", "~2", "~");
-                case 3 -> depth > 0 ? "(" + simple(depth - 1) + ")" : dice.oneOf("(", ")", "\"", "&", "*");
-                default -> word;
-            });
+            text.append(
+                    switch (dice.between(0, 9)) {
+                        case 0 -> quote(values.words(field)) + dice.oneOf("", "~2");
+                        case 1 -> values.beginning(word) + "*";
+                        case 2 -> values.misspelt(word) + dice.oneOf("~1", "~2", "~");
+                        case 3 -> depth > 0 ? "(" + simple(depth - 1) + ")" : dice.oneOf("(", ")", "\"", "&", "*");
+                        default -> word;
+                    });
             text.append(parts == 1 ? "" : dice.oneOf(" ", " ", " + ", " | "));
         }
         return text.toString();

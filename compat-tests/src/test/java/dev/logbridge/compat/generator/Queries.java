@@ -48,9 +48,22 @@ final class Queries {
         return switch (dice.between(0, 11)) {
             case 0 -> query("constant_score", body.set("filter", part(depth)));
             case 1 -> query("dis_max", body.set("queries", parts(depth, 1)));
-            case 2 -> query("boosting", body.put("negative_boost", 0.5).<ObjectNode>set("positive", part(depth)).set("negative", leaf()));
+            case 2 ->
+                query(
+                        "boosting",
+                        body.put("negative_boost", 0.5)
+                                .<ObjectNode>set("positive", part(depth))
+                                .set("negative", leaf()));
             case 3 -> query("function_score", body.put("weight", 2).set("query", part(depth)));
-            case 4 -> Dice.object().set("wrapper", body.put("query", Base64.getEncoder().encodeToString(leaf().toString().getBytes(StandardCharsets.UTF_8))));
+            case 4 ->
+                Dice.object()
+                        .set(
+                                "wrapper",
+                                body.put(
+                                        "query",
+                                        Base64.getEncoder()
+                                                .encodeToString(
+                                                        leaf().toString().getBytes(StandardCharsets.UTF_8))));
             case 5, 6 -> fields.equals(schema.nestedFields()) ? leaf() : nested(depth);
             default -> {
                 for (String occur : List.of("must", "filter", "should", "must_not")) {
@@ -80,8 +93,22 @@ final class Queries {
             case 0, 1 -> term(body);
             case 2 -> terms(body);
             case 3, 4, 5 -> range(body, dice.chance(0.4) ? field(List.of("date", "date_nanos")) : anyField());
-            case 6 -> query("exists", body.put("field", dice.oneOf(anyField().name(), anyField().name(), "host", "items", "place", "h*", "t*", Schema.UNMAPPED)));
-            case 7 -> query("ids", body.set("values", many(0, 4, () -> body.textNode(String.valueOf(dice.between(1, 70))))));
+            case 6 ->
+                query(
+                        "exists",
+                        body.put(
+                                "field",
+                                dice.oneOf(
+                                        anyField().name(),
+                                        anyField().name(),
+                                        "host",
+                                        "items",
+                                        "place",
+                                        "h*",
+                                        "t*",
+                                        Schema.UNMAPPED)));
+            case 7 ->
+                query("ids", body.set("values", many(0, 4, () -> body.textNode(String.valueOf(dice.between(1, 70))))));
             case 8 -> pattern("prefix", field -> values.beginning(values.word(field)));
             case 9 -> pattern("wildcard", values::wildcard);
             case 10, 11 -> pattern("regexp", values::regexp);
@@ -123,7 +150,8 @@ final class Queries {
     }
 
     private ObjectNode range(ObjectNode body, Field field) {
-        Supplier<JsonNode> bound = () -> !alone && field.type().equals("ip") ? field.value(dice) : values.value(donor(field));
+        Supplier<JsonNode> bound =
+                () -> !alone && field.type().equals("ip") ? field.value(dice) : values.value(donor(field));
         dice.maybe(0.7, () -> body.set(dice.oneOf("gt", "gte", "from"), bound.get()));
         dice.maybe(0.7, () -> body.set(dice.oneOf("lt", "lte", "to"), bound.get()));
         option(body, 0.1, dice.oneOf("include_lower", "include_upper"), true, false);
@@ -181,14 +209,16 @@ final class Queries {
 
     private ObjectNode intervals(ObjectNode body) {
         Field field = schema.named("title");
-        ObjectNode match = body.putObject("match").put("query", values.word(field) + dice.oneOf(" quick", " out", " error"));
+        ObjectNode match =
+                body.putObject("match").put("query", values.word(field) + dice.oneOf(" quick", " out", " error"));
         option(match, 0.6, "ordered", true);
         option(match, 0.6, "max_gaps", 0, 1, 2, 3, 100);
         return onField("intervals", field, body);
     }
 
     private ObjectNode multiMatch(ObjectNode body) {
-        String type = dice.oneOf("best_fields", "most_fields", "cross_fields", "phrase", "phrase_prefix", "bool_prefix");
+        String type =
+                dice.oneOf("best_fields", "most_fields", "cross_fields", "phrase", "phrase_prefix", "bool_prefix");
         body.put("type", type).put("query", values.words(dice.chance(0.7) ? field(List.of("text")) : anyField()));
         dice.maybe(0.75, () -> fieldList(body));
         wordOptions(body);
@@ -205,7 +235,9 @@ final class Queries {
     private ObjectNode queryString(ObjectNode body) {
         body.put("query", strings.classic(2));
         if (dice.chance(0.25)) {
-            body.put("default_field", dice.oneOf("*", "message", "title", "t*", anyField().name()));
+            body.put(
+                    "default_field",
+                    dice.oneOf("*", "message", "title", "t*", anyField().name()));
         } else {
             dice.maybe(0.3, () -> fieldList(body));
         }
@@ -234,13 +266,16 @@ final class Queries {
     private ObjectNode geo(ObjectNode body) {
         String type = dice.oneOf("geo_bounding_box", "geo_distance", "geo_polygon");
         switch (type) {
-            case "geo_distance" -> body.put("distance", dice.between(1, 9000) + dice.oneOf("km", "mi", "nmi")).set("place", point());
+            case "geo_distance" ->
+                body.put("distance", dice.between(1, 9000) + dice.oneOf("km", "mi", "nmi"))
+                        .set("place", point());
             case "geo_polygon" -> body.putObject("place").set("points", many(3, 6, this::point));
-            default -> body.putObject("place")
-                    .put("top", dice.between(1, 90))
-                    .put("bottom", dice.between(-90, 0))
-                    .put("left", dice.between(-180, 180))
-                    .put("right", dice.between(-179, 179) + 0.5);
+            default ->
+                body.putObject("place")
+                        .put("top", dice.between(1, 90))
+                        .put("bottom", dice.between(-90, 0))
+                        .put("left", dice.between(-180, 180))
+                        .put("right", dice.between(-179, 179) + 0.5);
         }
         return query(type, body);
     }
@@ -270,8 +305,21 @@ final class Queries {
     }
 
     private void fieldList(ObjectNode body) {
-        body.set("fields", many(1, 3, () -> body.textNode(
-                dice.oneOf("message", "title", "title", "message^2", "t*", "host.*", "*", Schema.UNMAPPED, anyField().name()))));
+        body.set(
+                "fields",
+                many(
+                        1,
+                        3,
+                        () -> body.textNode(dice.oneOf(
+                                "message",
+                                "title",
+                                "title",
+                                "message^2",
+                                "t*",
+                                "host.*",
+                                "*",
+                                Schema.UNMAPPED,
+                                anyField().name()))));
     }
 
     private void fuzziness(ObjectNode body, double chance) {
@@ -305,7 +353,8 @@ final class Queries {
     }
 
     private Field field(List<String> types) {
-        List<Field> suited = fields.stream().filter(field -> types.contains(field.type())).toList();
+        List<Field> suited =
+                fields.stream().filter(field -> types.contains(field.type())).toList();
         return suited.isEmpty() ? schema.field(dice, types) : dice.pick(suited);
     }
 
@@ -323,7 +372,10 @@ final class Queries {
     }
 
     private ArrayNode many(int least, int most, Supplier<JsonNode> element) {
-        return Dice.array().addAll(Stream.generate(element).limit(dice.between(least, most)).toList());
+        return Dice.array()
+                .addAll(Stream.generate(element)
+                        .limit(dice.between(least, most))
+                        .toList());
     }
 
     private ObjectNode onField(String type, Field field, ObjectNode body) {

@@ -78,7 +78,8 @@ final class QueryValues {
     }
 
     String misspelt(String text) {
-        List<String> letters = new ArrayList<>(text.codePoints().mapToObj(Character::toString).toList());
+        List<String> letters =
+                new ArrayList<>(text.codePoints().mapToObj(Character::toString).toList());
         for (int edits = dice.between(0, 2); edits > 0 && letters.size() > 1; edits--) {
             int at = dice.between(0, letters.size() - 2);
             switch (dice.between(0, 3)) {
@@ -96,10 +97,37 @@ final class QueryValues {
     }
 
     String regexp(Field field) {
-        String pattern = rewrite(word(field), letter -> dice.oneOf(
-                ".", ".*", "[a-m]", "[^a-e]", letter + "+", letter + "?", "(" + letter + "|x)", letter + "{1,2}", ".{0,3}",
-                "\\d", "\\w+", "\\W", "@", "<1-20>", "<01-02>", "~(" + letter + ")", "(#|.)", "\"o\"", "[^\\d]", "()"));
-        return dice.oneOf(pattern, pattern, pattern, "~(" + pattern + ")", pattern + "&.{2,5}", "@&~(.*o.*)", "^" + pattern + "$");
+        String pattern = rewrite(
+                word(field),
+                letter -> dice.oneOf(
+                        ".",
+                        ".*",
+                        "[a-m]",
+                        "[^a-e]",
+                        letter + "+",
+                        letter + "?",
+                        "(" + letter + "|x)",
+                        letter + "{1,2}",
+                        ".{0,3}",
+                        "\\d",
+                        "\\w+",
+                        "\\W",
+                        "@",
+                        "<1-20>",
+                        "<01-02>",
+                        "~(" + letter + ")",
+                        "(#|.)",
+                        "\"o\"",
+                        "[^\\d]",
+                        "()"));
+        return dice.oneOf(
+                pattern,
+                pattern,
+                pattern,
+                "~(" + pattern + ")",
+                pattern + "&.{2,5}",
+                "@&~(.*o.*)",
+                "^" + pattern + "$");
     }
 
     private String rewrite(String text, UnaryOperator<String> change) {

@@ -1,15 +1,15 @@
 package dev.logbridge.compat.generator;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.compat.support.Comparison;
 import dev.logbridge.compat.support.Mismatch;
 import dev.logbridge.compat.support.Servers;
 import dev.logbridge.compat.support.Verdict;
 import dev.logbridge.gateway.compare.Question;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Puts generated searches on generated indices to both servers. A difference is shrunk, and printed as a case file.
@@ -59,7 +59,10 @@ public final class RandomSearches {
                             + new Shrinker(servers, verdict).shrink(schema.dataset(), index, request));
                 }
                 tally.merge(label(verdict), 1, Integer::sum);
-                answered += verdict.outcome() == Verdict.Outcome.MATCHED && verdict.expected().succeeded() ? 1 : 0;
+                answered += verdict.outcome() == Verdict.Outcome.MATCHED
+                                && verdict.expected().succeeded()
+                        ? 1
+                        : 0;
             }
         } finally {
             servers.onBoth(backend -> backend.send("DELETE", "/" + index));
@@ -68,7 +71,8 @@ public final class RandomSearches {
 
     /** Where Elasticsearch itself breaks, there is no answer to match. */
     static boolean isFailure(Verdict verdict) {
-        return verdict.outcome() == Verdict.Outcome.DIFFERS && (verdict.expected().status() < 500 || verdict.actual().status() >= 500);
+        return verdict.outcome() == Verdict.Outcome.DIFFERS
+                && (verdict.expected().status() < 500 || verdict.actual().status() >= 500);
     }
 
     private static String label(Verdict verdict) {

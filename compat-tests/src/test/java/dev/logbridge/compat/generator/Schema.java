@@ -1,13 +1,13 @@
 package dev.logbridge.compat.generator;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.compat.support.Dataset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A generated index. Every schema has the same field names, each type among them; the seed picks their mapping
@@ -51,7 +51,10 @@ public final class Schema {
         declareText(values);
         declareOthers(values);
         ObjectNode definition = Dice.object().set("mappings", mappings);
-        definition.withObject("/settings/analysis/normalizer/lower").putArray("filter").add("lowercase");
+        definition
+                .withObject("/settings/analysis/normalizer/lower")
+                .putArray("filter")
+                .add("lowercase");
         ArrayNode documents = definition.putArray("docs");
         for (int sequence = dice.between(15, 60); sequence > 0; sequence--) {
             documents.add(document(sequence));
@@ -162,12 +165,16 @@ public final class Schema {
     }
 
     public Field named(String name) {
-        return fields.stream().filter(field -> field.name().equals(name)).findFirst().orElseThrow();
+        return fields.stream()
+                .filter(field -> field.name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** A field outside the nested object that has one of the types. */
     public Field field(Dice choices, List<String> types) {
-        return choices.pick(fields().stream().filter(field -> types.contains(field.type())).toList());
+        return choices.pick(
+                fields().stream().filter(field -> types.contains(field.type())).toList());
     }
 
     public Field field(Dice choices, String... types) {

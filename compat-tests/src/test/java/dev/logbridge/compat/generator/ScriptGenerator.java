@@ -39,8 +39,7 @@ final class ScriptGenerator implements RequestGenerator {
             return switch (dice.between(0, depth == 0 ? 2 : 6)) {
                 case 0 -> dice.oneOf("0.5", "1.5f", "1e10", "0.0");
                 case 1, 2 -> read(dice.oneOf("ratio", "load"), "", "2.5");
-                case 3, 4 ->
-                    binary(dice.oneOf(whole(depth - 1), number(depth - 1)), number(depth - 1), "+", "-", "*");
+                case 3, 4 -> binary(dice.oneOf(whole(depth - 1), number(depth - 1)), number(depth - 1), "+", "-", "*");
                 case 5 -> "Math." + dice.oneOf("abs", "floor", "ceil", "sqrt") + "(" + number(depth - 1) + " / 3.0)";
                 default -> choice(depth, number(depth - 1), number(depth - 1));
             };

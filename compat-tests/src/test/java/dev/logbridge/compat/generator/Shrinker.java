@@ -1,10 +1,5 @@
 package dev.logbridge.compat.generator;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -13,6 +8,11 @@ import dev.logbridge.compat.support.Dataset;
 import dev.logbridge.compat.support.Servers;
 import dev.logbridge.compat.support.Verdict;
 import dev.logbridge.gateway.compare.Question;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Makes a failing request and its data smaller for as long as they fail with the same two statuses. */
 final class Shrinker {
@@ -55,7 +55,8 @@ final class Shrinker {
     private static List<JsonNode> smallerForms(JsonNode node) {
         var forms = new ArrayList<JsonNode>();
         if (node instanceof ObjectNode object) {
-            object.fieldNames().forEachRemaining(key -> forms.add(object.deepCopy().without(key)));
+            object.fieldNames()
+                    .forEachRemaining(key -> forms.add(object.deepCopy().without(key)));
             object.forEachEntry((key, value) -> {
                 Stream.concat(clausesIn(key, value), smallerForms(value).stream())
                         .forEach(form -> forms.add(object.deepCopy().set(key, form)));
@@ -77,7 +78,8 @@ final class Shrinker {
 
     private static Stream<JsonNode> clausesIn(String key, JsonNode value) {
         List<String> holders = switch (key) {
-            case "query", "post_filter" -> List.of("must", "filter", "should", "must_not", "queries", "query", "positive");
+            case "query", "post_filter" ->
+                List.of("must", "filter", "should", "must_not", "queries", "query", "positive");
             case "aggs" -> List.of("aggs");
             default -> List.of();
         };
@@ -89,8 +91,10 @@ final class Shrinker {
 
     private static ObjectNode withFieldsOf(JsonNode request, ObjectNode data) {
         ObjectNode narrow = data.deepCopy();
-        String text = request.toString().replace("\"field\":\"size\"", "size bytes").replace("\"size\":", "");
-        Predicate<Map.Entry<String, JsonNode>> unused = entry -> !text.contains(entry.getKey().split("\\.")[0]);
+        String text =
+                request.toString().replace("\"field\":\"size\"", "size bytes").replace("\"size\":", "");
+        Predicate<Map.Entry<String, JsonNode>> unused =
+                entry -> !text.contains(entry.getKey().split("\\.")[0]);
         narrow.withObject("/mappings/properties").properties().removeIf(unused);
         narrow.path("docs").forEach(document -> document.properties().removeIf(unused));
         if (!narrow.path("mappings").toString().contains("normalizer")) {

@@ -1,17 +1,17 @@
 package dev.logbridge.compat.mappings;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.logbridge.compat.support.Backend;
+import dev.logbridge.compat.support.Launch;
+import dev.logbridge.compat.support.Server;
+import dev.logbridge.compat.support.Servers;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.logbridge.compat.support.Backend;
-import dev.logbridge.compat.support.Launch;
-import dev.logbridge.compat.support.Server;
-import dev.logbridge.compat.support.Servers;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,7 +38,8 @@ class GrowingMappingsTest {
         assertThat(count(gateway, index, "f49990:word49990")).isEqualTo(1);
         assertThat(count(gateway, index, "word31230")).as("a word in any field").isEqualTo(1);
         assertThat(count(gateway, index, "31231")).as("a number in any field").isEqualTo(1);
-        JsonNode aggregations = gateway.require("POST", index + "/_search", """
+        JsonNode aggregations =
+                gateway.require("POST", index + "/_search", """
                 {"size": 0, "aggs": {"sum": {"sum": {"field": "f40001"}}, "top": {"terms": {"field": "f40000.keyword"}}}}
                 """).body().path("aggregations");
         assertThat(aggregations.at("/sum/value").asInt()).isEqualTo(40_001);
@@ -54,8 +55,12 @@ class GrowingMappingsTest {
         int shared = 40;
         IntStream.range(0, writers)
                 .mapToObj(writer -> CompletableFuture.runAsync(
-                        () -> bulk(gateway, index, IntStream.range(0, shared).mapToObj(field -> "{\"shared%d\": %s, \"own%d\": 1}"
-                                .formatted(field, writer % 2 == 0 ? "7" : "\"seven\"", writer))),
+                        () -> bulk(
+                                gateway,
+                                index,
+                                IntStream.range(0, shared)
+                                        .mapToObj(field -> "{\"shared%d\": %s, \"own%d\": 1}"
+                                                .formatted(field, writer % 2 == 0 ? "7" : "\"seven\"", writer))),
                         Thread::startVirtualThread))
                 .toList()
                 .forEach(CompletableFuture::join);
@@ -85,7 +90,9 @@ class GrowingMappingsTest {
             assertThat(gateway.require("GET", "/logs", "").body().toString()).isEqualTo(before.toString());
             bulk(gateway, "/logs", Stream.of("{\"n\": 2.5}"));
             assertThat(count(gateway, "/logs", "n.code:3")).isEqualTo(1);
-            assertThat(count(gateway, "/recent", "n:2.5")).as("an undeclared long keeps fractions").isEqualTo(1);
+            assertThat(count(gateway, "/recent", "n:2.5"))
+                    .as("an undeclared long keeps fractions")
+                    .isEqualTo(1);
         }
     }
 
@@ -95,9 +102,13 @@ class GrowingMappingsTest {
         String index = "/" + Servers.uniqueName();
         String log = "{\"first\": 1, \"%s\": {\"%<s\": 1}}";
 
-        assertThat(gateway.send("PUT", index + "/_doc/1", log.formatted("k".repeat(2_048))).status()).isEqualTo(400);
+        assertThat(gateway.send("PUT", index + "/_doc/1", log.formatted("k".repeat(2_048)))
+                        .status())
+                .isEqualTo(400);
         assertThat(fields(gateway, index).size()).isZero();
-        assertThat(gateway.send("PUT", index + "/_doc/1", log.formatted("k".repeat(2_047))).status()).isEqualTo(201);
+        assertThat(gateway.send("PUT", index + "/_doc/1", log.formatted("k".repeat(2_047)))
+                        .status())
+                .isEqualTo(201);
         gateway.require("DELETE", index, "");
     }
 
@@ -111,7 +122,11 @@ class GrowingMappingsTest {
 
     private static void bulk(Backend gateway, String index, Stream<String> logs) {
         String body = logs.map(log -> "{\"index\":{}}\n" + log + "\n").collect(Collectors.joining());
-        assertThat(gateway.require("POST", index + "/_bulk?refresh", body).body().path("errors").asBoolean(true)).isFalse();
+        assertThat(gateway.require("POST", index + "/_bulk?refresh", body)
+                        .body()
+                        .path("errors")
+                        .asBoolean(true))
+                .isFalse();
     }
 
     private static JsonNode fields(Backend gateway, String index) {
@@ -120,6 +135,9 @@ class GrowingMappingsTest {
 
     private static int count(Backend gateway, String index, String search) {
         String body = "{\"query\": {\"query_string\": {\"lenient\": true, \"query\": \"" + search + "\"}}}";
-        return gateway.require("POST", index + "/_count", body).body().path("count").asInt(-1);
+        return gateway.require("POST", index + "/_count", body)
+                .body()
+                .path("count")
+                .asInt(-1);
     }
 }

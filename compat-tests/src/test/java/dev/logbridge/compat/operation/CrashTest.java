@@ -1,5 +1,11 @@
 package dev.logbridge.compat.operation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logbridge.compat.support.Backend;
+import dev.logbridge.compat.support.Launch;
+import dev.logbridge.compat.support.Server;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -8,19 +14,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.logbridge.compat.support.Backend;
-import dev.logbridge.compat.support.Launch;
-import dev.logbridge.compat.support.Server;
-import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,10 +46,15 @@ class CrashTest {
             List<Integer> found = exportNumbers(server.backend());
             assertThat(found).doesNotHaveDuplicates();
             var lost = new TreeSet<Integer>();
-            acknowledged.forEach(batch -> IntStream.range(batch * BATCH, (batch + 1) * BATCH).forEach(lost::add));
+            acknowledged.forEach(
+                    batch -> IntStream.range(batch * BATCH, (batch + 1) * BATCH).forEach(lost::add));
             lost.removeAll(new HashSet<>(found));
             assertThat(lost).as("acknowledged logs that are gone").isEmpty();
-            assertThat(server.backend().require("GET", "/logs/_count?q=message:survivor", "").body().path("count").asInt())
+            assertThat(server.backend()
+                            .require("GET", "/logs/_count?q=message:survivor", "")
+                            .body()
+                            .path("count")
+                            .asInt())
                     .as("logs found by a word")
                     .isEqualTo(found.size());
         }
@@ -77,17 +82,25 @@ class CrashTest {
 
     private static String bulk(int batch, boolean withIds) {
         return IntStream.range(batch * BATCH, (batch + 1) * BATCH)
-                .mapToObj(number -> "{\"index\":{%s}}\n{\"@timestamp\":\"%s\",\"number\":%d,\"message\":\"a survivor\"}\n"
-                        .formatted(withIds ? "\"_id\":\"" + number + "\"" : "", Instant.now(), number))
+                .mapToObj(
+                        number -> "{\"index\":{%s}}\n{\"@timestamp\":\"%s\",\"number\":%d,\"message\":\"a survivor\"}\n"
+                                .formatted(withIds ? "\"_id\":\"" + number + "\"" : "", Instant.now(), number))
                 .collect(Collectors.joining());
     }
 
     private static List<Integer> exportNumbers(Backend backend) {
         var numbers = new ArrayList<Integer>();
-        JsonNode page = backend.require("POST", "/logs/_search?scroll=1m&size=5000", "").body();
+        JsonNode page =
+                backend.require("POST", "/logs/_search?scroll=1m&size=5000", "").body();
         while (!page.at("/hits/hits").isEmpty()) {
-            page.at("/hits/hits").forEach(hit -> numbers.add(hit.requiredAt("/_source/number").asInt()));
-            page = backend.require("POST", "/_search/scroll", "{\"scroll\":\"1m\",\"scroll_id\":" + page.get("_scroll_id") + "}").body();
+            page.at("/hits/hits")
+                    .forEach(
+                            hit -> numbers.add(hit.requiredAt("/_source/number").asInt()));
+            page = backend.require(
+                            "POST",
+                            "/_search/scroll",
+                            "{\"scroll\":\"1m\",\"scroll_id\":" + page.get("_scroll_id") + "}")
+                    .body();
         }
         return numbers;
     }

@@ -1,15 +1,15 @@
 package dev.logbridge.compat.operation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logbridge.compat.support.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.logbridge.compat.support.Project;
-import java.util.regex.Pattern;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -22,7 +22,12 @@ class ModulesTest {
     @CsvSource({"es-dsl,''", "platform,''", "translator,es-dsl platform", "gateway,translator", "compat-tests,gateway"})
     void dependsOnlyOn(String module, String allowed) throws IOException {
         String pom = Files.readString(Project.root().resolve(module).resolve("pom.xml"));
-        assertThat(OWN_DEPENDENCY.matcher(pom).results().map(found -> found.group(1)).sorted().collect(Collectors.joining(" ")))
+        assertThat(OWN_DEPENDENCY
+                        .matcher(pom)
+                        .results()
+                        .map(found -> found.group(1))
+                        .sorted()
+                        .collect(Collectors.joining(" ")))
                 .isEqualTo(allowed);
     }
 

@@ -1,13 +1,5 @@
 package dev.logbridge.compat.replay;
 
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -19,8 +11,16 @@ import dev.logbridge.dsl.Json;
 import dev.logbridge.gateway.compare.Answer;
 import dev.logbridge.gateway.compare.Question;
 import dev.logbridge.gateway.compare.ReplyComparison;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Kibana 8 uses features that Elasticsearch 7.10.2 lacks. Logbridge gets each request as it was recorded; the
@@ -39,7 +39,10 @@ record Kibana8(Comparison servers) {
         }
         Answer expected = askReference(withOwnAnchor(plain, servers.elasticsearch()));
         dropTypes(actual.body());
-        return new Verdict(expected, actual, ReplyComparison.compare(plain, expected, actual, again -> Optional.of(askReference(again))));
+        return new Verdict(
+                expected,
+                actual,
+                ReplyComparison.compare(plain, expected, actual, again -> Optional.of(askReference(again))));
     }
 
     /** A recorded {@code search_after} is a time and a {@code _doc} value, which each server has its own of. */
@@ -61,7 +64,9 @@ record Kibana8(Comparison servers) {
             String target = "/_async_search/" + answer.body().path("id").asText() + "?wait_for_completion_timeout=60s";
             answer = servers.logbridge().send(new Question("GET", target, ""), headers);
         }
-        return answer.body().has("response") ? new Answer(answer.status(), answer.body().get("response")) : answer;
+        return answer.body().has("response")
+                ? new Answer(answer.status(), answer.body().get("response"))
+                : answer;
     }
 
     private Answer askReference(Question question) {
@@ -79,7 +84,8 @@ record Kibana8(Comparison servers) {
             return termsEnum(question.path().replace("_terms_enum", "_search"), body);
         }
         if (question.path().endsWith("/_field_caps")) {
-            String fields = body.remove("fields").valueStream().map(JsonNode::asText).collect(Collectors.joining(","));
+            String fields =
+                    body.remove("fields").valueStream().map(JsonNode::asText).collect(Collectors.joining(","));
             return servers.elasticsearch().send("POST", question.target() + "&fields=" + fields, body.toString());
         }
         return search(question.target(), body);
@@ -93,7 +99,8 @@ record Kibana8(Comparison servers) {
                 .put("include", "\"" + body.path("string").asText() + "\".*")
                 .putObject("order")
                 .put("_key", "asc");
-        JsonNode found = servers.elasticsearch().require("POST", path, search.toString()).body();
+        JsonNode found =
+                servers.elasticsearch().require("POST", path, search.toString()).body();
         ObjectNode reply = Json.MAPPER.createObjectNode().put("complete", true);
         reply.set("_shards", found.<ObjectNode>withObject("/_shards").without("skipped"));
         reply.putArray("terms").addAll(found.path("aggregations").findValues("key"));
@@ -108,7 +115,8 @@ record Kibana8(Comparison servers) {
         topMetricsAsHits(body, topMetrics);
         Answer answer = servers.elasticsearch().send("POST", target, body.toString());
         for (JsonNode hit : answer.body().at("/hits/hits")) {
-            formatted.forEach(position -> hit.withArrayProperty("sort").set(position, date(hit.path("sort").path(position))));
+            formatted.forEach(position -> hit.withArrayProperty("sort")
+                    .set(position, date(hit.path("sort").path(position))));
         }
         for (String name : topMetrics) {
             answer.body().findValues(name).forEach(result -> hitsAsTopMetrics((ObjectNode) result));
@@ -153,7 +161,9 @@ record Kibana8(Comparison servers) {
             if (options != null) {
                 names.add(name);
                 ObjectNode hits = aggregation.withObjectProperty("top_hits");
-                hits.put("size", options.path("size").asInt(1)).put("_source", false).set("sort", options.get("sort"));
+                hits.put("size", options.path("size").asInt(1))
+                        .put("_source", false)
+                        .set("sort", options.get("sort"));
                 hits.putArray("docvalue_fields").addAll(options.get("metrics").findValues("field"));
             }
         });

@@ -1,5 +1,14 @@
 package dev.logbridge.compat.replay;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logbridge.compat.support.Backend;
+import dev.logbridge.compat.support.Comparison;
+import dev.logbridge.compat.support.Fixtures;
+import dev.logbridge.compat.support.Servers;
+import dev.logbridge.compat.support.Verdict;
+import dev.logbridge.gateway.compare.Question;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -11,15 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.logbridge.compat.support.Backend;
-import dev.logbridge.compat.support.Comparison;
-import dev.logbridge.compat.support.Fixtures;
-import dev.logbridge.compat.support.Servers;
-import dev.logbridge.compat.support.Verdict;
-import dev.logbridge.gateway.compare.Question;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
@@ -39,7 +39,8 @@ class KibanaReplayTest {
         for (int line = 1; line <= recordings.size(); line++) {
             JsonNode recording = recordings.get(line - 1);
             String client = recording.path("client").asText();
-            String title = "line " + line + ", " + client + ", " + recording.path("scenario").asText();
+            String title = "line " + line + ", " + client + ", "
+                    + recording.path("scenario").asText();
             if (PICKED.matcher(title).find()) {
                 Verdict verdict = replay(servers, recording);
                 tally.computeIfAbsent(client, _ -> new TreeMap<>()).merge(verdict.outcome(), 1, Integer::sum);
@@ -56,8 +57,12 @@ class KibanaReplayTest {
 
     private static Verdict replay(Comparison servers, JsonNode recording) {
         // Other tests' indices may be present, so a request for all indices becomes one for all sample indices.
-        String target = recording.path("path").asText().replaceFirst("^(/|/_resolve/index/)\\*(?=[/?]|$)", "$1*_sample_data_*");
-        var question = new Question(recording.path("method").asText(), target, recording.path("body").asText(""));
+        String target =
+                recording.path("path").asText().replaceFirst("^(/|/_resolve/index/)\\*(?=[/?]|$)", "$1*_sample_data_*");
+        var question = new Question(
+                recording.path("method").asText(),
+                target,
+                recording.path("body").asText(""));
         var headers = new HashMap<String, String>();
         recording.path("headers").forEachEntry((name, value) -> headers.put(name, value.asText()));
         return recording.path("client").asText().startsWith("kibana-8")
@@ -71,7 +76,11 @@ class KibanaReplayTest {
                 String documents = new String(bulk.readAllBytes(), StandardCharsets.UTF_8);
                 for (String product : List.of("kibana", "opensearch_dashboards")) {
                     String index = "/" + product + "_sample_data_" + name;
-                    if (backend.send("GET", index + "/_count").body().path("count").asLong() == 0) {
+                    if (backend.send("GET", index + "/_count")
+                                    .body()
+                                    .path("count")
+                                    .asLong()
+                            == 0) {
                         backend.send("DELETE", index);
                         backend.require("PUT", index, Files.readString(data.resolve(name + ".index.json")));
                         backend.require("POST", index + "/_bulk?refresh=true", documents);

@@ -1,8 +1,5 @@
 package dev.logbridge.compat.replay;
 
-import java.io.IOException;
-import java.util.Map;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.compat.support.Backend;
@@ -14,6 +11,9 @@ import dev.logbridge.gateway.compare.Answer;
 import dev.logbridge.gateway.compare.Question;
 import dev.logbridge.gateway.compare.Reference;
 import dev.logbridge.gateway.compare.ReplyComparison;
+import java.io.IOException;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -22,7 +22,8 @@ class ReportedCasesTest {
     @TestFactory
     Stream<DynamicTest> givesTheRecordedAnswer() throws IOException {
         return Fixtures.sharedLines("reported-cases.ndjson").stream()
-                .map(example -> DynamicTest.dynamicTest(example.path("name").asText(), () -> check((ObjectNode) example)));
+                .map(example ->
+                        DynamicTest.dynamicTest(example.path("name").asText(), () -> check((ObjectNode) example)));
     }
 
     private static void check(ObjectNode example) {
@@ -35,7 +36,8 @@ class ReportedCasesTest {
         try {
             new Dataset(example).load(logbridge, index);
             JsonNode body = example.get("body");
-            var question = Question.post("/" + index + "/" + example.path("endpoint").asText(), body.isEmpty() ? "" : body.toString());
+            var question = Question.post(
+                    "/" + index + "/" + example.path("endpoint").asText(), body.isEmpty() ? "" : body.toString());
             Answer actual = logbridge.send(question, Map.of());
             if (actual.body() instanceof ObjectNode reply) {
                 reply.remove("took");

@@ -1,5 +1,9 @@
 package dev.logbridge.compat.rest;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logbridge.compat.support.Fixtures;
+import dev.logbridge.gateway.compare.Question;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -9,10 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.logbridge.compat.support.Fixtures;
-import dev.logbridge.gateway.compare.Question;
-import java.net.URLEncoder;
 
 /** Turns the arguments of a {@code do} section into a request, by the API's description. */
 final class ApiCall {
@@ -40,7 +40,8 @@ final class ApiCall {
         for (Map.Entry<String, JsonNode> part : fitting.get().path("parts").properties()) {
             path = path.replace("{" + part.getKey() + "}", encode(values.remove(part.getKey())));
         }
-        if (!values.keySet().stream().allMatch(name -> COMMON.contains(name) || api.path("params").has(name))) {
+        if (!values.keySet().stream()
+                .allMatch(name -> COMMON.contains(name) || api.path("params").has(name))) {
             return Optional.empty();
         }
         values.putIfAbsent("error_trace", "true");
@@ -48,7 +49,11 @@ final class ApiCall {
                 .map(parameter -> parameter.getKey() + "=" + encode(parameter.getValue()))
                 .collect(Collectors.joining("&"));
         String body = body(api, arguments.path("body"));
-        List<String> methods = fitting.get().path("methods").valueStream().map(JsonNode::asText).toList();
+        List<String> methods = fitting.get()
+                .path("methods")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
         String method = !body.isEmpty() && methods.contains("POST") ? "POST" : methods.getFirst();
         return Optional.of(new Question(method, path + "?" + query, body));
     }

@@ -1,8 +1,14 @@
 package dev.logbridge.compat.rest;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.logbridge.dsl.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,12 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.logbridge.dsl.Json;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 
 /** The API descriptions and test suites in the jar. */
 final class RestSpec implements AutoCloseable {
@@ -65,7 +65,8 @@ final class RestSpec implements AutoCloseable {
         JsonNode setup = Objects.requireNonNullElse(sections.remove("setup"), MissingNode.getInstance());
         JsonNode teardown = Objects.requireNonNullElse(sections.remove("teardown"), MissingNode.getInstance());
         String prefix = suite + "/" + file.getFileName().toString().replace(".yml", "") + ": ";
-        sections.forEach((title, steps) -> scenarios.add(new Scenario(suite, prefix + title.strip(), setup, steps, teardown)));
+        sections.forEach(
+                (title, steps) -> scenarios.add(new Scenario(suite, prefix + title.strip(), setup, steps, teardown)));
     }
 
     @Override

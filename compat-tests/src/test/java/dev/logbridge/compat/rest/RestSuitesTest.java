@@ -1,5 +1,9 @@
 package dev.logbridge.compat.rest;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logbridge.compat.support.Server;
+import dev.logbridge.compat.support.Servers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,12 +14,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.logbridge.compat.support.Server;
-import dev.logbridge.compat.support.Servers;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -34,9 +34,20 @@ class RestSuitesTest {
             "documents",
             List.of("index", "create", "get", "get_source", "exists", "mget", "update", "delete", "bulk"),
             "indices",
-            Stream.of("put_mapping", "get_mapping", "get_field_mapping", "put_alias", "get_alias", "delete_alias",
-                            "exists_alias", "update_aliases", "put_template", "get_template", "exists_template",
-                            "put_index_template", "get_index_template")
+            Stream.of(
+                            "put_mapping",
+                            "get_mapping",
+                            "get_field_mapping",
+                            "put_alias",
+                            "get_alias",
+                            "delete_alias",
+                            "exists_alias",
+                            "update_aliases",
+                            "put_template",
+                            "get_template",
+                            "exists_template",
+                            "put_index_template",
+                            "get_index_template")
                     .map(suite -> "indices." + suite)
                     .toList()));
 
@@ -53,7 +64,8 @@ class RestSuitesTest {
                 Server server = reference ? Servers.newElasticsearch() : Servers.newLogbridge()) {
             for (String suite : suites()) {
                 spec.scenarios(suite).stream()
-                        .filter(test -> !Skips.applies(test) && picked.matcher(test.name()).find())
+                        .filter(test -> !Skips.applies(test)
+                                && picked.matcher(test.name()).find())
                         .filter(test -> reference || !referenceFailures.contains(test.name()))
                         .forEach(test -> outcomes.put(test.name(), new ScenarioRun(spec, server.backend()).run(test)));
             }
@@ -61,7 +73,8 @@ class RestSuitesTest {
         assertThat(outcomes).as("tests that were picked").isNotEmpty();
         print(known);
         if (record.isEmpty()) {
-            assertThat(outcomes.keySet().stream().filter(test -> outcomes.get(test).isPresent() && !known.contains(test)))
+            assertThat(outcomes.keySet().stream()
+                            .filter(test -> outcomes.get(test).isPresent() && !known.contains(test)))
                     .as("tests that fail and are not in known-failures.tsv")
                     .isEmpty();
         } else {
@@ -75,7 +88,8 @@ class RestSuitesTest {
         return given.isEmpty()
                 ? GROUPS.values().stream().flatMap(List::stream).toList()
                 : Arrays.stream(given.split(","))
-                        .flatMap(name -> name.startsWith("@") ? GROUPS.get(name.substring(1)).stream() : Stream.of(name))
+                        .flatMap(
+                                name -> name.startsWith("@") ? GROUPS.get(name.substring(1)).stream() : Stream.of(name))
                         .toList();
     }
 
@@ -87,15 +101,25 @@ class RestSuitesTest {
             } else if (failure.isEmpty() && known.contains(test)) {
                 System.out.println("NOW PASSES " + test);
             }
-            byGroup.computeIfAbsent(groupOf(test.split("/", 2)[0]), _ -> new ArrayList<>()).add(failure.isEmpty());
+            byGroup.computeIfAbsent(groupOf(test.split("/", 2)[0]), _ -> new ArrayList<>())
+                    .add(failure.isEmpty());
         });
         byGroup.forEach((group, results) -> {
             int passed = Collections.frequency(results, true);
-            System.out.printf(Locale.ROOT, "%s: %d of %d pass (%.1f%%)%n", group, passed, results.size(), 100.0 * passed / results.size());
+            System.out.printf(
+                    Locale.ROOT,
+                    "%s: %d of %d pass (%.1f%%)%n",
+                    group,
+                    passed,
+                    results.size(),
+                    100.0 * passed / results.size());
         });
     }
 
     private static String groupOf(String suite) {
-        return GROUPS.keySet().stream().filter(group -> GROUPS.get(group).contains(suite)).findFirst().orElse(suite);
+        return GROUPS.keySet().stream()
+                .filter(group -> GROUPS.get(group).contains(suite))
+                .findFirst()
+                .orElse(suite);
     }
 }

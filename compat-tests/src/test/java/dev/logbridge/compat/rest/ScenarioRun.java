@@ -1,15 +1,5 @@
 package dev.logbridge.compat.rest;
 
-import java.io.UncheckedIOException;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
@@ -22,6 +12,16 @@ import dev.logbridge.compat.support.Mismatch;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.gateway.compare.Answer;
 import dev.logbridge.gateway.compare.Question;
+import java.io.UncheckedIOException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,8 +30,20 @@ final class ScenarioRun {
     private static final Set<String> DO_OPTIONS =
             Set.of("catch", "warnings", "allowed_warnings", "headers", "node_selector");
     private static final Map<String, Integer> CAUGHT_STATUSES = Map.of(
-            "bad_request", 400, "unauthorized", 401, "forbidden", 403, "missing", 404, "request_timeout", 408,
-            "conflict", 409, "unavailable", 503);
+            "bad_request",
+            400,
+            "unauthorized",
+            401,
+            "forbidden",
+            403,
+            "missing",
+            404,
+            "request_timeout",
+            408,
+            "conflict",
+            409,
+            "unavailable",
+            503);
     private static final Pattern STASHED = Pattern.compile("\\$\\{([^}]+)}");
     private static final Comparator<JsonNode> SAME_VALUE = (left, right) ->
             left.equals(right) || (left.isNumber() && right.isNumber() && sameNumber(left, right)) ? 0 : 1;
@@ -95,11 +107,12 @@ final class ScenarioRun {
                     JsonNode value = find(argument.asText());
                     require(isTrue(value) == kind.equals("is_true"), argument.asText(), kind, value);
                 }
-                default -> argument.forEachEntry((path, given) -> {
-                    JsonNode expected = resolve(given);
-                    JsonNode actual = find(path);
-                    require(holds(kind, expected, actual), path, kind + " " + expected, actual);
-                });
+                default ->
+                    argument.forEachEntry((path, given) -> {
+                        JsonNode expected = resolve(given);
+                        JsonNode actual = find(path);
+                        require(holds(kind, expected, actual), path, kind + " " + expected, actual);
+                    });
             }
         });
     }
@@ -126,8 +139,13 @@ final class ScenarioRun {
         boolean ignored = (head && answer.status() == 404)
                 || arguments.path("ignore").toString().contains(String.valueOf(answer.status()));
         if (!(caught.isEmpty() ? answer.succeeded() || ignored : isCaught(caught, answer))) {
-            String said = answer.refusal().orElse(answer.status() + " " + body.at("/error/root_cause/0/reason").asText(body.path("error").asText()));
-            throw new Mismatch((caught.isEmpty() || answer.refusal().isPresent() ? "" : "expected the error " + caught + ", got ") + said);
+            String said = answer.refusal()
+                    .orElse(answer.status() + " "
+                            + body.at("/error/root_cause/0/reason")
+                                    .asText(body.path("error").asText()));
+            throw new Mismatch(
+                    (caught.isEmpty() || answer.refusal().isPresent() ? "" : "expected the error " + caught + ", got ")
+                            + said);
         }
     }
 
@@ -137,7 +155,9 @@ final class ScenarioRun {
         }
         if (caught.startsWith("/")) {
             String error = Json.MAPPER.convertValue(answer.body().path("error"), Object.class) + "";
-            return Pattern.compile(caught.substring(1, caught.length() - 1)).matcher(error).find();
+            return Pattern.compile(caught.substring(1, caught.length() - 1))
+                    .matcher(error)
+                    .find();
         }
         return caught.equals("request")
                 ? !Set.of(400, 401, 403, 404, 408, 409).contains(answer.status())
@@ -149,7 +169,8 @@ final class ScenarioRun {
             case "match" -> matches(expected, actual);
             case "length" ->
                 !actual.isMissingNode()
-                        && expected.asInt() == (actual.isTextual() ? actual.asText().length() : actual.size());
+                        && expected.asInt()
+                                == (actual.isTextual() ? actual.asText().length() : actual.size());
             case "contains" ->
                 actual.valueStream()
                         .anyMatch(element -> expected.propertyStream()
@@ -209,7 +230,9 @@ final class ScenarioRun {
                 node = TextNode.valueOf(node.fieldNames().next());
             } else if (!key.isEmpty() && !key.equals("$body")) {
                 String resolved = resolve(TextNode.valueOf(key)).asText();
-                node = node.isArray() && resolved.matches("\\d+") ? node.path(Integer.parseInt(resolved)) : node.path(resolved);
+                node = node.isArray() && resolved.matches("\\d+")
+                        ? node.path(Integer.parseInt(resolved))
+                        : node.path(resolved);
             }
         }
         return node;
@@ -218,7 +241,8 @@ final class ScenarioRun {
     private JsonNode resolve(JsonNode node) {
         if (node.isObject()) {
             ObjectNode resolved = Json.MAPPER.createObjectNode();
-            node.forEachEntry((key, value) -> resolved.set(resolve(TextNode.valueOf(key)).asText(), resolve(value)));
+            node.forEachEntry(
+                    (key, value) -> resolved.set(resolve(TextNode.valueOf(key)).asText(), resolve(value)));
             return resolved;
         }
         if (node.isArray()) {
@@ -237,6 +261,7 @@ final class ScenarioRun {
                 text.substring(1),
                 TextNode.valueOf(STASHED.matcher(text)
                         .replaceAll(found -> Matcher.quoteReplacement(
-                                stash.getOrDefault(found.group(1), TextNode.valueOf(found.group())).asText()))));
+                                stash.getOrDefault(found.group(1), TextNode.valueOf(found.group()))
+                                        .asText()))));
     }
 }

@@ -1,16 +1,26 @@
 package dev.logbridge.compat.rest;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /** The tests' own {@code skip} sections, read for version 7.10.2. */
 final class Skips {
     private static final int[] VERSION = {7, 10, 2};
     private static final Set<String> FEATURES = Set.of(
-            "warnings", "allowed_warnings", "headers", "contains", "arbitrary_key", "stash_in_path", "stash_in_key",
-            "embedded_stash_key", "default_shards", "no_xpack", "node_selector", "catch_unauthorized");
+            "warnings",
+            "allowed_warnings",
+            "headers",
+            "contains",
+            "arbitrary_key",
+            "stash_in_path",
+            "stash_in_key",
+            "embedded_stash_key",
+            "default_shards",
+            "no_xpack",
+            "node_selector",
+            "catch_unauthorized");
 
     private Skips() {}
 
@@ -38,6 +48,9 @@ final class Skips {
     }
 
     private static int[] numbers(String version) {
-        return Arrays.stream(version.strip().split("\\.")).limit(3).mapToInt(Integer::parseInt).toArray();
+        return Arrays.stream(version.strip().split("\\."))
+                .limit(3)
+                .mapToInt(Integer::parseInt)
+                .toArray();
     }
 }

@@ -1,13 +1,13 @@
 package dev.logbridge.compat.search;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.compat.support.Backend;
 import dev.logbridge.compat.support.Servers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -40,7 +40,8 @@ class StableViewsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"\"_doc\"", "{\"@timestamp\":\"desc\"}", "{\"@timestamp\":\"asc\"}", "{\"group\":\"desc\"}"})
+    @ValueSource(
+            strings = {"\"_doc\"", "{\"@timestamp\":\"desc\"}", "{\"@timestamp\":\"asc\"}", "{\"group\":\"desc\"}"})
     void aScrollIgnoresLaterWrites(String sort) {
         assertThat(drain(openScroll("\"sort\":" + sort))).containsExactlyInAnyOrderElementsOf(ORIGINALS);
     }
@@ -74,7 +75,10 @@ class StableViewsTest {
         } while (!hits.isEmpty());
         gateway.require("DELETE", "/_pit", "{\"id\":\"" + id + "\"}");
         assertThat(seen).containsExactlyInAnyOrderElementsOf(ORIGINALS);
-        assertThat(post("/" + prefix + "*/_count?q=state:original", "").path("count").asInt()).isLessThan(LOGS);
+        assertThat(post("/" + prefix + "*/_count?q=state:original", "")
+                        .path("count")
+                        .asInt())
+                .isLessThan(LOGS);
     }
 
     private JsonNode openScroll(String option) {

@@ -1,11 +1,11 @@
 package dev.logbridge.compat.support;
 
+import dev.logbridge.gateway.compare.Answer;
+import dev.logbridge.gateway.compare.Question;
+import dev.logbridge.gateway.compare.ReplyComparison;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import dev.logbridge.gateway.compare.Question;
-import dev.logbridge.gateway.compare.ReplyComparison;
-import dev.logbridge.gateway.compare.Answer;
 
 /** The two servers of a differential test. */
 public record Comparison(Backend elasticsearch, Backend logbridge) {

@@ -1,5 +1,6 @@
 package dev.logbridge.compat.support;
 
+import dev.logbridge.platform.Optimisation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -14,7 +15,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import dev.logbridge.platform.Optimisation;
 
 /**
  * The Elasticsearch and the Logbridge that all tests of one JVM share, each started on first use.
@@ -111,7 +111,8 @@ public final class Servers {
             Path runs = Project.root().resolve("compat-tests/target/servers");
             try (Stream<Path> earlier = Files.list(Files.createDirectories(runs))) {
                 for (Path run : earlier.toList()) {
-                    if (ProcessHandle.of(Long.parseLong(run.getFileName().toString())).isEmpty()) {
+                    if (ProcessHandle.of(Long.parseLong(run.getFileName().toString()))
+                            .isEmpty()) {
                         Project.deleteTree(run);
                     }
                 }

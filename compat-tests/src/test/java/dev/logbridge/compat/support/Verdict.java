@@ -1,9 +1,9 @@
 package dev.logbridge.compat.support;
 
-import java.util.List;
-import java.util.stream.Collectors;
 import dev.logbridge.gateway.compare.Answer;
 import dev.logbridge.gateway.compare.Difference;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** How our answer stands to Elasticsearch's. */
 public record Verdict(Answer expected, Answer actual, List<Difference> differences) {

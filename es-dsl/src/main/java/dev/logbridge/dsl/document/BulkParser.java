@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * the client and not of one log, so it refuses the whole request before anything is stored.
  */
 public final class BulkParser {
-    private static final Pattern ACTION_START = Pattern.compile("\\s*\\{\\s*\"(index|create|update|delete)\"\\s*:\\s*\\{");
+    private static final Pattern ACTION_START =
+            Pattern.compile("\\s*\\{\\s*\"(index|create|update|delete)\"\\s*:\\s*\\{");
     private static final int ACTION_START_BYTES = 64;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -67,7 +68,7 @@ public final class BulkParser {
         if (writes.isEmpty()) {
             throw RequestException.validation("no requests added");
         }
-        if (lastAction == null && writes.getFirst() instanceof Write.Unreadable(_, RequestException failure)) {
+        if (lastAction == null && writes.getFirst() instanceof Write.Unreadable(var _, RequestException failure)) {
             throw failure;
         }
         return writes;
@@ -94,7 +95,8 @@ public final class BulkParser {
             writes.add(new Write.Delete(action));
         } else if (!advanceToSource()) {
             writes.add(new Write.Unreadable(
-                    action, new RequestException(400, "mapper_parsing_exception", "failed to parse, document is empty")));
+                    action,
+                    new RequestException(400, "mapper_parsing_exception", "failed to parse, document is empty")));
         } else if (action.kind() == WriteKind.UPDATE) {
             writes.add(update(action));
         } else {
@@ -123,9 +125,12 @@ public final class BulkParser {
         if (kind == null && continuesBrokenSource()) {
             return;
         }
-        WriteAction action = WriteAction.of(kind == null ? WriteKind.INDEX : kind, defaults.index(), null, "", WriteCondition.NONE);
-        writes.add(new Write.Unreadable(action, RequestException.illegalArgument(
-                "Malformed action/metadata line [" + lineNumber + "], " + failure.getOriginalMessage())));
+        WriteAction action =
+                WriteAction.of(kind == null ? WriteKind.INDEX : kind, defaults.index(), null, "", WriteCondition.NONE);
+        writes.add(new Write.Unreadable(
+                action,
+                RequestException.illegalArgument(
+                        "Malformed action/metadata line [" + lineNumber + "], " + failure.getOriginalMessage())));
         if (kind == null) {
             if (advance()) {
                 stepBackIfAction();
@@ -137,7 +142,9 @@ public final class BulkParser {
 
     /** A log with a raw line break in it spans several lines, and is still one item. */
     private boolean continuesBrokenSource() {
-        if (brokenItem != writes.size() && !writes.isEmpty() && writes.getLast() instanceof Write.Put(_, _, int offset, int length)) {
+        if (brokenItem != writes.size()
+                && !writes.isEmpty()
+                && writes.getLast() instanceof Write.Put(var _, var _, int offset, int length)) {
             try {
                 Json.parse(body, offset, length);
             } catch (RequestException _) {

@@ -31,23 +31,24 @@ final class ExpressionLanguage {
     private Term number(Term term) {
         int at = term.position();
         return switch (term) {
-            case Term.Literal(_, Number value) -> constant(at, value.doubleValue());
-            case Term.Literal(_, Boolean value) -> constant(at, value ? 1 : 0);
-            case Term.Name(_, String name) ->
+            case Term.Literal(var _, Number value) -> constant(at, value.doubleValue());
+            case Term.Literal(var _, Boolean value) -> constant(at, value ? 1 : 0);
+            case Term.Name(var _, String name) ->
                 new Term.Cast(
                         at,
                         "double",
                         name.equals("_value") || name.equals("_score")
                                 ? term
                                 : new Term.Member(at, new Term.Name(at, "params"), name, false));
-            case Term.Negate(_, Term operand) -> new Term.Negate(at, number(operand));
-            case Term.Not(_, Term operand) -> oneOrZero(new Term.Not(at, isTrue(operand)));
-            case Term.Cast(_, String type, Term operand) when type.equals("boolean") -> oneOrZero(isTrue(operand));
-            case Term.Conditional(_, Term condition, Term then, Term otherwise) ->
+            case Term.Negate(var _, Term operand) -> new Term.Negate(at, number(operand));
+            case Term.Not(var _, Term operand) -> oneOrZero(new Term.Not(at, isTrue(operand)));
+            case Term.Cast(var _, String type, Term operand) when type.equals("boolean") -> oneOrZero(isTrue(operand));
+            case Term.Conditional(var _, Term condition, Term then, Term otherwise) ->
                 new Term.Conditional(at, isTrue(condition), number(then), number(otherwise));
-            case Term.Binary(_, Operator operator, Term left, Term right) ->
+            case Term.Binary(var _, Operator operator, Term left, Term right) ->
                 binary(at, operator, number(left), number(right));
-            case Term.Call(_, String name, List<Term> arguments) when MATH.contains(name) || name.equals("ln") ->
+            case Term.Call(var _, String name, List<Term> arguments)
+            when MATH.contains(name) || name.equals("ln") ->
                 new Term.MethodCall(
                         at,
                         new Term.Name(at, "Math"),
@@ -56,10 +57,10 @@ final class ExpressionLanguage {
                         false);
             case Term.Call call -> throw script.unsupported(at, "the expression function [" + call.name() + "]");
             case Term.Index field -> fieldProperty(field, "value");
-            case Term.Member(_, Term.Index field, String name, _) -> fieldProperty(field, name);
-            case Term.MethodCall(_, Term.Index field, String name, List<Term> none, _) when none.isEmpty() ->
-                fieldProperty(field, name);
-            case Term.Member(_, Term.Member(_, Term.Index field, String date, _), String name, _)
+            case Term.Member(var _, Term.Index field, String name, var _) -> fieldProperty(field, name);
+            case Term.MethodCall(var _, Term.Index field, String name, List<Term> none, var _)
+            when none.isEmpty() -> fieldProperty(field, name);
+            case Term.Member(var _, Term.Member(var _, Term.Index field, String date, var _), String name, var _)
             when date.equals("date") ->
                 orZero(field, new Term.Member(at, new Term.Member(at, field, "value", false), name, false));
             default -> throw script.unsupported(at, "this construct of the [expression] language");

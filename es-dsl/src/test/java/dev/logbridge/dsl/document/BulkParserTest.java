@@ -51,7 +51,8 @@ class BulkParserTest {
 
     @Test
     void refusesABodyWithNoActionAtAll() {
-        assertThatThrownBy(() -> parse("plain text\nmore text\n")).hasMessageContaining("Malformed action/metadata line [1]");
+        assertThatThrownBy(() -> parse("plain text\nmore text\n"))
+                .hasMessageContaining("Malformed action/metadata line [1]");
     }
 
     private static List<Write> parse(String body) {
@@ -63,7 +64,8 @@ class BulkParserTest {
                 .map(write -> switch (write) {
                     case Write.Put(WriteAction action, byte[] bytes, int offset, int length) ->
                         action.kind().label() + " " + new String(bytes, offset, length, StandardCharsets.UTF_8);
-                    case Write.Unreadable(WriteAction action, _) -> "failed " + action.kind().label();
+                    case Write.Unreadable(WriteAction action, var _) ->
+                        "failed " + action.kind().label();
                     case Write.Update _, Write.Delete _ -> write.action().kind().label();
                 })
                 .toList();

@@ -16,6 +16,8 @@ final class AnalyzeRoutes {
         router.on("GET,POST", "/_analyze", "/{index}/_analyze")
                 .handle(request -> Response.of(TextAnalysis.of(
                         request.requiredJson(),
-                        request.optionalPath("index").map(services.catalog()::single).orElse(null))));
+                        request.optionalPath("index")
+                                .map(services.catalog()::single)
+                                .orElse(null))));
     }
 }

@@ -1,7 +1,5 @@
 package dev.logbridge.gateway.api;
 
-import java.time.Duration;
-import java.util.Optional;
 import dev.logbridge.dsl.time.TimeValue;
 import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
@@ -9,6 +7,8 @@ import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
 import dev.logbridge.translator.search.AsyncReply;
 import dev.logbridge.translator.search.AsyncSearches;
+import java.time.Duration;
+import java.util.Optional;
 
 /** Submitting, polling and cancelling {@code _async_search}. */
 final class AsyncSearchRoutes {
@@ -26,9 +26,7 @@ final class AsyncSearchRoutes {
                 .params(SearchRoutes.SEARCH_PARAMETERS)
                 .params(WAIT, KEEP_ALIVE, "keep_on_completion")
                 .handle(this::submit);
-        router.on("GET", "/_async_search/{id}")
-                .params(WAIT, KEEP_ALIVE)
-                .handle(request -> respond(poll(request)));
+        router.on("GET", "/_async_search/{id}").params(WAIT, KEEP_ALIVE).handle(request -> respond(poll(request)));
         router.on("GET", "/_async_search/status/{id}")
                 .params(KEEP_ALIVE)
                 .handle(request -> Response.of(poll(request).withoutResults()));

@@ -17,13 +17,41 @@ import java.util.List;
 
 /** Changes by query, and the tasks that they run as. */
 final class ByQueryRoutes {
-    private static final List<String> RUNNING = List.of("refresh", "wait_for_completion", "requests_per_second", "max_docs");
+    private static final List<String> RUNNING =
+            List.of("refresh", "wait_for_completion", "requests_per_second", "max_docs");
 
     /** These only tune how Elasticsearch spreads the work over its shards. */
-    private static final List<String> TUNING = List.of("timeout", "wait_for_active_shards", "scroll", "slices", "preference", "search_type", "request_cache", "stats", "version");
+    private static final List<String> TUNING = List.of(
+            "timeout",
+            "wait_for_active_shards",
+            "scroll",
+            "slices",
+            "preference",
+            "search_type",
+            "request_cache",
+            "stats",
+            "version");
 
-    private static final List<String> SEARCH = List.of("q", "df", "analyzer", "analyze_wildcard", "default_operator", "lenient", "conflicts", "scroll_size", "size");
-    private static final String[] UNSUPPORTED = {"from", "sort", "terminate_after", "search_timeout", "routing", "_source", "_source_includes", "_source_excludes"};
+    private static final List<String> SEARCH = List.of(
+            "q",
+            "df",
+            "analyzer",
+            "analyze_wildcard",
+            "default_operator",
+            "lenient",
+            "conflicts",
+            "scroll_size",
+            "size");
+    private static final String[] UNSUPPORTED = {
+        "from",
+        "sort",
+        "terminate_after",
+        "search_timeout",
+        "routing",
+        "_source",
+        "_source_includes",
+        "_source_excludes"
+    };
 
     private final ByQueryService service;
     private final Tasks tasks;
@@ -35,17 +63,37 @@ final class ByQueryRoutes {
 
     void register(Router router) {
         router.on("POST", "/{index}/_delete_by_query")
-                .params(RUNNING).params(TUNING).params(SEARCH).params(IndexOptions.PARAMETERS).refuse(UNSUPPORTED)
+                .params(RUNNING)
+                .params(TUNING)
+                .params(SEARCH)
+                .params(IndexOptions.PARAMETERS)
+                .refuse(UNSUPPORTED)
                 .handle(request -> inPlace(request, new ByQueryRequest.Delete()));
         router.on("POST", "/{index}/_update_by_query")
-                .params(RUNNING).params(TUNING).params(SEARCH).params(IndexOptions.PARAMETERS).params("pipeline").refuse(UNSUPPORTED)
-                .handle(request -> inPlace(request, new ByQueryRequest.Update(request.param("pipeline").orElse(null))));
-        router.on("POST", "/_reindex").params(RUNNING).params(TUNING)
+                .params(RUNNING)
+                .params(TUNING)
+                .params(SEARCH)
+                .params(IndexOptions.PARAMETERS)
+                .params("pipeline")
+                .refuse(UNSUPPORTED)
+                .handle(request -> inPlace(
+                        request,
+                        new ByQueryRequest.Update(request.param("pipeline").orElse(null))));
+        router.on("POST", "/_reindex")
+                .params(RUNNING)
+                .params(TUNING)
                 .handle(request -> run(request, ByQueryRequest.reindex(request.requiredJson(), request.params())));
-        router.on("GET", "/_tasks").params("actions", "detailed", "group_by", "timeout").refuse("nodes", "parent_task_id", "wait_for_completion")
-                .handle(request -> Response.of(tasks.list(request.list("actions"), request.param("group_by", "nodes"))));
-        router.on("GET", "/_tasks/{id}").params("wait_for_completion", "timeout").handle(this::task);
-        router.on("POST", "/_tasks/_cancel", "/_tasks/{id}/_cancel").params("actions").refuse("nodes", "parent_task_id", "wait_for_completion")
+        router.on("GET", "/_tasks")
+                .params("actions", "detailed", "group_by", "timeout")
+                .refuse("nodes", "parent_task_id", "wait_for_completion")
+                .handle(request ->
+                        Response.of(tasks.list(request.list("actions"), request.param("group_by", "nodes"))));
+        router.on("GET", "/_tasks/{id}")
+                .params("wait_for_completion", "timeout")
+                .handle(this::task);
+        router.on("POST", "/_tasks/_cancel", "/_tasks/{id}/_cancel")
+                .params("actions")
+                .refuse("nodes", "parent_task_id", "wait_for_completion")
                 .handle(request -> Response.of(tasks.cancel(request.optionalPath("id"), request.list("actions"))));
     }
 
@@ -59,17 +107,20 @@ final class ByQueryRoutes {
     }
 
     private Response run(Request request, ByQueryRequest work) {
-        return Response.of(service.run(work, new ByQueryService.Options(
-                IndexRoutes.options(request, IndexOptions.SEARCH),
-                request.bool("refresh", false),
-                request.bool("wait_for_completion", true),
-                requestsPerSecond(request.param("requests_per_second", "-1")))));
+        return Response.of(service.run(
+                work,
+                new ByQueryService.Options(
+                        IndexRoutes.options(request, IndexOptions.SEARCH),
+                        request.bool("refresh", false),
+                        request.bool("wait_for_completion", true),
+                        requestsPerSecond(request.param("requests_per_second", "-1")))));
     }
 
     private static double requestsPerSecond(String text) {
         double rate = new JsonValue(Json.MAPPER.getNodeFactory().textNode(text), "requests_per_second").number();
         if (rate != -1 && !(rate > 0)) {
-            throw RequestException.illegalArgument("[requests_per_second] must be a float greater than 0. Use -1 to disable throttling.");
+            throw RequestException.illegalArgument(
+                    "[requests_per_second] must be a float greater than 0. Use -1 to disable throttling.");
         }
         return rate;
     }

@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** The {@code _cat} tables about indices. */
 final class CatIndexRoutes {
     private static final IndexOptions WITH_HIDDEN = new IndexOptions(false, true, true, true, true, false, false);
-    private static final DateTimeFormatter TIME_OF_DAY = DateTimeFormatter.ofPattern("HH:mm:ss").withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME_OF_DAY =
+            DateTimeFormatter.ofPattern("HH:mm:ss").withZone(ZoneOffset.UTC);
 
     private final Platform platform;
     private final IndexCatalog catalog;
@@ -47,17 +48,37 @@ final class CatIndexRoutes {
     }
 
     void register(Router router) {
-        router.on("GET", "/_cat/indices", "/_cat/indices/{index}").params(CatTable.PARAMS)
-                .params("health", "pri", "expand_wildcards", "include_unloaded_segments").handle(this::indices);
-        router.on("GET", "/_cat/shards", "/_cat/shards/{index}").params(CatTable.PARAMS).handle(this::shards);
-        router.on("GET", "/_cat/count", "/_cat/count/{index}").params(CatTable.PARAMS).handle(this::count);
-        router.on("GET", "/_cat/aliases", "/_cat/aliases/{name}").params(CatTable.PARAMS).params("expand_wildcards").handle(this::aliases);
-        router.on("GET", "/_cat/templates", "/_cat/templates/{name}").params(CatTable.PARAMS).handle(this::templates);
+        router.on("GET", "/_cat/indices", "/_cat/indices/{index}")
+                .params(CatTable.PARAMS)
+                .params("health", "pri", "expand_wildcards", "include_unloaded_segments")
+                .handle(this::indices);
+        router.on("GET", "/_cat/shards", "/_cat/shards/{index}")
+                .params(CatTable.PARAMS)
+                .handle(this::shards);
+        router.on("GET", "/_cat/count", "/_cat/count/{index}")
+                .params(CatTable.PARAMS)
+                .handle(this::count);
+        router.on("GET", "/_cat/aliases", "/_cat/aliases/{name}")
+                .params(CatTable.PARAMS)
+                .params("expand_wildcards")
+                .handle(this::aliases);
+        router.on("GET", "/_cat/templates", "/_cat/templates/{name}")
+                .params(CatTable.PARAMS)
+                .handle(this::templates);
     }
 
     private Response indices(Request request) {
-        var columns = new ArrayList<>(List.of("health,h", "status,s", "index,i,idx", "uuid,id", "pri,p,shards.primary", "rep,r,shards.replica",
-                "docs.count,dc,docsCount", "docs.deleted,dd,docsDeleted", "store.size,ss,storeSize", "pri.store.size"));
+        var columns = new ArrayList<>(List.of(
+                "health,h",
+                "status,s",
+                "index,i,idx",
+                "uuid,id",
+                "pri,p,shards.primary",
+                "rep,r,shards.replica",
+                "docs.count,dc,docsCount",
+                "docs.deleted,dd,docsDeleted",
+                "store.size,ss,storeSize",
+                "pri.store.size"));
         if (request.param("h").isPresent()) {
             columns.addAll(List.of("creation.date,cd", "creation.date.string,cds"));
         }
@@ -66,7 +87,8 @@ final class CatIndexRoutes {
         if (!List.of("green", "yellow", "red").contains(health)) {
             throw RequestException.illegalArgument("unknown cluster health status [" + health + "]");
         }
-        List<Index> indices = catalog.indices(IndexRoutes.expression(request), IndexRoutes.options(request, IndexOptions.MANAGE));
+        List<Index> indices =
+                catalog.indices(IndexRoutes.expression(request), IndexRoutes.options(request, IndexOptions.MANAGE));
         var statistics = new IndexStatistics(platform, indices);
         for (Index index : health.equals("green") ? indices : List.<Index>of()) {
             table.row(Arrays.copyOf(indexCells(index, statistics.of(index)), columns.size()));
@@ -79,20 +101,45 @@ final class CatIndexRoutes {
         CatTable.Size size = open ? new CatTable.Size(stats.bytes()) : null;
         long created = SettingRules.creationDate(index.settings());
         return new @Nullable Object[] {
-            "green", open ? "open" : "close", index.name(), index.uuid(), SettingRules.shards(index.settings()),
-            SettingRules.replicas(index.settings()), open ? stats.logs() : null, open ? 0 : null, size, size, created,
+            "green",
+            open ? "open" : "close",
+            index.name(),
+            index.uuid(),
+            SettingRules.shards(index.settings()),
+            SettingRules.replicas(index.settings()),
+            open ? stats.logs() : null,
+            open ? 0 : null,
+            size,
+            size,
+            created,
             DateFormat.DEFAULT.format(created, ZoneOffset.UTC)
         };
     }
 
     /** An index is one shard, whatever its settings ask for. */
     private Response shards(Request request) {
-        var table = new CatTable("index,i,idx", "shard,s,sh", "prirep,p,pr,primaryOrReplica", "state,st", "docs,d,dc", "store,sto", "ip", "node,n");
+        var table = new CatTable(
+                "index,i,idx",
+                "shard,s,sh",
+                "prirep,p,pr,primaryOrReplica",
+                "state,st",
+                "docs,d,dc",
+                "store,sto",
+                "ip",
+                "node,n");
         List<Index> indices = catalog.indices(IndexRoutes.expression(request), WITH_HIDDEN);
         var statistics = new IndexStatistics(platform, indices);
         for (Index index : indices) {
             NamespaceStats stats = statistics.of(index);
-            table.row(index.name(), 0, "p", "STARTED", stats.logs(), new CatTable.Size(stats.bytes()), "127.0.0.1", "logbridge");
+            table.row(
+                    index.name(),
+                    0,
+                    "p",
+                    "STARTED",
+                    stats.logs(),
+                    new CatTable.Size(stats.bytes()),
+                    "127.0.0.1",
+                    "logbridge");
         }
         return table.respond(request);
     }
@@ -105,11 +152,23 @@ final class CatIndexRoutes {
     }
 
     private Response aliases(Request request) {
-        var table = new CatTable("alias,a", "index,i,idx", "filter,f,fi", "routing.index,ri,routingIndex", "routing.search,rs,routingSearch", "is_write_index,w,isWriteIndex");
+        var table = new CatTable(
+                "alias,a",
+                "index,i,idx",
+                "filter,f,fi",
+                "routing.index,ri,routingIndex",
+                "routing.search,rs,routingSearch",
+                "is_write_index,w,isWriteIndex");
         IndexOptions options = IndexRoutes.options(request, WITH_HIDDEN);
         for (Index index : catalog.indices("", options)) {
             for (Alias alias : Aliases.matching(index, request.pathList("name"))) {
-                table.row(alias.name(), index.name(), alias.filter() == null ? "-" : "*", orDash(alias.indexRouting()), orDash(alias.searchRouting()), orDash(alias.writeIndex()));
+                table.row(
+                        alias.name(),
+                        index.name(),
+                        alias.filter() == null ? "-" : "*",
+                        orDash(alias.indexRouting()),
+                        orDash(alias.searchRouting()),
+                        orDash(alias.writeIndex()));
             }
         }
         return table.respond(request);
@@ -118,7 +177,12 @@ final class CatIndexRoutes {
     private Response templates(Request request) {
         var table = new CatTable("name,n", "index_patterns,t", "order,o,p", "version,v", "composed_of,c");
         for (Templates.Summary template : templates.summaries(request.pathList("name"))) {
-            table.row(template.name(), template.patterns().toString(), template.rank(), template.version(), Objects.toString(template.components(), ""));
+            table.row(
+                    template.name(),
+                    template.patterns().toString(),
+                    template.rank(),
+                    template.version(),
+                    Objects.toString(template.components(), ""));
         }
         return table.respond(request);
     }

@@ -1,5 +1,8 @@
 package dev.logbridge.gateway.api;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.http.Request;
+import dev.logbridge.gateway.http.Response;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -9,9 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.gateway.http.Request;
-import dev.logbridge.gateway.http.Response;
 
 /** The answer of a {@code _cat} API, as aligned text or as JSON. */
 final class CatTable {
@@ -83,11 +83,15 @@ final class CatTable {
 
     private static Response aligned(List<List<String>> lines) {
         int[] widths = new int[lines.isEmpty() ? 0 : lines.getFirst().size()];
-        lines.forEach(line -> Arrays.setAll(widths, i -> Math.max(widths[i], line.get(i).length())));
+        lines.forEach(line ->
+                Arrays.setAll(widths, i -> Math.max(widths[i], line.get(i).length())));
         var text = new StringBuilder();
         for (List<String> line : lines) {
             for (int i = 0; i < widths.length; i++) {
-                text.append(line.get(i)).repeat(' ', i + 1 < widths.length ? widths[i] - line.get(i).length() + 1 : 0);
+                text.append(line.get(i))
+                        .repeat(
+                                ' ',
+                                i + 1 < widths.length ? widths[i] - line.get(i).length() + 1 : 0);
             }
             text.append('\n');
         }
@@ -115,7 +119,8 @@ final class CatTable {
         int column = IntStream.range(0, columns.size())
                 .filter(i -> columns.get(i).contains(name))
                 .findFirst()
-                .orElseThrow(() -> RequestException.illegalArgument("Unable to sort by unknown sort key `" + name + "`"));
+                .orElseThrow(
+                        () -> RequestException.illegalArgument("Unable to sort by unknown sort key `" + name + "`"));
         Comparator<@Nullable Object[]> ascending = (left, right) -> compare(left[column], right[column]);
         return key.endsWith(":desc") ? ascending.reversed() : ascending;
     }

@@ -1,8 +1,5 @@
 package dev.logbridge.gateway.api;
 
-import dev.logbridge.platform.PlatformException;
-import java.time.Instant;
-import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
@@ -11,10 +8,13 @@ import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.platform.PlatformException;
 import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.index.IndexOptions;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 
 /** Cluster health and settings. An index counts as one shard, which is active while ClickHouse answers. */
 final class ClusterRoutes {
@@ -34,8 +34,12 @@ final class ClusterRoutes {
                 .params("wait_for_nodes")
                 .handle(this::health);
         router.on("GET", "/_cat/health").params(CatTable.PARAMS).params("ts").handle(this::catHealth);
-        router.on("GET", "/_cluster/settings").params("flat_settings", "include_defaults", "timeout").handle(this::settings);
-        router.on("PUT", "/_cluster/settings").params("flat_settings", "timeout").handle(ClusterRoutes::changeSettings);
+        router.on("GET", "/_cluster/settings")
+                .params("flat_settings", "include_defaults", "timeout")
+                .handle(this::settings);
+        router.on("PUT", "/_cluster/settings")
+                .params("flat_settings", "timeout")
+                .handle(ClusterRoutes::changeSettings);
     }
 
     private Response health(Request request) {
@@ -43,10 +47,13 @@ final class ClusterRoutes {
         List<Index> indices = names.isEmpty()
                 ? services.catalog().indices()
                 : services.catalog().indices(String.join(",", names), IndexOptions.LENIENT.with(request.params()::get));
-        boolean missing = names.stream().anyMatch(name -> !name.matches("_all|.*\\*.*|-.*") && !services.catalog().exists(name));
+        boolean missing = names.stream()
+                .anyMatch(name ->
+                        !name.matches("_all|.*\\*.*|-.*") && !services.catalog().exists(name));
         String status = missing ? "red" : status(indices);
         boolean timedOut = missing
-                || (status.equals("red") && !request.param("wait_for_status", "red").equals("red"))
+                || (status.equals("red")
+                        && !request.param("wait_for_status", "red").equals("red"))
                 || !request.param("wait_for_nodes", "1").matches("1|>=?0|>=1|<=1|<=?([2-9]|\\d\\d+)|(ge|le)\\(1\\)");
         ObjectNode reply = shards(status, indices.size())
                 .put("cluster_name", services.config().clusterName())
@@ -62,7 +69,9 @@ final class ClusterRoutes {
             case "cluster" -> {}
             case "indices" -> {
                 ObjectNode each = reply.putObject("indices");
-                indices.forEach(index -> each.set(index.name(), shards(status, 1).put("number_of_shards", 1).put("number_of_replicas", 0)));
+                indices.forEach(index -> each.set(
+                        index.name(),
+                        shards(status, 1).put("number_of_shards", 1).put("number_of_replicas", 0)));
             }
             case String level -> throw RequestException.unsupported("cluster health at the level [" + level + "]");
         }
@@ -87,7 +96,8 @@ final class ClusterRoutes {
     /** One index's statistics are enough to learn whether the store answers. */
     private String status(List<Index> indices) {
         try {
-            services.platform().stats(indices.stream().limit(1).map(Index::namespace).toList());
+            services.platform()
+                    .stats(indices.stream().limit(1).map(Index::namespace).toList());
             return "green";
         } catch (PlatformException e) {
             return "red";
@@ -99,8 +109,30 @@ final class ClusterRoutes {
         String status = status(indices);
         int active = status.equals("green") ? indices.size() : 0;
         Instant now = services.clock().instant().truncatedTo(ChronoUnit.SECONDS);
-        return new CatTable("epoch,t", "timestamp,ts", "cluster,cl", "status,st", "node.total,nt", "node.data,nd", "shards,sh", "pri,p", "relo,r", "init,i", "unassign,u")
-                .row(now.getEpochSecond(), "%tT".formatted(now.atOffset(ZoneOffset.UTC)), services.config().clusterName(), status, 1, 1, active, active, 0, 0, indices.size() - active)
+        return new CatTable(
+                        "epoch,t",
+                        "timestamp,ts",
+                        "cluster,cl",
+                        "status,st",
+                        "node.total,nt",
+                        "node.data,nd",
+                        "shards,sh",
+                        "pri,p",
+                        "relo,r",
+                        "init,i",
+                        "unassign,u")
+                .row(
+                        now.getEpochSecond(),
+                        "%tT".formatted(now.atOffset(ZoneOffset.UTC)),
+                        services.config().clusterName(),
+                        status,
+                        1,
+                        1,
+                        active,
+                        active,
+                        0,
+                        0,
+                        indices.size() - active)
                 .respond(request);
     }
 

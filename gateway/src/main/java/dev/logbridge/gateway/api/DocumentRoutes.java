@@ -23,7 +23,8 @@ final class DocumentRoutes {
     /** There is one copy of the data, and a write is answered once it is on disk, so the last two change nothing. */
     private static final List<String> WRITE = List.of("refresh", "routing", "timeout", "wait_for_active_shards");
 
-    private static final List<String> SOURCE = List.of("_source", "_source_includes", "_source_excludes", "_source_include", "_source_exclude");
+    private static final List<String> SOURCE =
+            List.of("_source", "_source_includes", "_source_excludes", "_source_include", "_source_exclude");
     private static final List<String> CONDITION = List.of("if_seq_no", "if_primary_term", "version", "version_type");
     private static final List<String> READ = List.of("preference", "realtime", "refresh", "routing", "stored_fields");
 
@@ -37,32 +38,53 @@ final class DocumentRoutes {
 
     void register(Router router) {
         router.on("POST,PUT", "/_bulk", "/{index}/_bulk")
-                .params(WRITE).params(SOURCE).params("pipeline", "require_alias", "type")
+                .params(WRITE)
+                .params(SOURCE)
+                .params("pipeline", "require_alias", "type")
                 .handle(this::bulk);
         router.on("POST", "/{index}/_doc")
-                .params(WRITE).params(CONDITION).params("pipeline", "require_alias", "op_type")
+                .params(WRITE)
+                .params(CONDITION)
+                .params("pipeline", "require_alias", "op_type")
                 .handle(request -> put(request, operationType(request, "create")));
         router.on("PUT,POST", "/{index}/_doc/{id}")
-                .params(WRITE).params(CONDITION).params("pipeline", "require_alias", "op_type")
+                .params(WRITE)
+                .params(CONDITION)
+                .params("pipeline", "require_alias", "op_type")
                 .handle(request -> put(request, operationType(request, "index")));
         router.on("PUT,POST", "/{index}/_create/{id}")
-                .params(WRITE).params(CONDITION).params("pipeline", "require_alias", "op_type")
+                .params(WRITE)
+                .params(CONDITION)
+                .params("pipeline", "require_alias", "op_type")
                 .handle(this::create);
         router.on("POST", "/{index}/_update/{id}")
-                .params(WRITE).params(CONDITION).params(SOURCE).params("retry_on_conflict", "require_alias", "lang")
-                .handle(request -> write(request, DocumentUpdate.parse(action(request, WriteKind.UPDATE), request.json())));
+                .params(WRITE)
+                .params(CONDITION)
+                .params(SOURCE)
+                .params("retry_on_conflict", "require_alias", "lang")
+                .handle(request ->
+                        write(request, DocumentUpdate.parse(action(request, WriteKind.UPDATE), request.json())));
         router.on("DELETE", "/{index}/_doc/{id}")
-                .params(WRITE).params(CONDITION)
-                .handle(request -> write(request, new Write.Delete(action(request, WriteKind.DELETE).validated())));
+                .params(WRITE)
+                .params(CONDITION)
+                .handle(request -> write(
+                        request,
+                        new Write.Delete(action(request, WriteKind.DELETE).validated())));
         router.on("GET,HEAD", "/{index}/_doc/{id}")
-                .params(READ).params(SOURCE).params("version", "version_type")
+                .params(READ)
+                .params(SOURCE)
+                .params("version", "version_type")
                 .handle(request -> Response.of(reader.get(get(request), request.bool("refresh", false))));
         router.on("GET,HEAD", "/{index}/_source/{id}")
-                .params(READ).params(SOURCE).params("version", "version_type")
+                .params(READ)
+                .params(SOURCE)
+                .params("version", "version_type")
                 .handle(request -> Response.of(reader.source(get(request), request.bool("refresh", false))));
         router.on("GET,POST", "/_mget", "/{index}/_mget")
-                .params(READ).params(SOURCE)
-                .handle(request -> Response.of(reader.multiGet(get(request).expand(request.json()), request.bool("refresh", false))));
+                .params(READ)
+                .params(SOURCE)
+                .handle(request -> Response.of(
+                        reader.multiGet(get(request).expand(request.json()), request.bool("refresh", false))));
     }
 
     private Response bulk(Request request) {
@@ -72,7 +94,8 @@ final class DocumentRoutes {
 
     private Response create(Request request) {
         if (operationType(request, "create") != WriteKind.CREATE) {
-            throw RequestException.illegalArgument("opType must be 'create', found: [" + request.param("op_type", "") + "]");
+            throw RequestException.illegalArgument(
+                    "opType must be 'create', found: [" + request.param("op_type", "") + "]");
         }
         return put(request, WriteKind.CREATE);
     }

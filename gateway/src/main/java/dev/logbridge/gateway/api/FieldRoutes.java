@@ -1,7 +1,5 @@
 package dev.logbridge.gateway.api;
 
-import java.util.List;
-import java.util.Set;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
@@ -22,6 +20,8 @@ import dev.logbridge.translator.index.IndexCatalog;
 import dev.logbridge.translator.index.IndexNames;
 import dev.logbridge.translator.index.IndexOptions;
 import dev.logbridge.translator.index.Targets;
+import java.util.List;
+import java.util.Set;
 
 /** {@code _mapping}, {@code _field_caps}, {@code _resolve} and {@code _terms_enum}. */
 final class FieldRoutes {

@@ -1,8 +1,5 @@
 package dev.logbridge.gateway.api;
 
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
@@ -13,6 +10,9 @@ import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
 import dev.logbridge.translator.search.IndexSelection;
 import dev.logbridge.translator.search.SearchService;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Continuing and clearing scrolls, and opening and closing points in time. */
 final class HeldViewRoutes {
@@ -41,9 +41,10 @@ final class HeldViewRoutes {
         Optional<String> id = body.get("scroll_id").map(JsonValue::text).or(() -> idInUrl(request));
         Optional<String> keepAlive = body.get("scroll").map(JsonValue::text).or(() -> request.param("scroll"));
         rejectUnknownKeys(body);
-        return Response.of(searches.heldViews().nextPage(
-                id.orElseThrow(() -> RequestException.validation("scrollId is missing")),
-                keepAlive.map(text -> TimeValue.parse(text, "scroll")).orElse(null)));
+        return Response.of(searches.heldViews()
+                .nextPage(
+                        id.orElseThrow(() -> RequestException.validation("scrollId is missing")),
+                        keepAlive.map(text -> TimeValue.parse(text, "scroll")).orElse(null)));
     }
 
     private Response clearScrolls(Request request) {
@@ -61,9 +62,10 @@ final class HeldViewRoutes {
         JsonObject body = request.json().object();
         body.refuse("index_filter");
         body.finish();
-        String keepAlive =
-                request.param("keep_alive").orElseThrow(() -> RequestException.validation("[keep_alive] is not specified"));
-        return Response.of(searches.openPointInTime(SearchRoutes.selection(request), TimeValue.parse(keepAlive, "keep_alive")));
+        String keepAlive = request.param("keep_alive")
+                .orElseThrow(() -> RequestException.validation("[keep_alive] is not specified"));
+        return Response.of(
+                searches.openPointInTime(SearchRoutes.selection(request), TimeValue.parse(keepAlive, "keep_alive")));
     }
 
     private Response closePointInTime(Request request) {

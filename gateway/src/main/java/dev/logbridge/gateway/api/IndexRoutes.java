@@ -42,54 +42,112 @@ final class IndexRoutes {
     }
 
     private void registerIndices(Router router) {
-        router.on("PUT", "/{index}").params(WAITING)
+        router.on("PUT", "/{index}")
+                .params(WAITING)
                 .handle(request -> Response.of(admin.creator().create(request.path("index"), request.json())));
-        router.on("GET", "/{index}").params(SELECTION).params("local", "flat_settings", "include_defaults")
-                .handle(request -> Response.of(Indices.describe(indices(request, OPEN), request.bool("flat_settings", false), request.bool("include_defaults", false))));
-        router.on("HEAD", "/{index}").params(SELECTION).params("local", "flat_settings", "include_defaults")
+        router.on("GET", "/{index}")
+                .params(SELECTION)
+                .params("local", "flat_settings", "include_defaults")
+                .handle(request -> Response.of(Indices.describe(
+                        indices(request, OPEN),
+                        request.bool("flat_settings", false),
+                        request.bool("include_defaults", false))));
+        router.on("HEAD", "/{index}")
+                .params(SELECTION)
+                .params("local", "flat_settings", "include_defaults")
                 .handle(request -> Response.empty(indices(request, OPEN).isEmpty() ? 404 : 200));
-        router.on("DELETE", "/{index}").params(SELECTION).params(WAITING)
-                .handle(request -> acknowledge(() -> admin.indices().delete(request.path("index"), options(request, Indices.DELETION))));
+        router.on("DELETE", "/{index}")
+                .params(SELECTION)
+                .params(WAITING)
+                .handle(request -> acknowledge(
+                        () -> admin.indices().delete(request.path("index"), options(request, Indices.DELETION))));
         router.on("GET", "/_settings", "/_settings/{name}", "/{index}/_settings", "/{index}/_settings/{name}")
-                .params(SELECTION).params("local", "flat_settings", "include_defaults")
-                .handle(request -> Response.of(Indices.settings(indices(request, IndexOptions.MANAGE), request.pathList("name"),
-                        request.bool("flat_settings", false), request.bool("include_defaults", false))));
-        router.on("PUT", "/_settings", "/{index}/_settings").params(SELECTION).params("timeout", "flat_settings", "preserve_existing")
-                .handle(request -> acknowledge(() -> admin.indices().updateSettings(expression(request),
-                        options(request, IndexOptions.MANAGE), request.requiredJson(), request.bool("preserve_existing", false))));
-        router.on("PUT", "/{index}/_block/{block}").params(SELECTION).params(WAITING)
-                .handle(request -> Response.of(admin.indices().addBlock(expression(request), options(request, OPEN), request.path("block"))));
-        router.on("POST", "/{index}/_close").params(SELECTION).params(WAITING).handle(request -> setClosed(request, true));
-        router.on("POST", "/{index}/_open").params(SELECTION).params(WAITING).handle(request -> setClosed(request, false));
-        router.on("POST", "/{index}/_rollover", "/{index}/_rollover/{name}").params(WAITING).params("dry_run")
-                .handle(request -> Response.of(admin.rollover().roll(
-                        request.path("index"), request.optionalPath("name"), request.json(), request.bool("dry_run", false))));
+                .params(SELECTION)
+                .params("local", "flat_settings", "include_defaults")
+                .handle(request -> Response.of(Indices.settings(
+                        indices(request, IndexOptions.MANAGE),
+                        request.pathList("name"),
+                        request.bool("flat_settings", false),
+                        request.bool("include_defaults", false))));
+        router.on("PUT", "/_settings", "/{index}/_settings")
+                .params(SELECTION)
+                .params("timeout", "flat_settings", "preserve_existing")
+                .handle(request -> acknowledge(() -> admin.indices()
+                        .updateSettings(
+                                expression(request),
+                                options(request, IndexOptions.MANAGE),
+                                request.requiredJson(),
+                                request.bool("preserve_existing", false))));
+        router.on("PUT", "/{index}/_block/{block}")
+                .params(SELECTION)
+                .params(WAITING)
+                .handle(request -> Response.of(
+                        admin.indices().addBlock(expression(request), options(request, OPEN), request.path("block"))));
+        router.on("POST", "/{index}/_close")
+                .params(SELECTION)
+                .params(WAITING)
+                .handle(request -> setClosed(request, true));
+        router.on("POST", "/{index}/_open")
+                .params(SELECTION)
+                .params(WAITING)
+                .handle(request -> setClosed(request, false));
+        router.on("POST", "/{index}/_rollover", "/{index}/_rollover/{name}")
+                .params(WAITING)
+                .params("dry_run")
+                .handle(request -> Response.of(admin.rollover()
+                        .roll(
+                                request.path("index"),
+                                request.optionalPath("name"),
+                                request.json(),
+                                request.bool("dry_run", false))));
     }
 
     /** Acknowledged writes are on disk, so a flush only needs to refresh. */
     private void registerUpkeep(Router router) {
-        router.on("GET,POST", "/_refresh", "/{index}/_refresh").params(SELECTION).handle(this::refresh);
-        router.on("GET,POST", "/_flush", "/{index}/_flush").params(SELECTION).params("force", "wait_if_ongoing").handle(this::refresh);
-        router.on("POST", "/_forcemerge", "/{index}/_forcemerge").params(SELECTION).params("flush", "max_num_segments", "only_expunge_deletes")
+        router.on("GET,POST", "/_refresh", "/{index}/_refresh")
+                .params(SELECTION)
+                .handle(this::refresh);
+        router.on("GET,POST", "/_flush", "/{index}/_flush")
+                .params(SELECTION)
+                .params("force", "wait_if_ongoing")
+                .handle(this::refresh);
+        router.on("POST", "/_forcemerge", "/{index}/_forcemerge")
+                .params(SELECTION)
+                .params("flush", "max_num_segments", "only_expunge_deletes")
                 .handle(request -> Response.of(admin.indices().forceMerge(indices(request, IndexOptions.SEARCH))));
-        router.on("POST", "/_cache/clear", "/{index}/_cache/clear").params(SELECTION).params("fielddata", "fields", "query", "request")
+        router.on("POST", "/_cache/clear", "/{index}/_cache/clear")
+                .params(SELECTION)
+                .params("fielddata", "fields", "query", "request")
                 .handle(request -> Response.of(new TreeReply(Indices.shards(indices(request, IndexOptions.SEARCH)))));
         router.on("GET", "/_stats", "/_stats/{metric}", "/{index}/_stats", "/{index}/_stats/{metric}")
-                .params(SELECTION).params("level", "forbid_closed_indices", "include_unloaded_segments")
+                .params(SELECTION)
+                .params("level", "forbid_closed_indices", "include_unloaded_segments")
                 .handle(request -> Response.of(new IndexStatistics(platform, indices(request, IndexOptions.SEARCH))
                         .reply(request.pathList("metric"), request.param("level", "indices"))));
     }
 
     private void registerAliases(Router router) {
         Aliases aliases = admin.aliases();
-        router.on("POST", "/_aliases").params("timeout").handle(request -> acknowledge(() -> aliases.update(request.requiredJson())));
-        router.on("GET,HEAD", "/_alias", "/_aliases", "/_alias/{name}", "/{index}/_alias", "/{index}/_alias/{name}")
-                .params(SELECTION).params("local")
-                .handle(request -> Response.of(aliases.get(indices(request, EVERY), request.pathList("name"))));
-        router.on("PUT,POST", "/{index}/_alias/{name}", "/{index}/_aliases/{name}", "/_alias/{name}", "/_aliases/{name}", "/{index}/_alias", "/{index}/_aliases")
+        router.on("POST", "/_aliases")
                 .params("timeout")
-                .handle(request -> acknowledge(() -> aliases.put(request.optionalPath("index"), request.optionalPath("name"), request.json())));
-        router.on("DELETE", "/{index}/_alias/{name}", "/{index}/_aliases/{name}").params("timeout")
+                .handle(request -> acknowledge(() -> aliases.update(request.requiredJson())));
+        router.on("GET,HEAD", "/_alias", "/_aliases", "/_alias/{name}", "/{index}/_alias", "/{index}/_alias/{name}")
+                .params(SELECTION)
+                .params("local")
+                .handle(request -> Response.of(aliases.get(indices(request, EVERY), request.pathList("name"))));
+        router.on(
+                        "PUT,POST",
+                        "/{index}/_alias/{name}",
+                        "/{index}/_aliases/{name}",
+                        "/_alias/{name}",
+                        "/_aliases/{name}",
+                        "/{index}/_alias",
+                        "/{index}/_aliases")
+                .params("timeout")
+                .handle(request -> acknowledge(() ->
+                        aliases.put(request.optionalPath("index"), request.optionalPath("name"), request.json())));
+        router.on("DELETE", "/{index}/_alias/{name}", "/{index}/_aliases/{name}")
+                .params("timeout")
                 .handle(request -> acknowledge(() -> aliases.delete(request.path("index"), request.pathList("name"))));
     }
 
@@ -98,7 +156,8 @@ final class IndexRoutes {
     }
 
     private Response setClosed(Request request, boolean closed) {
-        return Response.of(admin.indices().setClosed(expression(request), options(request, IndexOptions.MANAGE), closed));
+        return Response.of(
+                admin.indices().setClosed(expression(request), options(request, IndexOptions.MANAGE), closed));
     }
 
     private List<Index> indices(Request request, IndexOptions defaults) {

@@ -1,12 +1,5 @@
 package dev.logbridge.gateway.api;
 
-import java.nio.charset.StandardCharsets;
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
@@ -16,6 +9,13 @@ import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 /** What clients ask before they trust a server: its version, its nodes and its licence. A gateway is one node. */
 final class NodeRoutes {
@@ -36,11 +36,15 @@ final class NodeRoutes {
                 .params("flat_settings", "timeout")
                 .handle(this::nodes);
         router.on("GET", "/_cluster/state/nodes").params("local").handle(this::clusterState);
-        router.on("GET", "/_cat/nodes").params(CatTable.PARAMS).handle(request -> new CatTable(
-                        "ip,i", "node.role,r,role", "master,m", "name,n", "version,v", "http_address,http")
-                .row(host(request), "dim", "*", NODE, services.dialect().number(), address(request))
-                .respond(request));
-        router.on("GET", "/_license", "/_xpack/license").params("local", "accept_enterprise").handle(_ -> respond(licence()));
+        router.on("GET", "/_cat/nodes")
+                .params(CatTable.PARAMS)
+                .handle(request -> new CatTable(
+                                "ip,i", "node.role,r,role", "master,m", "name,n", "version,v", "http_address,http")
+                        .row(host(request), "dim", "*", NODE, services.dialect().number(), address(request))
+                        .respond(request));
+        router.on("GET", "/_license", "/_xpack/license")
+                .params("local", "accept_enterprise")
+                .handle(_ -> respond(licence()));
         // Clients read a 400 here as "no X-Pack", and then leave its features alone.
         router.on("GET", "/_xpack").params("categories", "accept_enterprise").handle(_ -> {
             throw RequestException.unsupported("X-Pack");
@@ -106,7 +110,10 @@ final class NodeRoutes {
                 .put("build_hash", "logbridge");
         node.putArray("roles").add("data").add("ingest").add("master");
         node.putObject("attributes");
-        node.putObject("http").put("publish_address", address(request)).putArray("bound_address").add(address(request));
+        node.putObject("http")
+                .put("publish_address", address(request))
+                .putArray("bound_address")
+                .add(address(request));
         return node;
     }
 
@@ -115,7 +122,8 @@ final class NodeRoutes {
         return Optional.ofNullable(services.config().publishAddress())
                 .or(() -> request.header("host"))
                 .map(address -> address.matches(".*:\\d+") ? address : address + ":80")
-                .orElseGet(() -> services.config().host() + ":" + services.config().port());
+                .orElseGet(
+                        () -> services.config().host() + ":" + services.config().port());
     }
 
     private String host(Request request) {
@@ -135,11 +143,14 @@ final class NodeRoutes {
     }
 
     private ObjectNode cluster() {
-        return Json.MAPPER.createObjectNode().put("cluster_name", services.config().clusterName());
+        return Json.MAPPER
+                .createObjectNode()
+                .put("cluster_name", services.config().clusterName());
     }
 
     /** The same on every gateway of a cluster, and across restarts. */
     private String clusterUuid() {
-        return UUID.nameUUIDFromBytes(services.config().clusterName().getBytes(StandardCharsets.UTF_8)).toString();
+        return UUID.nameUUIDFromBytes(services.config().clusterName().getBytes(StandardCharsets.UTF_8))
+                .toString();
     }
 }

@@ -1,11 +1,5 @@
 package dev.logbridge.gateway.api;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.search.MultiSearchParser;
 import dev.logbridge.dsl.search.SearchParameters;
@@ -18,15 +12,26 @@ import dev.logbridge.gateway.http.Router;
 import dev.logbridge.translator.search.IndexSelection;
 import dev.logbridge.translator.search.MultiSearch;
 import dev.logbridge.translator.search.SearchService;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** {@code _search}, {@code _msearch}, {@code _count} and the explanation of a search. */
 final class SearchRoutes {
     /** These steer work among shards and caches, and cannot change the answer of an index that is one shard. */
     static final List<String> SHARD_HINTS = List.of(
-            "routing", "request_cache", "batched_reduce_size", "pre_filter_shard_size", "max_concurrent_shard_requests",
+            "routing",
+            "request_cache",
+            "batched_reduce_size",
+            "pre_filter_shard_size",
+            "max_concurrent_shard_requests",
             "ccs_minimize_roundtrips");
 
-    static final List<String> SEARCH_PARAMETERS = Stream.of(SearchParameters.NAMES, IndexSelection.PARAMETERS, SHARD_HINTS)
+    static final List<String> SEARCH_PARAMETERS = Stream.of(
+                    SearchParameters.NAMES, IndexSelection.PARAMETERS, SHARD_HINTS)
             .flatMap(List::stream)
             .toList();
 
@@ -68,7 +73,9 @@ final class SearchRoutes {
         if (request.intParam("pre_filter_shard_size", 1) < 1) {
             throw RequestException.illegalArgument("preFilterShardSize must be >= 1");
         }
-        SearchRequest search = SearchParser.parse(request.json(), new SearchParameters(request.params(), request.style().totalHitsAsNumber()));
+        SearchRequest search = SearchParser.parse(
+                request.json(),
+                new SearchParameters(request.params(), request.style().totalHitsAsNumber()));
         if (search.scroll() != null && request.bool("request_cache", false)) {
             throw RequestException.validation("[request_cache] cannot be used in a scroll context");
         }
@@ -90,7 +97,8 @@ final class SearchRoutes {
         for (MultiSearchParser.Item item : MultiSearchParser.parse(request.requiredBody())) {
             var options = new HashMap<>(request.params());
             options.putAll(item.header());
-            String indices = item.header().getOrDefault("index", request.optionalPath("index").orElse(""));
+            String indices = item.header()
+                    .getOrDefault("index", request.optionalPath("index").orElse(""));
             items.add(new MultiSearch.Item(IndexSelection.of(indices, options), parse(item, parameters)));
         }
         return Response.of(searches.searchEach(items, concurrency));

@@ -1,6 +1,12 @@
 package dev.logbridge.gateway.api;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.Services;
+import dev.logbridge.gateway.http.Request;
+import dev.logbridge.gateway.http.Response;
+import dev.logbridge.gateway.http.Router;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.TuningReport;
@@ -9,12 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.logbridge.dsl.JsonObject;
-import dev.logbridge.gateway.Services;
-import dev.logbridge.gateway.http.Request;
-import dev.logbridge.gateway.http.Response;
-import dev.logbridge.gateway.http.Router;
 
 /** Shows what the platform has built for speed, and lets an operator pin or forbid an item. */
 final class TuningRoutes {
@@ -41,7 +41,8 @@ final class TuningRoutes {
     private Response setRule(Request request, TuningReport.@Nullable Rule rule) {
         String id = request.path("id");
         TuningReport report = platform.tuning();
-        if (!report.rules().containsKey(id) && report.items().stream().noneMatch(item -> item.id().equals(id))) {
+        if (!report.rules().containsKey(id)
+                && report.items().stream().noneMatch(item -> item.id().equals(id))) {
             throw new RequestException(404, "resource_not_found_exception", "no tuning item [" + id + "]");
         }
         platform.setTuningRule(id, rule);
@@ -56,7 +57,10 @@ final class TuningRoutes {
             json.writeStartObject();
             json.writeStringField("id", item.id());
             json.writeStringField("kind", lowerCase(item.kind()));
-            writeTexts(json, "indices", item.namespaces().stream().map(Namespace::name).sorted().toList());
+            writeTexts(
+                    json,
+                    "indices",
+                    item.namespaces().stream().map(Namespace::name).sorted().toList());
             writeTexts(json, "fields", item.fields());
             json.writeStringField("state", lowerCase(item.state()));
             json.writeStringField("reason", item.reason());

@@ -16,7 +16,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 final class ValidateRoutes {
-    private static final IndexOptions DEFAULTS = IndexOptions.SEARCH.with(name -> name.equals("allow_no_indices") ? "false" : null);
+    private static final IndexOptions DEFAULTS =
+            IndexOptions.SEARCH.with(name -> name.equals("allow_no_indices") ? "false" : null);
 
     private final Services services;
 
@@ -26,7 +27,16 @@ final class ValidateRoutes {
 
     void register(Router router) {
         router.on("GET,POST", "/_validate/query", "/{index}/_validate/query")
-                .params("explain", "rewrite", "all_shards", "q", "df", "analyzer", "analyze_wildcard", "default_operator", "lenient")
+                .params(
+                        "explain",
+                        "rewrite",
+                        "all_shards",
+                        "q",
+                        "df",
+                        "analyzer",
+                        "analyze_wildcard",
+                        "default_operator",
+                        "lenient")
                 .params(IndexOptions.PARAMETERS)
                 .handle(this::validate);
     }
@@ -51,7 +61,8 @@ final class ValidateRoutes {
             };
         }
         IndexOptions options = DEFAULTS.with(name -> request.param(name).orElse(null));
-        try (Targets targets = services.catalog().open(request.optionalPath("index").orElse(""), options)) {
+        try (Targets targets =
+                services.catalog().open(request.optionalPath("index").orElse(""), options)) {
             return Response.of(QueryValidation.of(parsed, targets, detail));
         }
     }

@@ -1,12 +1,12 @@
 package dev.logbridge.gateway.cli;
 
+import dev.logbridge.gateway.Gateway;
+import dev.logbridge.gateway.config.ConfigFile;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.gateway.Gateway;
-import dev.logbridge.gateway.config.ConfigFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

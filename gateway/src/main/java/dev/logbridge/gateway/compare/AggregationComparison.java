@@ -1,14 +1,14 @@
 package dev.logbridge.gateway.compare;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** Walks two aggregation results beside the request that defines them. */
 final class AggregationComparison {
@@ -45,7 +45,12 @@ final class AggregationComparison {
             Optional<Definition> child = left.isObject() ? Definition.find(children, key) : Optional.empty();
             if (child.isPresent()) {
                 String name = child.get().name();
-                aggregation(at, child.get(), () -> Definition.resultIn(exact.get(), name), withoutStrayMeta(child.get(), left, right), right);
+                aggregation(
+                        at,
+                        child.get(),
+                        () -> Definition.resultIn(exact.get(), name),
+                        withoutStrayMeta(child.get(), left, right),
+                        right);
             } else if (key.equals("doc_count_error_upper_bound")) {
                 errorBound(at, left, right);
             } else if (key.equals("score")) {
@@ -58,7 +63,10 @@ final class AggregationComparison {
 
     /** Elasticsearch leaves an empty {@code meta}, which nobody asked for, on an aggregation that it rewrote. */
     private static JsonNode withoutStrayMeta(Definition definition, JsonNode expected, JsonNode actual) {
-        boolean stray = !definition.hasMeta() && !actual.has("meta") && expected.has("meta") && expected.get("meta").isEmpty();
+        boolean stray = !definition.hasMeta()
+                && !actual.has("meta")
+                && expected.has("meta")
+                && expected.get("meta").isEmpty();
         return stray ? expected.<ObjectNode>deepCopy().without("meta") : expected;
     }
 
@@ -121,12 +129,21 @@ final class AggregationComparison {
                     if (!counterpart.isMissingNode()) {
                         bucket(place, definition.children(), sharp, counterpart, other);
                     } else if (!exact.get().isMissingNode()) {
-                        differences.exactly(place + "/doc_count", sharp.get().path("doc_count"), other.path("doc_count"));
+                        differences.exactly(
+                                place + "/doc_count", sharp.get().path("doc_count"), other.path("doc_count"));
                     }
                 });
             } else if (key.equals("buckets")) {
-                differences.members(at, left, right, (name, place, one, other) ->
-                        bucket(place, definition.children(), () -> exact.get().path("buckets").path(name), one, other));
+                differences.members(
+                        at,
+                        left,
+                        right,
+                        (name, place, one, other) -> bucket(
+                                place,
+                                definition.children(),
+                                () -> exact.get().path("buckets").path(name),
+                                one,
+                                other));
             } else if (key.equals("doc_count_error_upper_bound")) {
                 errorBound(at, left, right);
             } else if (!(reordered && key.equals("sum_other_doc_count"))) {
@@ -145,20 +162,26 @@ final class AggregationComparison {
         }
         if (definition.kind().startsWith("significant_")) {
             var trial = new Differences();
-            trial.elements("", expected, actual, (_, at, left, right) ->
-                    new MetricComparison(trial).rounded(at, left.path("score"), right.path("score")));
+            trial.elements(
+                    "",
+                    expected,
+                    actual,
+                    (_, at, left, right) ->
+                            new MetricComparison(trial).rounded(at, left.path("score"), right.path("score")));
             return trial.list().isEmpty();
         }
         String order = definition.firstOrder();
         if (!definition.kind().equals("terms") || order.startsWith("_")) {
             return false;
         }
-        if (IntStream.range(0, expected.size()).allMatch(i -> agree(definition, order, expected.get(i), actual.get(i)))) {
+        if (IntStream.range(0, expected.size())
+                .allMatch(i -> agree(definition, order, expected.get(i), actual.get(i)))) {
             return true;
         }
         // Elasticsearch's own estimates may have misled it, so the order of the exact values is right too.
         List<JsonNode> exactKeys = keys(exact.get().path("buckets"));
-        return exactKeys.size() >= actual.size() && exactKeys.subList(0, actual.size()).equals(keys(actual));
+        return exactKeys.size() >= actual.size()
+                && exactKeys.subList(0, actual.size()).equals(keys(actual));
     }
 
     private static boolean agree(Definition terms, String order, JsonNode expected, JsonNode actual) {

@@ -1,12 +1,12 @@
 package dev.logbridge.gateway.compare;
 
-import java.util.ArrayList;
-import java.util.Optional;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.RequestException;
+import java.util.ArrayList;
+import java.util.Optional;
 
 /** A reply. A body that is not JSON is held as one text node. */
 public record Answer(int status, JsonNode body) {

@@ -1,10 +1,10 @@
 package dev.logbridge.gateway.compare;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 
 /** One aggregation as the request defines it. */
 record Definition(String name, String kind, JsonNode options, JsonNode children, boolean hasMeta) {
@@ -22,7 +22,8 @@ record Definition(String name, String kind, JsonNode options, JsonNode children,
                 .propertyStream()
                 .filter(entry -> !NOT_KINDS.contains(entry.getKey()))
                 .findFirst()
-                .map(entry -> new Definition(name, entry.getKey(), entry.getValue(), childrenOf(definition), definition.has("meta")));
+                .map(entry -> new Definition(
+                        name, entry.getKey(), entry.getValue(), childrenOf(definition), definition.has("meta")));
     }
 
     /** The first criterion of the order, such as {@code _count} or {@code latency.95}. */

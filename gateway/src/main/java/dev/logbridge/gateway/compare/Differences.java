@@ -1,10 +1,10 @@
 package dev.logbridge.gateway.compare;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.stream.Collectors;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /** Collects differences, and holds the comparisons that know nothing of searches. */
 final class Differences {
@@ -56,7 +56,8 @@ final class Differences {
 
     void asSets(String path, JsonNode expected, JsonNode actual) {
         if (expected.size() != actual.size()
-                || !expected.valueStream().collect(Collectors.toSet())
+                || !expected.valueStream()
+                        .collect(Collectors.toSet())
                         .equals(actual.valueStream().collect(Collectors.toSet()))) {
             add(path, expected, actual);
         }

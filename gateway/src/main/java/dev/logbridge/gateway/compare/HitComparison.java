@@ -1,15 +1,15 @@
 package dev.logbridge.gateway.compare;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /**
  * Compares lists of hits. The sort values must agree position by position, and each of our hits must equal the
@@ -54,7 +54,8 @@ final class HitComparison {
     /** @param options the search body, or the definition of top hits or inner hits */
     void compare(String path, JsonNode options, boolean sampled, Lookup lookup, JsonNode expected, JsonNode actual) {
         JsonNode total = expected.path("total");
-        boolean complete = total.path("value").asLong(total.asLong(-1)) == expected.path("hits").size()
+        boolean complete = total.path("value").asLong(total.asLong(-1))
+                        == expected.path("hits").size()
                 && !total.path("relation").asText().equals("gte")
                 && !sampled;
         differences.members(path, expected, actual, (key, at, left, right) -> {
@@ -190,7 +191,8 @@ final class HitComparison {
             this.complete = complete;
             this.sortFields = Search.sortOf(options)
                     .valueStream()
-                    .map(key -> key.isObject() && !key.isEmpty() ? key.fieldNames().next() : key.asText())
+                    .map(key ->
+                            key.isObject() && !key.isEmpty() ? key.fieldNames().next() : key.asText())
                     .toList();
             this.sharedKeys = sampled
                     ? 0

@@ -1,10 +1,10 @@
 package dev.logbridge.gateway.compare;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Supplier;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /** Compares the numbers of metrics and pipelines: exactly, within rounding, or as estimates. */
 final class MetricComparison {
@@ -68,14 +68,16 @@ final class MetricComparison {
     }
 
     private static double orderValue(String order, JsonNode result) {
-        String[] parts = order.substring(order.lastIndexOf('>') + 1).replace("]", "").split("[.\\[]", 2);
+        String[] parts =
+                order.substring(order.lastIndexOf('>') + 1).replace("]", "").split("[.\\[]", 2);
         String key = parts.length == 2 ? parts[1] : "value";
         JsonNode values = result.path("values");
         if (values.isMissingNode()) {
             return (result.has(key) ? result.path(key) : result.path("doc_count")).asDouble(Double.NaN);
         }
         for (JsonNode entry : values) {
-            if (entry.path("key").asText().equals(key) || entry.path("key").asText().equals(key + ".0")) {
+            if (entry.path("key").asText().equals(key)
+                    || entry.path("key").asText().equals(key + ".0")) {
                 return entry.path("value").asDouble(Double.NaN);
             }
         }
@@ -116,7 +118,8 @@ final class MetricComparison {
             double scale = mean + Math.abs(result.path("std_deviation").asDouble());
             return Math.abs(expected - actual) <= scale * DEVIATION_ROUNDING;
         }
-        boolean picked = key.equals("count") || (EXACT.contains(key) && !definition.kind().endsWith("_bucket"));
+        boolean picked = key.equals("count")
+                || (EXACT.contains(key) && !definition.kind().endsWith("_bucket"));
         return !picked && (close(expected, actual, ROUNDING) || Math.abs(expected - actual) <= ROUNDING);
     }
 
@@ -128,13 +131,20 @@ final class MetricComparison {
         return noWorse(truth.asDouble(), expected, actual, Math.floor(truth.asDouble() / 1000));
     }
 
-    private static boolean percentile(Definition definition, JsonNode exact, String key, double expected, double actual) {
+    private static boolean percentile(
+            Definition definition, JsonNode exact, String key, double expected, double actual) {
         if (close(expected, actual, ROUNDING)) {
             return true;
         }
         JsonNode digits = definition.options().at("/hdr");
         if (digits.isObject()
-                && close(expected, actual, Math.pow(10, -digits.path("number_of_significant_value_digits").asInt(3)))) {
+                && close(
+                        expected,
+                        actual,
+                        Math.pow(
+                                10,
+                                -digits.path("number_of_significant_value_digits")
+                                        .asInt(3)))) {
             return true;
         }
         JsonNode values = exact.path("values");
@@ -143,8 +153,12 @@ final class MetricComparison {
         }
         double percent = Double.parseDouble(key);
         return noWorse(values.path(key).asDouble(), expected, actual, ROUNDING * Math.abs(expected))
-                || (actual >= values.path(String.valueOf(Sharpening.below(percent))).asDouble()
-                        && actual <= values.path(String.valueOf(Sharpening.above(percent))).asDouble());
+                || (actual
+                                >= values.path(String.valueOf(Sharpening.below(percent)))
+                                        .asDouble()
+                        && actual
+                                <= values.path(String.valueOf(Sharpening.above(percent)))
+                                        .asDouble());
     }
 
     private static boolean noWorse(double truth, double expected, double actual, double slack) {
@@ -157,7 +171,8 @@ final class MetricComparison {
 
     private void numbers(String path, String key, Tolerance tolerance, JsonNode expected, JsonNode actual) {
         if (expected.isArray()) {
-            differences.elements(path, expected, actual, (_, at, left, right) -> numbers(at, key, tolerance, left, right));
+            differences.elements(
+                    path, expected, actual, (_, at, left, right) -> numbers(at, key, tolerance, left, right));
         } else if (expected.isObject()) {
             differences.members(path, expected, actual, (name, at, left, right) -> {
                 String number = name.endsWith(AS_STRING) ? name.substring(0, name.length() - AS_STRING.length()) : "";

@@ -1,8 +1,8 @@
 package dev.logbridge.gateway.compare;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Set;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /**
  * Compares our reply with Elasticsearch's. Everything must be equal, down to integer against fraction, except:

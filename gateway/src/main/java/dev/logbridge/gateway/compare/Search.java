@@ -1,12 +1,5 @@
 package dev.logbridge.gateway.compare;
 
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -15,6 +8,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
 import io.netty.handler.codec.http.QueryStringEncoder;
 import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** One search of a request, which can be put to the reference again in a changed form. */
 record Search(String path, Map<String, String> parameters, ObjectNode body, Reference reference) {

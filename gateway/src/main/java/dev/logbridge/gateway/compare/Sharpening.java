@@ -1,10 +1,10 @@
 package dev.logbridge.gateway.compare;
 
-import java.util.List;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Rewrites a search so that Elasticsearch's estimates become exact on test-sized data, and its cut-offs wider. */
 final class Sharpening {

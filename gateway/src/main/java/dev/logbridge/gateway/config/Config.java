@@ -1,12 +1,12 @@
 package dev.logbridge.gateway.config;
 
+import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformSettings;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.gateway.dialect.Dialect;
 
 /**
  * Everything that a gateway can be told.

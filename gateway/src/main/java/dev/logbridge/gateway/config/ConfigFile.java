@@ -1,20 +1,5 @@
 package dev.logbridge.gateway.config;
 
-import dev.logbridge.platform.Optimisation;
-import dev.logbridge.platform.PlatformSettings;
-import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -28,8 +13,23 @@ import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.StartupException;
 import dev.logbridge.gateway.dialect.Dialect;
+import dev.logbridge.platform.Optimisation;
+import dev.logbridge.platform.PlatformSettings;
+import java.io.IOException;
+import java.net.URI;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads settings from YAML. An unknown key is an error, so that a misspelt one cannot go unnoticed. */
 public final class ConfigFile {
@@ -72,7 +72,9 @@ public final class ConfigFile {
                     .lines()
                     .filter(line -> !line.isBlank() && !line.startsWith(" "))
                     .collect(Collectors.joining(": "));
-            String place = e.getLocation() == null ? "" : " near line " + e.getLocation().getLineNr();
+            String place = e.getLocation() == null
+                    ? ""
+                    : " near line " + e.getLocation().getLineNr();
             throw new StartupException("Invalid configuration" + place + ": " + problem);
         }
     }
@@ -164,16 +166,20 @@ public final class ConfigFile {
     }
 
     private static Config.Engine engine(JsonObject section) {
-        return new Config.Engine(convert(section, "library", Path::of).orElse(null), section.bool("system_logs", false));
+        return new Config.Engine(
+                convert(section, "library", Path::of).orElse(null), section.bool("system_logs", false));
     }
 
     private static Config.Store store(JsonObject section) {
         return new Config.Store(
                 within(section, "queue_bytes", 1, Long.MAX_VALUE, STORE_DEFAULTS.queueBytes()),
                 (int) within(section, "column_budget", 0, 4096, STORE_DEFAULTS.columnBudget()),
-                section(section, "optimisations", switches -> Arrays.stream(Optimisation.values())
-                        .filter(each -> switches.bool(each.name().toLowerCase(Locale.ROOT), true))
-                        .collect(Collectors.toSet())),
+                section(
+                        section,
+                        "optimisations",
+                        switches -> Arrays.stream(Optimisation.values())
+                                .filter(each -> switches.bool(each.name().toLowerCase(Locale.ROOT), true))
+                                .collect(Collectors.toSet())),
                 section.bool("eager_tuning", false));
     }
 

@@ -1,9 +1,9 @@
 package dev.logbridge.gateway.dialect;
 
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.translator.ReplyStyle;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The Elasticsearch version that the gateway reports, and the shapes that go with it. */
 public record Dialect(int major, int minor, int patch) {

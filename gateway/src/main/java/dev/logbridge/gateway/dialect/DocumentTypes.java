@@ -1,16 +1,5 @@
 package dev.logbridge.gateway.dialect;
 
-import dev.logbridge.platform.Metadata;
-import java.nio.charset.StandardCharsets;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.HashMap;
-import java.util.Optional;
-import java.util.function.Function;
-import dev.logbridge.translator.index.IndexCatalog;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -19,8 +8,19 @@ import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.http.Handler;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
+import dev.logbridge.platform.Metadata;
 import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.index.IndexCatalog;
 import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Document types, for the versions that have them. An index has one type, which is only a label: it is taken off
@@ -63,9 +63,11 @@ public final class DocumentTypes {
             return plain ? handler.handle(request) : labelled(handler.handle(request), TypedPath.DEFAULT_TYPE);
         }
         String index = path.segments().getFirst();
-        Optional<String> other = names.ofIndex(index).filter(own -> !List.of(type.split(",")).contains(own));
+        Optional<String> other =
+                names.ofIndex(index).filter(own -> !List.of(type.split(",")).contains(own));
         if (other.isPresent()) {
-            if (path.isDocument() && (request.method().equals("GET") || request.method().equals("HEAD"))) {
+            if (path.isDocument()
+                    && (request.method().equals("GET") || request.method().equals("HEAD"))) {
                 return notFound(index, type, path.segments().getLast());
             }
             throw RequestException.illegalArgument(
@@ -80,12 +82,14 @@ public final class DocumentTypes {
     }
 
     private static Response notFound(String index, String type, String id) {
-        return Response.json(404, (json, _) -> json.writeTree(Json.MAPPER
-                .createObjectNode()
-                .put("_index", index)
-                .put("_type", type)
-                .put("_id", id)
-                .put("found", false)));
+        return Response.json(
+                404,
+                (json, _) -> json.writeTree(Json.MAPPER
+                        .createObjectNode()
+                        .put("_index", index)
+                        .put("_type", type)
+                        .put("_id", id)
+                        .put("found", false)));
     }
 
     private Response store(TypedPath path, Request request, boolean typed, Handler handler) {
@@ -119,7 +123,8 @@ public final class DocumentTypes {
 
     private static String onlyType(ObjectNode mappings) {
         if (mappings.size() > 1) {
-            List<String> names = mappings.propertyStream().map(Map.Entry::getKey).toList();
+            List<String> names =
+                    mappings.propertyStream().map(Map.Entry::getKey).toList();
             throw names.contains(ANY_TYPE)
                     ? RequestException.unsupported("a [_default_] mapping beside a named type")
                     : RequestException.illegalArgument("the final mapping would have more than 1 type: " + names);
@@ -129,7 +134,8 @@ public final class DocumentTypes {
 
     /** Version 6 lets a mapping switch off the catch-all field, which is off anyway. */
     private static JsonNode withoutAllField(JsonNode mapping) {
-        if (mapping instanceof ObjectNode root && !root.path("_all").path("enabled").asBoolean(true)) {
+        if (mapping instanceof ObjectNode root
+                && !root.path("_all").path("enabled").asBoolean(true)) {
             root.remove("_all");
         }
         return mapping;

@@ -1,11 +1,11 @@
 package dev.logbridge.gateway.dialect;
 
-import java.io.IOException;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
+import java.io.IOException;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Writes an index's own type name as the {@code _type} that follows its {@code _index}. */
 final class TypeLabeller extends JsonGeneratorDelegate {

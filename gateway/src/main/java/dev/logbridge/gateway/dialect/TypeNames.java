@@ -1,14 +1,14 @@
 package dev.logbridge.gateway.dialect;
 
 import dev.logbridge.platform.Metadata;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.IndexOptions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.translator.index.Index;
-import dev.logbridge.translator.index.IndexCatalog;
-import dev.logbridge.translator.index.IndexOptions;
 
 /** The type names that indices and templates were given. An index goes by its uuid, which is never used twice. */
 final class TypeNames {
@@ -62,7 +62,9 @@ final class TypeNames {
     void forgetDeletedIndices() {
         var gone = new HashSet<>(metadata.list(OF_INDEX).keySet());
         catalog.indices().stream().map(Index::uuid).forEach(gone::remove);
-        apply(gone.stream().map(uuid -> new Metadata.Change(OF_INDEX, uuid, null)).toList());
+        apply(gone.stream()
+                .map(uuid -> new Metadata.Change(OF_INDEX, uuid, null))
+                .toList());
     }
 
     private void apply(List<Metadata.Change> changes) {

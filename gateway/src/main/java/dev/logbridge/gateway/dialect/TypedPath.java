@@ -16,7 +16,8 @@ public record TypedPath(List<String> segments, @Nullable String type) {
     static final String ALL_TYPES = "_all";
 
     private static final Set<String> MAPPING_APIS = Set.of("_mapping", "_mappings");
-    private static final Set<String> DOCUMENT_APIS = Set.of("_update", "_create", "_source", "_explain", "_termvectors");
+    private static final Set<String> DOCUMENT_APIS =
+            Set.of("_update", "_create", "_source", "_explain", "_termvectors");
     private static final Set<String> INDEX_APIS = Set.of(
             "_search",
             "_msearch",
@@ -69,11 +70,13 @@ public record TypedPath(List<String> segments, @Nullable String type) {
 
     /** The index itself, as in creating or describing one. */
     boolean isIndex() {
-        return segments.size() == 1 && (!segments.getFirst().startsWith("_") || segments.getFirst().equals("_all"));
+        return segments.size() == 1
+                && (!segments.getFirst().startsWith("_") || segments.getFirst().equals("_all"));
     }
 
     boolean isDocument() {
-        return segments.size() >= 2 && (segments.get(1).equals(DEFAULT_TYPE) || DOCUMENT_APIS.contains(segments.get(1)));
+        return segments.size() >= 2
+                && (segments.get(1).equals(DEFAULT_TYPE) || DOCUMENT_APIS.contains(segments.get(1)));
     }
 
     boolean isMapping() {

@@ -1,11 +1,18 @@
 package dev.logbridge.gateway.engine;
 
+import dev.logbridge.gateway.StartupException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.net.ServerSocket;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -13,13 +20,6 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import dev.logbridge.gateway.StartupException;
-import java.net.HttpURLConnection;
-import java.net.InetAddress;
-import java.net.Proxy;
-import java.net.ServerSocket;
-import java.net.URISyntaxException;
-import java.security.SecureRandom;
 
 /** A ClickHouse server in a child process. It is restarted on the same address if it dies, and dies with its parent. */
 public final class EmbeddedEngine implements AutoCloseable {
@@ -37,7 +37,8 @@ public final class EmbeddedEngine implements AutoCloseable {
     private final Path library;
     private final URI url;
     private final String password;
-    private final Thread supervisor = Thread.ofPlatform().daemon().name("engine").unstarted(this::supervise);
+    private final Thread supervisor =
+            Thread.ofPlatform().daemon().name("engine").unstarted(this::supervise);
     private volatile Process process;
 
     private EmbeddedEngine(EngineFolder folder, Path library, boolean systemLogs) throws IOException {

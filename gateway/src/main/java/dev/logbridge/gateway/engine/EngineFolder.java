@@ -1,20 +1,20 @@
 package dev.logbridge.gateway.engine;
 
+import dev.logbridge.gateway.StartupException;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.logbridge.gateway.StartupException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The engine's files, in a folder that only their owner can enter and only one gateway can hold. */
 final class EngineFolder implements AutoCloseable {
@@ -92,7 +92,8 @@ final class EngineFolder implements AutoCloseable {
             throw inUse(data);
         }
         try {
-            var lock = FileChannel.open(root.resolve("gateway.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            var lock =
+                    FileChannel.open(root.resolve("gateway.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (lock.tryLock() == null) {
                 lock.close();
                 throw inUse(data);
@@ -106,8 +107,8 @@ final class EngineFolder implements AutoCloseable {
     }
 
     private static StartupException inUse(Path data) {
-        return new StartupException(
-                "The data folder " + data + " is in use by another Logbridge. Stop that one, or choose another --data.");
+        return new StartupException("The data folder " + data
+                + " is in use by another Logbridge. Stop that one, or choose another --data.");
     }
 
     void configure(URI url, String user, String password, boolean systemLogs) throws IOException {

@@ -1,9 +1,9 @@
 package dev.logbridge.gateway.engine;
 
+import dev.logbridge.gateway.StartupException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import dev.logbridge.gateway.StartupException;
 
 /** Finds chDB's shared library. */
 public final class EngineLibrary {

@@ -2,8 +2,6 @@ package dev.logbridge.gateway.engine;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.List;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -12,7 +10,9 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 
 /** The child process. It uses nothing but the JDK, so that it starts at once and stays small. */
 @SuppressWarnings("restricted")
@@ -27,7 +27,8 @@ final class EngineMain {
         function(LINKER.defaultLookup(), "setsid", FunctionDescriptor.of(ValueLayout.JAVA_INT))
                 .invoke();
         Thread.ofPlatform().daemon().start(EngineMain::exitWithParent);
-        try (FileChannel lock = FileChannel.open(Path.of(args[1]), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        try (FileChannel lock =
+                FileChannel.open(Path.of(args[1]), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             // The engine of a gateway that was just killed may need a moment to go.
             lock.lock();
             System.err.println(run(Path.of(args[0]), List.of(args).subList(2, args.length)));

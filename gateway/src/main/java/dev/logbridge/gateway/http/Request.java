@@ -1,15 +1,15 @@
 package dev.logbridge.gateway.http;
 
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.translator.ReplyStyle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import dev.logbridge.dsl.Json;
-import dev.logbridge.dsl.JsonValue;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.translator.ReplyStyle;
 
 /**
  * A routed request, as a handler sees it.

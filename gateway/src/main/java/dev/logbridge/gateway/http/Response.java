@@ -1,8 +1,8 @@
 package dev.logbridge.gateway.http;
 
+import dev.logbridge.translator.Reply;
 import java.util.HashMap;
 import java.util.Map;
-import dev.logbridge.translator.Reply;
 
 /** What a handler answers. */
 public record Response(int status, Map<String, String> headers, Body body) {

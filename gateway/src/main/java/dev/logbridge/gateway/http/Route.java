@@ -1,11 +1,11 @@
 package dev.logbridge.gateway.http;
 
+import dev.logbridge.dsl.RequestException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import dev.logbridge.dsl.RequestException;
 
 /** One method on one path. */
 public record Route(String method, List<String> template, Set<String> accepted, Set<String> refused, Handler handler) {

@@ -1,20 +1,20 @@
 package dev.logbridge.gateway.importer;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logbridge.dsl.Json;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.logbridge.dsl.Json;
-import java.net.ConnectException;
-import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 
 /** Sends batches to the gateway. Only a 429 is retried: after any other failure the batch may have been stored. */
 final class BulkClient implements AutoCloseable {
@@ -38,7 +38,8 @@ final class BulkClient implements AutoCloseable {
         String pipeline = options.pipeline();
         server = options.url();
         base = server.toString().replaceFirst("/+$", "") + (index == null ? "" : "/" + encode(index));
-        bulkQuery = "?filter_path=items.*.status,items.*.error" + (pipeline == null ? "" : "&pipeline=" + encode(pipeline));
+        bulkQuery =
+                "?filter_path=items.*.status,items.*.error" + (pipeline == null ? "" : "&pipeline=" + encode(pipeline));
     }
 
     private static String encode(String text) {
@@ -57,7 +58,9 @@ final class BulkClient implements AutoCloseable {
             int half = batch.size() / 2;
             return half == 0
                     ? List.of(new Rejection(batch.getFirst().line(), reason(reply.path("error"))))
-                    : Stream.concat(send(batch.subList(0, half)).stream(), send(batch.subList(half, batch.size())).stream())
+                    : Stream.concat(
+                                    send(batch.subList(0, half)).stream(),
+                                    send(batch.subList(half, batch.size())).stream())
                             .toList();
         }
         JsonNode items = reply.path("items");
@@ -83,7 +86,8 @@ final class BulkClient implements AutoCloseable {
         try {
             return Json.MAPPER.readTree(response.body());
         } catch (IOException _) {
-            throw new ImportException(server + " answered " + response.statusCode() + " with something other than JSON");
+            throw new ImportException(
+                    server + " answered " + response.statusCode() + " with something other than JSON");
         }
     }
 

@@ -1,24 +1,25 @@
 package dev.logbridge.gateway.importer;
 
-import java.time.Instant;
-import java.util.Optional;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.TemporalAccessor;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Gives a cell its JSON type. One that could mean two things fails its row, with the option that settles it. */
 record CsvCells(ImportOptions options) {
     /** A leading zero, more digits than a long holds, or the look of hex (12e4), makes it an identifier. */
-    private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,17})(\\.\\d{1,30}([eE][+-]?\\d\\d?)?|[eE][+-]\\d\\d?)?");
+    private static final Pattern NUMBER =
+            Pattern.compile("-?(0|[1-9]\\d{0,17})(\\.\\d{1,30}([eE][+-]?\\d\\d?)?|[eE][+-]\\d\\d?)?");
 
     private static final Pattern WITH_COMMA =
             Pattern.compile("-?(\\d[\\d.]{0,30},\\d{1,30}|\\d{1,3}(,\\d{3}){1,6}(\\.\\d{1,30})?)");

@@ -1,5 +1,7 @@
 package dev.logbridge.gateway.importer;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collections;
@@ -7,8 +9,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logbridge.dsl.Json;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -63,8 +63,8 @@ final class CsvReader {
         String unquoted = header.replaceAll("\"[^\"]*\"", "");
         return Collections.max(
                 DELIMITERS,
-                Comparator.comparingLong(
-                        delimiter -> unquoted.chars().filter(c -> c == delimiter).count()));
+                Comparator.comparingLong(delimiter ->
+                        unquoted.chars().filter(c -> c == delimiter).count()));
     }
 
     private void checkNames(Set<String> textColumns) {
@@ -74,7 +74,8 @@ final class CsvReader {
                 throw new ImportException("the header at line " + headerLine + " names [" + name + "] twice");
             }
             if (Timestamps.ISO.matcher(name).matches()) {
-                throw new ImportException("line " + headerLine + " looks like data; add a header that names the fields");
+                throw new ImportException(
+                        "line " + headerLine + " looks like data; add a header that names the fields");
             }
         }
         for (String column : textColumns) {

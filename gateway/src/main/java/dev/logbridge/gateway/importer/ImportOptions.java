@@ -1,10 +1,10 @@
 package dev.logbridge.gateway.importer;
 
 import java.net.URI;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import java.nio.charset.Charset;
 import java.time.format.DateTimeFormatter;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * @param index null leaves it to the actions of a bulk file

@@ -1,14 +1,14 @@
 package dev.logbridge.gateway.importer;
 
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.io.PrintWriter;
-import java.nio.file.NoSuchFileException;
 
 /** Loads files one after another. A bad line or a bad file is reported, and the rest are loaded. */
 public final class Importer {
@@ -59,7 +59,8 @@ public final class Importer {
         if (first.indexOf('\0') >= 0) {
             throw new ImportException(file.encodingProblem(first).orElseThrow() + "; a gzipped file must end in .gz");
         }
-        ImportOptions.Format format = Objects.requireNonNullElseGet(options.format(), () -> formatOf(path, first.strip()));
+        ImportOptions.Format format =
+                Objects.requireNonNullElseGet(options.format(), () -> formatOf(path, first.strip()));
         if (format != ImportOptions.Format.BULK && options.index() == null) {
             throw new ImportException("only a bulk file names its own indices; give --index");
         }

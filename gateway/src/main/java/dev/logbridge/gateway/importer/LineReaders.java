@@ -1,13 +1,13 @@
 package dev.logbridge.gateway.importer;
 
-import java.io.IOException;
-import java.util.Optional;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
 
 /** The formats that have one log to a line. The gateway judges the JSON, so it is parsed once. */
 final class LineReaders {

@@ -27,7 +27,9 @@ final class Progress {
         loaded += logs;
         if (terminal) {
             int filled = (int) (Math.clamp(fraction, 0, 1) * WIDTH);
-            err.printf("\r[%s%s] %3d%% %,d logs", "#".repeat(filled), "-".repeat(WIDTH - filled), filled * 100 / WIDTH, loaded);
+            err.printf(
+                    "\r[%s%s] %3d%% %,d logs",
+                    "#".repeat(filled), "-".repeat(WIDTH - filled), filled * 100 / WIDTH, loaded);
             err.flush();
         }
     }

@@ -6,8 +6,9 @@ import java.util.regex.Pattern;
 
 /** ISO 8601 as loggers and spreadsheets write it: with a space for the T, or a comma before the fraction. */
 final class Timestamps {
-    static final Pattern ISO = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d?):(\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?)"
-            + "(?:\\s?(Z|UTC|[+-]\\d\\d:?\\d\\d)\\b|([+-]\\d\\d)\\b)?(?![\\d:]| ?[AP]M\\b)");
+    static final Pattern ISO =
+            Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d?):(\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?)"
+                    + "(?:\\s?(Z|UTC|[+-]\\d\\d:?\\d\\d)\\b|([+-]\\d\\d)\\b)?(?![\\d:]| ?[AP]M\\b)");
 
     private Timestamps() {}
 

@@ -1,14 +1,14 @@
 package dev.logbridge.gateway.server;
 
+import dev.logbridge.dsl.RequestException;
+import io.netty.buffer.ByteBuf;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Locale;
-import dev.logbridge.dsl.RequestException;
-import io.netty.buffer.ByteBuf;
-import java.io.ByteArrayInputStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
 

@@ -1,7 +1,7 @@
 package dev.logbridge.gateway.server;
 
-import java.util.concurrent.atomic.AtomicLong;
 import dev.logbridge.dsl.RequestException;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Bounds the memory that request bodies hold, from their first byte until they are answered. */
 final class BodyBudget {

@@ -1,11 +1,5 @@
 package dev.logbridge.gateway.server;
 
-import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.translator.Failures;
 import io.netty.channel.ChannelHandlerContext;
@@ -21,8 +15,14 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.timeout.IdleStateEvent;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One client connection. Its requests are handled one at a time, so replies keep their order, and reading pauses while
@@ -55,7 +55,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
             return;
         }
         if (message.decoderResult().isFailure()) {
-            String problem = "malformed HTTP: " + message.decoderResult().cause().getMessage();
+            String problem =
+                    "malformed HTTP: " + message.decoderResult().cause().getMessage();
             reject(current, RequestException.illegalArgument(problem), false);
             submit(context);
             return;
@@ -65,7 +66,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
                 receive(context, current, message);
             } catch (RequestException | OutOfMemoryError e) {
                 // The rest of the body is read and dropped, so that the client gets to see the answer.
-                boolean awaitsConsent = message instanceof HttpRequest && HttpUtil.is100ContinueExpected(current.head());
+                boolean awaitsConsent =
+                        message instanceof HttpRequest && HttpUtil.is100ContinueExpected(current.head());
                 reject(current, Failures.of(e), current.keepAlive() && !awaitsConsent);
                 if (current.keepAlive() || awaitsConsent) {
                     submit(context);

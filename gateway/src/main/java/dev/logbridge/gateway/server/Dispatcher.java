@@ -1,11 +1,5 @@
 package dev.logbridge.gateway.server;
 
-import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.gateway.dialect.DocumentTypes;
@@ -17,6 +11,12 @@ import dev.logbridge.gateway.http.Router;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.ReplyStyle;
 import io.netty.handler.codec.http.FullHttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 
 /** Takes a request to its handler and renders what comes back. Every failure leaves through here. */
 public final class Dispatcher {
@@ -59,9 +59,8 @@ public final class Dispatcher {
     private Response handle(
             Exchange exchange, Target target, Map<String, String> headers, Dialect dialect, ReplyStyle style) {
         String method = exchange.head().method().name();
-        TypedPath path = dialect.hasTypes()
-                ? TypedPath.of(method, target.segments())
-                : new TypedPath(target.segments(), null);
+        TypedPath path =
+                dialect.hasTypes() ? TypedPath.of(method, target.segments()) : new TypedPath(target.segments(), null);
         List<Route> candidates = router.candidates(path.segments());
         Optional<Route> match = candidates.stream()
                 .filter(route -> route.method().equals(method))

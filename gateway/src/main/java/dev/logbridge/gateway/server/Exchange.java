@@ -1,8 +1,12 @@
 package dev.logbridge.gateway.server;
 
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.RequestException;
 import io.netty.handler.codec.http.HttpRequest;
+import org.jspecify.annotations.Nullable;
 
 /** @param rejection why the request is to be answered without being handled */
-record Exchange(HttpRequest head, Body body, boolean keepAlive, @Nullable RequestException rejection) {}
+record Exchange(
+        HttpRequest head,
+        Body body,
+        boolean keepAlive,
+        @Nullable RequestException rejection) {}

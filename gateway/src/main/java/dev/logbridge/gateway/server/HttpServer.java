@@ -1,8 +1,5 @@
 package dev.logbridge.gateway.server;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import dev.logbridge.gateway.StartupException;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -19,6 +16,9 @@ import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.timeout.IdleStateHandler;
 import java.net.InetSocketAddress;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 
 /** Moves bytes on a few event loops, and gives each request a virtual thread. */
 public final class HttpServer implements AutoCloseable {
@@ -35,7 +35,12 @@ public final class HttpServer implements AutoCloseable {
 
     public HttpServer(InetSocketAddress address, Dispatcher dispatcher) {
         // Twice the limit is the least that holds one body of the largest size, both compressed and plain.
-        this(address, dispatcher, new BodyBudget(BODY_LIMIT, Math.max(2L * BODY_LIMIT, Runtime.getRuntime().maxMemory() / 5)));
+        this(
+                address,
+                dispatcher,
+                new BodyBudget(
+                        BODY_LIMIT,
+                        Math.max(2L * BODY_LIMIT, Runtime.getRuntime().maxMemory() / 5)));
     }
 
     HttpServer(InetSocketAddress address, Dispatcher dispatcher, BodyBudget budget) {

@@ -1,5 +1,9 @@
 package dev.logbridge.gateway.server;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.filter.FilteringGeneratorDelegate;
+import com.fasterxml.jackson.core.filter.TokenFilter;
+import dev.logbridge.dsl.RequestException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -7,16 +11,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.filter.FilteringGeneratorDelegate;
-import com.fasterxml.jackson.core.filter.TokenFilter;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.WildcardQuery;
 import org.apache.lucene.util.automaton.CharacterRunAutomaton;
 import org.apache.lucene.util.automaton.Operations;
 import org.apache.lucene.util.automaton.TooComplexToDeterminizeException;
-import dev.logbridge.dsl.RequestException;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code filter_path} parameter: dotted paths with {@code *} and {@code **}, excluded by a leading minus. */
 record PathFilter(Set<Segment> includes, Set<Segment> excludes) {
@@ -29,7 +29,8 @@ record PathFilter(Set<Segment> includes, Set<Segment> excludes) {
             String path = part.strip();
             boolean excluded = path.startsWith("-");
             Segment first = null;
-            for (String name : List.of(path.substring(excluded ? 1 : 0).split("(?<!\\\\)\\.")).reversed()) {
+            for (String name : List.of(path.substring(excluded ? 1 : 0).split("(?<!\\\\)\\."))
+                    .reversed()) {
                 if (!name.isEmpty()) {
                     first = new Segment(name.replace("\\.", "."), first);
                 }

@@ -1,7 +1,5 @@
 package dev.logbridge.gateway.server;
 
-import java.io.IOException;
-import java.util.Map;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -13,6 +11,8 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.http.Request;
+import java.io.IOException;
+import java.util.Map;
 
 /** How a caller wants JSON laid out. It is applied to finished bytes, so it reaches into stored sources too. */
 record Presentation(boolean pretty, boolean yaml, PathFilter filter) {

@@ -1,10 +1,5 @@
 package dev.logbridge.gateway.server;
 
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.util.Map;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.gateway.http.Response;
@@ -18,6 +13,11 @@ import io.netty.handler.codec.http.HttpHeaderValidationUtil;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
@@ -59,7 +59,9 @@ record Renderer(Map<String, String> requestHeaders, int vendorVersion) {
 
     private FullHttpResponse message(Response response, Bytes plain, String contentType) throws IOException {
         boolean compress = plain.size() >= WORTH_COMPRESSING
-                && ACCEPTS_GZIP.matcher(requestHeaders.getOrDefault("accept-encoding", "")).find();
+                && ACCEPTS_GZIP
+                        .matcher(requestHeaders.getOrDefault("accept-encoding", ""))
+                        .find();
         Bytes body = compress ? gzip(plain) : plain;
         var message = new DefaultFullHttpResponse(
                 HttpVersion.HTTP_1_1,

@@ -1,14 +1,14 @@
 package dev.logbridge.gateway.server;
 
+import dev.logbridge.dsl.RequestException;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.logbridge.dsl.RequestException;
-import io.netty.handler.codec.http.QueryStringDecoder;
-import java.net.URLDecoder;
 
 /** A request line's path and parameters, decoded. */
 record Target(String path, List<String> segments, Map<String, String> params) {

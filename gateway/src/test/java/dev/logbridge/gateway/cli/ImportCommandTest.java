@@ -1,8 +1,16 @@
 package dev.logbridge.gateway.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.gateway.Gateway;
+import dev.logbridge.gateway.config.ConfigFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -10,14 +18,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.logbridge.dsl.Json;
-import dev.logbridge.gateway.Gateway;
-import dev.logbridge.gateway.config.ConfigFile;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -86,13 +86,15 @@ class ImportCommandTest {
     void ambiguousCellsNeedAnOption() throws IOException {
         String text = "day;ms\n01/02/2026;1\n;1.234,5\n;2 000,5\n";
         assertThat(load("d.csv", text).messages()).contains("d.csv:2: ", "--date-format", "d.csv:3: ", "--decimal");
-        assertThat(load("d.csv", text, "--date-format", "dd/MM/yyyy", "--decimal", "comma").sources())
+        assertThat(load("d.csv", text, "--date-format", "dd/MM/yyyy", "--decimal", "comma")
+                        .sources())
                 .containsExactly("{\"day\":\"2026-02-01\",\"ms\":1}", "{\"ms\":1234.5}", "{\"ms\":2000.5}");
     }
 
     @Test
     void plainLinesTakeTheTimeThatTheyStartWith() throws IOException {
-        assertThat(load("e.log", "2026-03-02 10:00:00,250 +0100 boom\n  at \"x\"\n").sources())
+        assertThat(load("e.log", "2026-03-02 10:00:00,250 +0100 boom\n  at \"x\"\n")
+                        .sources())
                 .containsExactly(
                         "{\"@timestamp\":\"2026-03-02T10:00:00.250+0100\","
                                 + "\"message\":\"2026-03-02 10:00:00,250 +0100 boom\"}",
@@ -127,7 +129,10 @@ class ImportCommandTest {
         URI search = gateway.url().resolve("/" + index + "/_search?sort=_doc&ignore_unavailable=true");
         try (InputStream reply = search.toURL().openStream()) {
             List<JsonNode> sources = Json.MAPPER.readTree(reply).findValues("_source");
-            return new Result(exit, messages.toString(), sources.stream().map(JsonNode::toString).toList());
+            return new Result(
+                    exit,
+                    messages.toString(),
+                    sources.stream().map(JsonNode::toString).toList());
         }
     }
 }

@@ -1,15 +1,15 @@
 package dev.logbridge.gateway.config;
 
-import dev.logbridge.platform.Optimisation;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.logbridge.gateway.Gateway;
 import dev.logbridge.gateway.StartupException;
+import dev.logbridge.platform.Optimisation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +27,9 @@ class ConfigFileTest {
     void readsTheSameHoweverItWasSaved(String yaml) {
         Config config = ConfigFile.parse(yaml);
         assertThat(config.dialect().number()).isEqualTo("7.10.0");
-        assertThat(config.store().optimisations()).contains(Optimisation.INDEXES).doesNotContain(Optimisation.ROLLUPS);
+        assertThat(config.store().optimisations())
+                .contains(Optimisation.INDEXES)
+                .doesNotContain(Optimisation.ROLLUPS);
     }
 
     @Test

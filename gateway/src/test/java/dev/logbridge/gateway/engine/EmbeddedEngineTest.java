@@ -1,13 +1,13 @@
 package dev.logbridge.gateway.engine;
 
-import java.io.IOException;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,7 +19,11 @@ class EmbeddedEngineTest {
         ProcessHandle last;
         try (var engine = EmbeddedEngine.start(data)) {
             sql(engine, engine.user(), engine.password(), "CREATE DATABASE d");
-            sql(engine, engine.user(), engine.password(), "CREATE TABLE d.t ENGINE MergeTree ORDER BY a AS SELECT 42 a");
+            sql(
+                    engine,
+                    engine.user(),
+                    engine.password(),
+                    "CREATE TABLE d.t ENGINE MergeTree ORDER BY a AS SELECT 42 a");
             assertThat(sql(engine, "default", "", "SELECT a FROM d.t")).contains("ACCESS_DENIED");
             assertThat(sql(engine, engine.user(), "", "SELECT a FROM d.t")).contains("Authentication failed");
             assertThatThrownBy(() -> EmbeddedEngine.start(data)).hasMessageContaining("in use");
@@ -48,7 +52,8 @@ class EmbeddedEngineTest {
     }
 
     private static String sql(EmbeddedEngine engine, String user, String password, String statement) throws Exception {
-        try (var http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
+        try (var http =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
             HttpRequest request = HttpRequest.newBuilder(engine.url())
                     .header("X-ClickHouse-User", user)
                     .header("X-ClickHouse-Key", password)

@@ -1,10 +1,5 @@
 package dev.logbridge.gateway.server;
 
-import java.io.IOException;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicInteger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logbridge.dsl.RequestException;
@@ -16,12 +11,17 @@ import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -55,7 +55,8 @@ class HttpServerTest {
         router.on("GET", "/_fail").handle(_ -> {
             throw RequestException.parsing("no");
         });
-        var types = new DocumentTypes(gateway.services().platform().metadata(), gateway.services().catalog());
+        var types = new DocumentTypes(
+                gateway.services().platform().metadata(), gateway.services().catalog());
         server = new HttpServer(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 new Dispatcher(router, Dialect.parse("8.11.1"), types),
@@ -86,15 +87,19 @@ class HttpServerTest {
         String body = "[" + "1,".repeat(100_000) + "1]";
         HttpResponse<byte[]> reply = post("/_echo", gzip(body), "Content-Encoding", "gzip", "Accept-Encoding", "gzip");
         assertThat(new GZIPInputStream(new ByteArrayInputStream(reply.body()))).hasContent(body);
-        assertThat(post("/_echo", bytes("{}"), "Content-Encoding", "gzip").statusCode()).isEqualTo(400);
+        assertThat(post("/_echo", bytes("{}"), "Content-Encoding", "gzip").statusCode())
+                .isEqualTo(400);
     }
 
     @Test
     void theLimitHoldsBeforeAndAfterDecompression() throws Exception {
         assertThat(post("/_echo", new byte[LIMIT + 1]).statusCode()).isEqualTo(413);
-        assertThat(post("/_echo", gzip("1".repeat(LIMIT + 1)), "Content-Encoding", "gzip").statusCode())
+        assertThat(post("/_echo", gzip("1".repeat(LIMIT + 1)), "Content-Encoding", "gzip")
+                        .statusCode())
                 .isEqualTo(413);
-        assertThat(post("/_echo", gzip("1".repeat(LIMIT)), "Content-Encoding", "gzip").body()).hasSize(LIMIT);
+        assertThat(post("/_echo", gzip("1".repeat(LIMIT)), "Content-Encoding", "gzip")
+                        .body())
+                .hasSize(LIMIT);
     }
 
     @Test
@@ -118,7 +123,8 @@ class HttpServerTest {
         int before = CALLS.get();
         assertThat(post("/_echo?refersh=1", bytes("{}")).body()).asString().contains("parameter: [refersh]");
         assertThat(post("/_echo?pretty=maybe", bytes("{}")).statusCode()).isEqualTo(400);
-        assertThat(post("/_echo", bytes("{}"), "Content-Type", "text/plain").statusCode()).isEqualTo(406);
+        assertThat(post("/_echo", bytes("{}"), "Content-Type", "text/plain").statusCode())
+                .isEqualTo(406);
         assertThat(CALLS).hasValue(before);
     }
 

@@ -1,6 +1,12 @@
 package dev.logbridge.gateway.store;
 
-import java.time.Clock;
+import static dev.logbridge.gateway.store.TestStore.append;
+import static dev.logbridge.gateway.store.TestStore.delete;
+import static dev.logbridge.gateway.store.TestStore.put;
+import static dev.logbridge.gateway.store.TestStore.sources;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Platform;
@@ -12,19 +18,13 @@ import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.write.Precondition;
 import dev.logbridge.platform.write.WriteBatch;
+import dev.logbridge.platform.write.WriteResult.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
-import static dev.logbridge.gateway.store.TestStore.append;
-import static dev.logbridge.gateway.store.TestStore.delete;
-import static dev.logbridge.gateway.store.TestStore.put;
-import static dev.logbridge.gateway.store.TestStore.sources;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.logbridge.platform.write.WriteResult.Outcome;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -48,21 +48,26 @@ class PlatformWriteTest {
     @Test
     void aViewIsNotChangedByLaterWritesOrByPurging() {
         Namespace logs = platform.createNamespace("views");
-        String generated = append(platform, logs, List.of("{'n':1}", "{'n':2}")).getFirst().id();
+        String generated =
+                append(platform, logs, List.of("{'n':1}", "{'n':2}")).getFirst().id();
         put(platform, logs, "a", Precondition.NONE, "{'n':3}");
         platform.refresh(List.of(logs));
         try (View before = platform.view(List.of(logs))) {
-            assertThat(put(platform, logs, "a", Precondition.NONE, "{'n':4}").outcome()).isEqualTo(Outcome.REPLACED);
+            assertThat(put(platform, logs, "a", Precondition.NONE, "{'n':4}").outcome())
+                    .isEqualTo(Outcome.REPLACED);
             assertThat(delete(platform, logs, generated).outcome()).isEqualTo(Outcome.DELETED);
             platform.purge();
             assertThat(sources(before, List.of(logs), Filter.ALL)).containsExactly("{'n':1}", "{'n':2}", "{'n':3}");
             assertThat(all(platform, logs)).containsExactly("{'n':2}", "{'n':4}");
         }
         platform.purge();
-        assertThat(store.count("writes", "t_views%_sources")).as("two logs and a tombstone").isEqualTo(3);
+        assertThat(store.count("writes", "t_views%_sources"))
+                .as("two logs and a tombstone")
+                .isEqualTo(3);
         assertThat(all(platform, logs)).containsExactly("{'n':2}", "{'n':4}");
         assertThat(platform.get(logs, List.of(generated, "a")).keySet()).containsExactly("a");
-        assertThat(put(platform, logs, "a", Precondition.ABSENT, "{}").outcome()).isEqualTo(Outcome.CONFLICT);
+        assertThat(put(platform, logs, "a", Precondition.ABSENT, "{}").outcome())
+                .isEqualTo(Outcome.CONFLICT);
     }
 
     @Test
@@ -70,7 +75,8 @@ class PlatformWriteTest {
         Namespace logs = platform.createNamespace("race");
         List<Outcome> outcomes = Parallel.map(
                 IntStream.range(0, 40).boxed().toList(),
-                n -> put(platform, logs, "id" + n % 4, Precondition.ABSENT, "{'n':" + n + "}").outcome());
+                n -> put(platform, logs, "id" + n % 4, Precondition.ABSENT, "{'n':" + n + "}")
+                        .outcome());
         assertThat(outcomes).filteredOn(Outcome.CREATED::equals).hasSize(4);
         assertThat(all(platform, logs)).hasSize(4);
     }
@@ -135,11 +141,17 @@ class PlatformWriteTest {
         all(platform, logs);
         for (int round = 0; round < 2; round++) {
             int distinct = round == 0 ? 10 : 9000;
-            append(platform, logs, IntStream.range(0, 9000).mapToObj(n -> "{'late':'v" + n % distinct + "'}").toList());
+            append(
+                    platform,
+                    logs,
+                    IntStream.range(0, 9000)
+                            .mapToObj(n -> "{'late':'v" + n % distinct + "'}")
+                            .toList());
             platform.refresh(List.of(logs));
         }
         var seven = new Filter.Matches(
-                new Expression.Field("late", FieldType.STRING), dev.logbridge.platform.query.Test.is(new Value.Text("v7")));
+                new Expression.Field("late", FieldType.STRING),
+                dev.logbridge.platform.query.Test.is(new Value.Text("v7")));
         try (View view = platform.view(List.of(logs))) {
             assertThat(sources(view, List.of(logs), seven)).hasSize(1 + 900 + 1).containsOnly("{'late':'v7'}");
         }
@@ -150,14 +162,17 @@ class PlatformWriteTest {
         long room = store.settings("writes").queueBytes();
         try (WriteBatch _ = platform.newBatch(room)) {
             assertThatThrownBy(() -> platform.newBatch(1))
-                    .isInstanceOfSatisfying(PlatformException.class, e -> assertThat(e.kind()).isEqualTo(PlatformException.Kind.OVERLOADED));
+                    .isInstanceOfSatisfying(
+                            PlatformException.class,
+                            e -> assertThat(e.kind()).isEqualTo(PlatformException.Kind.OVERLOADED));
         }
         platform.newBatch(room).close();
     }
 
     @Test
     void aSecondGatewayIsKeptOut() {
-        assertThatThrownBy(() -> store.open("writes")).hasMessageContaining("another Logbridge is using the database writes");
+        assertThatThrownBy(() -> store.open("writes"))
+                .hasMessageContaining("another Logbridge is using the database writes");
     }
 
     @Test

@@ -1,17 +1,17 @@
 package dev.logbridge.gateway.store;
 
-import java.time.Clock;
-import java.util.Set;
-import java.util.Map;
-import dev.logbridge.platform.Optimisation;
-import dev.logbridge.platform.clickhouse.ClickHouse;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.gateway.engine.EmbeddedEngine;
 import dev.logbridge.platform.ClickHousePlatform;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Namespace;
+import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.PlatformSettings;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.View;
+import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.write.Analysis;
@@ -24,11 +24,11 @@ import dev.logbridge.platform.write.WriteResult;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.logbridge.dsl.Json;
-import dev.logbridge.gateway.engine.EmbeddedEngine;
+import java.util.Map;
+import java.util.Set;
 
 /** A platform on a real engine, with an indexer whose field names give their types. */
 final class TestStore implements AutoCloseable {
@@ -50,8 +50,8 @@ final class TestStore implements AutoCloseable {
             return 100;
         }
     };
-    static final Indexer INDEXER =
-            (source, sink) -> index("", Json.parse(source.bytes(), source.offset(), source.length()).node(), sink);
+    static final Indexer INDEXER = (source, sink) -> index(
+            "", Json.parse(source.bytes(), source.offset(), source.length()).node(), sink);
 
     private final EmbeddedEngine engine;
     private final List<Platform> opened = new ArrayList<>();
@@ -67,14 +67,25 @@ final class TestStore implements AutoCloseable {
     PlatformSettings settings(String database, Set<Optimisation> optimisations, boolean eager) {
         PlatformSettings usual = settings(database);
         return new PlatformSettings(
-                usual.server(), usual.user(), usual.password(), database, usual.queueBytes(), usual.columnBudget(), optimisations, eager);
+                usual.server(),
+                usual.user(),
+                usual.password(),
+                database,
+                usual.queueBytes(),
+                usual.columnBudget(),
+                optimisations,
+                eager);
     }
 
     /** The rows on disk in the tables whose names are like a pattern. */
     long count(String database, String tables) {
         try (var clickHouse = new ClickHouse(settings(database))) {
             String sql = "SELECT sum(rows) FROM system.parts WHERE active AND database = '%s' AND table LIKE '%s'";
-            return clickHouse.rows(sql.formatted(database, tables), Map.of()).getFirst().getFirst().asLong();
+            return clickHouse
+                    .rows(sql.formatted(database, tables), Map.of())
+                    .getFirst()
+                    .getFirst()
+                    .asLong();
         }
     }
 
@@ -119,7 +130,9 @@ final class TestStore implements AutoCloseable {
 
     /** The sources that pass a filter, in order of arrival. */
     static List<String> sources(View view, List<Namespace> namespaces, Filter filter) {
-        return view.fetch(view.find(new RawQuery(namespaces, filter, List.of(), List.of(), List.of(), 0, 100_000))).stream()
+        return view
+                .fetch(view.find(new RawQuery(namespaces, filter, List.of(), List.of(), List.of(), 0, 100_000)))
+                .stream()
                 .map(log -> new String(log.source(), StandardCharsets.UTF_8).replace('"', '\''))
                 .toList();
     }
@@ -131,7 +144,9 @@ final class TestStore implements AutoCloseable {
             if (!field.isEmpty()) {
                 sink.beginElement(field);
             }
-            value.properties().forEach(child -> index((field.isEmpty() ? "" : field + ".") + child.getKey(), child.getValue(), sink));
+            value.properties()
+                    .forEach(child ->
+                            index((field.isEmpty() ? "" : field + ".") + child.getKey(), child.getValue(), sink));
             if (!field.isEmpty()) {
                 sink.endElement();
             }

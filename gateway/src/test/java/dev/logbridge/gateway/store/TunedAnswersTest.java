@@ -1,5 +1,7 @@
 package dev.logbridge.gateway.store;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Optimisation;
@@ -18,6 +20,7 @@ import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.Selection;
 import dev.logbridge.platform.query.SortKey;
 import dev.logbridge.platform.query.Step;
+import dev.logbridge.platform.query.Test;
 import dev.logbridge.platform.query.TimeWindow;
 import dev.logbridge.platform.write.Precondition;
 import java.nio.file.Path;
@@ -26,9 +29,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.logbridge.platform.query.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Whatever is written, tuned or restarted, a platform with every optimisation on answers as one with none. */
@@ -49,13 +49,16 @@ class TunedAnswersTest {
             Filter.not(is(WORDS, "a")),
             new Filter.Matches(WORDS, new Test.Pattern("a.b|u1[0-3]1.*")),
             Filter.anyOf(is(WORDS, "a.b"), is(LEVEL, "l2")),
-            new Filter.Phrase("text", List.of(new Filter.Phrase.Word(0, word("a")), new Filter.Phrase.Word(1, word("c"))), 0));
+            new Filter.Phrase(
+                    "text", List.of(new Filter.Phrase.Word(0, word("a")), new Filter.Phrase.Word(1, word("c"))), 0));
     private static final List<List<Expression>> KEYS = List.of(
             List.of(),
             List.of(LEVEL),
             List.of(TAGS, LEVEL),
             List.of(new Expression.Slice(TIME, new Value.Whole(3 * HOUR), new Value.Whole(HOUR))),
-            List.of(LEVEL, new Expression.Stretch(TIME, List.of(START + 5 * HOUR, START + 30 * HOUR), List.of(2L, 1L))));
+            List.of(
+                    LEVEL,
+                    new Expression.Stretch(TIME, List.of(START + 5 * HOUR, START + 30 * HOUR), List.of(2L, 1L))));
     private static final List<Calculation> CALCULATIONS = List.of(
             Calculation.COUNT,
             new Calculation(new Aggregate.Count(), is(WORDS, "a")),
@@ -80,13 +83,17 @@ class TunedAnswersTest {
                 write(List.of(plain, tuned), round);
                 for (int i = 0; i < 20; i++) {
                     long seed = random.nextLong();
-                    assertThat(answer(tuned, seed)).as("round %d, seed %d", round, seed).isEqualTo(answer(plain, seed));
+                    assertThat(answer(tuned, seed))
+                            .as("round %d, seed %d", round, seed)
+                            .isEqualTo(answer(plain, seed));
                 }
                 while (tuned.tuning().pending() > 0) {
                     Thread.sleep(20);
                 }
                 List<TuningReport.Item> items = tuned.tuning().items();
-                items.stream().filter(item -> item.state() == TuningReport.State.BUILT).forEach(item -> built.add(item.kind()));
+                items.stream()
+                        .filter(item -> item.state() == TuningReport.State.BUILT)
+                        .forEach(item -> built.add(item.kind()));
                 if (round == 4) {
                     tuned.purge();
                 } else if (round == 7) {
@@ -106,7 +113,8 @@ class TunedAnswersTest {
 
     /** Late logs in every round, and replacements and deletes in some. */
     private void write(List<Platform> platforms, int round) {
-        List<String> logs = Stream.generate(this::log).limit(round == 0 ? 4000 : 5).toList();
+        List<String> logs =
+                Stream.generate(this::log).limit(round == 0 ? 4000 : 5).toList();
         String id = "id" + random.nextInt(2);
         String replacement = log();
         for (Platform platform : platforms) {
@@ -143,11 +151,17 @@ class TunedAnswersTest {
         Selection selection = keys.isEmpty() || random.nextBoolean()
                 ? Selection.all(1000)
                 : new Selection(
-                        Filter.ALL, List.of(new SortKey(new Expression.Result(3, 0, ValueType.DOUBLE), true, false)), keys.size() - 1, 2, 1000);
+                        Filter.ALL,
+                        List.of(new SortKey(new Expression.Result(3, 0, ValueType.DOUBLE), true, false)),
+                        keys.size() - 1,
+                        2,
+                        1000);
         try (View view = platform.view(platform.namespaces())) {
             return view.aggregate(GroupedQuery.of(
                     platform.namespaces(),
-                    Filter.allOf(TimeWindow.between(TIME, from, from + 70 * HOUR), FILTERS.get(random.nextInt(FILTERS.size()))),
+                    Filter.allOf(
+                            TimeWindow.between(TIME, from, from + 70 * HOUR),
+                            FILTERS.get(random.nextInt(FILTERS.size()))),
                     keys.stream().<Step>map(Step.GroupBy::new).toList(),
                     CALCULATIONS,
                     selection));

@@ -2,11 +2,11 @@ package dev.logbridge.platform.clickhouse;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 
 /** A growing buffer that writes values as ClickHouse's binary formats want them. */
 public final class Bytes {

@@ -1,5 +1,10 @@
 package dev.logbridge.platform.clickhouse;
 
+import com.clickhouse.client.api.Client;
+import com.clickhouse.client.api.insert.InsertSettings;
+import com.clickhouse.client.api.query.QueryResponse;
+import com.clickhouse.client.api.query.QuerySettings;
+import com.clickhouse.data.ClickHouseFormat;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.PlatformSettings;
 import dev.logbridge.platform.Value;
@@ -8,18 +13,13 @@ import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.sql.SqlRenderer;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import com.clickhouse.client.api.Client;
-import com.clickhouse.client.api.insert.InsertSettings;
-import com.clickhouse.client.api.query.QueryResponse;
-import com.clickhouse.client.api.query.QuerySettings;
-import com.clickhouse.data.ClickHouseFormat;
-import java.time.temporal.ChronoUnit;
 
 /** Sends statements to one database of a ClickHouse server. Failures are {@link PlatformException}s. */
 public final class ClickHouse implements AutoCloseable {
@@ -102,7 +102,8 @@ public final class ClickHouse implements AutoCloseable {
 
     /** Runs a statement under a fixed id for as long as it lasts, or the connection does. */
     void occupy(String id, String statement) {
-        Map<String, String> endsWithConnection = Map.of("readonly", "2", "cancel_http_readonly_queries_on_client_close", "1");
+        Map<String, String> endsWithConnection =
+                Map.of("readonly", "2", "cancel_http_readonly_queries_on_client_close", "1");
         send(statement, settings(endsWithConnection).setDatabase("system").setQueryId(id));
     }
 
@@ -134,7 +135,12 @@ public final class ClickHouse implements AutoCloseable {
 
     /** Inserts {@code RowBinary} into all of a table's columns. Sending the same rows again must be harmless. */
     public void insertRows(Sql.Name table, Bytes rows) {
-        insert(table, List.of(), ClickHouseFormat.RowBinary, insertSettings(), out -> out.write(rows.array(), 0, rows.size()));
+        insert(
+                table,
+                List.of(),
+                ClickHouseFormat.RowBinary,
+                insertSettings(),
+                out -> out.write(rows.array(), 0, rows.size()));
     }
 
     /** Inserts {@code Native} blocks as one part. A second insert with the same token is dropped by the server. */
@@ -157,7 +163,8 @@ public final class ClickHouse implements AutoCloseable {
                 .serverSetting("input_format_parallel_parsing", "0");
     }
 
-    private void insert(Sql.Name table, List<Sql.Name> columns, ClickHouseFormat format, InsertSettings settings, Body body) {
+    private void insert(
+            Sql.Name table, List<Sql.Name> columns, ClickHouseFormat format, InsertSettings settings, Body body) {
         String refusal = insertsForbidden;
         if (refusal != null) {
             throw new PlatformException(PlatformException.Kind.STORE_REFUSED, refusal);

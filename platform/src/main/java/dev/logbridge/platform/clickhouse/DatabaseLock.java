@@ -1,5 +1,6 @@
 package dev.logbridge.platform.clickhouse;
 
+import com.clickhouse.client.api.ServerException;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.SelectBuilder;
@@ -8,7 +9,6 @@ import dev.logbridge.platform.sql.SqlRenderer;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import com.clickhouse.client.api.ServerException;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -38,7 +38,8 @@ public final class DatabaseLock implements AutoCloseable {
                 if (System.nanoTime() > deadline) {
                     throw new PlatformException(
                             PlatformException.Kind.STORE_REFUSED,
-                            "another Logbridge is using the database " + clickHouse.database() + "; stop it, or choose another database");
+                            "another Logbridge is using the database " + clickHouse.database()
+                                    + "; stop it, or choose another database");
                 }
             }
         } catch (RuntimeException e) {

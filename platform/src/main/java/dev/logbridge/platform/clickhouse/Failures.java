@@ -1,7 +1,7 @@
 package dev.logbridge.platform.clickhouse;
 
-import dev.logbridge.platform.PlatformException;
 import com.clickhouse.client.api.ServerException;
+import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.PlatformException.Kind;
 
 /** Sorts ClickHouse's errors into the kinds that callers can act on. */
@@ -19,7 +19,8 @@ final class Failures {
                 return new PlatformException(kind(server.getCode()), message(server), server);
             }
         }
-        return new PlatformException(Kind.UNAVAILABLE, "ClickHouse cannot be reached: " + failure.getMessage(), failure);
+        return new PlatformException(
+                Kind.UNAVAILABLE, "ClickHouse cannot be reached: " + failure.getMessage(), failure);
     }
 
     private static Kind kind(int code) {

@@ -19,7 +19,8 @@ public final class Parallel {
             return inputs.stream().map(task).toList();
         }
         var running = new ArrayList<Future<R>>();
-        try (ExecutorService threads = Executors.newFixedThreadPool(WIDTH, Thread.ofVirtual().factory())) {
+        try (ExecutorService threads =
+                Executors.newFixedThreadPool(WIDTH, Thread.ofVirtual().factory())) {
             inputs.forEach(input -> running.add(threads.submit(() -> task.apply(input))));
         }
         return running.stream()

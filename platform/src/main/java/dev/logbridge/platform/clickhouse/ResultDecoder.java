@@ -39,7 +39,9 @@ final class ResultDecoder {
             return switch (type.substring(0, open)) {
                 case "LowCardinality" -> inner;
                 case "Nullable" -> () -> in.int8() == 0 ? inner.get() : Value.NONE;
-                case "Array" -> () -> new Value.Many(Stream.generate(inner).limit(in.varint()).toList());
+                case "Array" ->
+                    () -> new Value.Many(
+                            Stream.generate(inner).limit(in.varint()).toList());
                 default -> throw unreadable(type);
             };
         }

@@ -36,10 +36,16 @@ final class Batch implements WriteBatch {
 
     @Override
     public void put(
-            Namespace namespace, @Nullable String id, String routing, Precondition precondition, Source source, Indexer indexer) {
+            Namespace namespace,
+            @Nullable String id,
+            String routing,
+            Precondition precondition,
+            Source source,
+            Indexer indexer) {
         RowBlock block = blocks.computeIfAbsent(namespace, first -> new RowBlock(catalog.tenant(first)));
         String checkedId = id == null ? "" : checked(id);
-        writes.add(new PendingWrite(block.tenant, checkedId, routing, precondition, source, block, block.add(source, indexer)));
+        writes.add(new PendingWrite(
+                block.tenant, checkedId, routing, precondition, source, block, block.add(source, indexer)));
     }
 
     @Override
@@ -52,7 +58,8 @@ final class Batch implements WriteBatch {
         try {
             blocks.values().forEach(RowBlock::seal);
             ingest.awaitRoom();
-            Map<LogTable, List<PendingWrite>> byTable = writes.stream().collect(Collectors.groupingBy(write -> write.tenant().table()));
+            Map<LogTable, List<PendingWrite>> byTable = writes.stream()
+                    .collect(Collectors.groupingBy(write -> write.tenant().table()));
             List<LogTable> tables = List.copyOf(byTable.keySet());
             List<List<WriteResult>> committed =
                     Parallel.map(tables, table -> ingest.writer(table).commit(byTable.getOrDefault(table, List.of())));
@@ -63,7 +70,11 @@ final class Batch implements WriteBatch {
             for (int i = 0; i < tables.size(); i++) {
                 results.put(tables.get(i), committed.get(i).iterator());
             }
-            return writes.stream().map(write -> Objects.requireNonNull(results.get(write.tenant().table())).next()).toList();
+            return writes.stream()
+                    .map(write -> Objects.requireNonNull(
+                                    results.get(write.tenant().table()))
+                            .next())
+                    .toList();
         } finally {
             writes.clear();
             blocks.clear();

@@ -46,7 +46,9 @@ public final class ChangeLog {
     /** The sequence number of the last flush that may have changed the logs between two times, both inclusive. */
     public synchronized long lastChange(long from, long to) {
         long last = lastSweepingChange;
-        for (long sequence : changedAt.subMap(Math.floorDiv(from, MINUTE), true, Math.floorDiv(to, MINUTE), true).values()) {
+        for (long sequence : changedAt
+                .subMap(Math.floorDiv(from, MINUTE), true, Math.floorDiv(to, MINUTE), true)
+                .values()) {
             last = Math.max(last, sequence);
         }
         return last;

@@ -1,18 +1,18 @@
 package dev.logbridge.platform.ingest;
 
-import java.util.ArrayList;
-import dev.logbridge.platform.store.StringPool;
 import dev.logbridge.platform.PlatformException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.store.Slot;
 import dev.logbridge.platform.store.Storage;
+import dev.logbridge.platform.store.StringPool;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Decides, from the rows about to be written, which slots get columns. */
 final class ColumnPolicy {
@@ -78,12 +78,15 @@ final class ColumnPolicy {
         // A handful of logs says little about what is common, so only a new table takes its columns from one.
         boolean telling = rows >= TELLING_COUNT || table.columnCount() == 0;
         usages.entrySet().stream()
-                .filter(entry -> telling && entry.getValue().values >= common && table.column(entry.getKey()).isEmpty())
+                .filter(entry -> telling
+                        && entry.getValue().values >= common
+                        && table.column(entry.getKey()).isEmpty())
                 .sorted(Comparator.comparingLong(entry -> -entry.getValue().values))
                 .limit(Math.max(0, (long) (budget * INGEST_SHARE) - table.columnCount()))
                 .forEach(entry -> added.put(
                         entry.getKey(),
-                        entry.getKey().storage() == Storage.STRING && !entry.getValue().isMostlyDistinct()));
+                        entry.getKey().storage() == Storage.STRING
+                                && !entry.getValue().isMostlyDistinct()));
         table.addColumns(added);
         usages.forEach((slot, usage) -> {
             if (table.isDictionary(slot) && usage.isMostlyDistinct()) {

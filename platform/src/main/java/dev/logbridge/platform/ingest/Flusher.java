@@ -1,6 +1,5 @@
 package dev.logbridge.platform.ingest;
 
-import java.util.stream.Collectors;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.FieldSchema;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -184,7 +184,9 @@ public final class Flusher {
 
     private synchronized List<Commit> oldestPartition() {
         long partition = Sequences.partition(waiting.getFirst().last());
-        return waiting.stream().takeWhile(commit -> Sequences.partition(commit.last()) == partition).toList();
+        return waiting.stream()
+                .takeWhile(commit -> Sequences.partition(commit.last()) == partition)
+                .toList();
     }
 
     /** Prepares the schema, and returns the inserts as a task that can be run again if it fails. */
@@ -194,7 +196,8 @@ public final class Flusher {
                 .filter(block -> block.rowCount() > 0)
                 .toList();
         Optional<Slot> timeKey = table.timeKey().or(() -> PlacedBlock.chooseTimeKey(blocks));
-        List<PlacedBlock> placed = blocks.stream().map(block -> PlacedBlock.of(block, timeKey)).toList();
+        List<PlacedBlock> placed =
+                blocks.stream().map(block -> PlacedBlock.of(block, timeKey)).toList();
         var sightings = new HashMap<Catalog.Tenant, Map<Slot, FieldSchema.Sighting>>();
         Instant now = context.clock().instant();
         placed.stream()
@@ -203,7 +206,8 @@ public final class Flusher {
         context.catalog().recordFields(sightings);
         Runnable insertRows = placed.isEmpty() ? () -> {} : rowInsert(placed)::run;
 
-        List<IdIndex.Change> changes = commits.stream().flatMap(commit -> commit.changes().stream()).toList();
+        List<IdIndex.Change> changes =
+                commits.stream().flatMap(commit -> commit.changes().stream()).toList();
         long retirement = changes.stream()
                 .filter(change -> change.replaces() != 0)
                 .mapToLong(change -> change.state().sequence())
@@ -227,8 +231,8 @@ public final class Flusher {
                 clickHouse,
                 table.rows(),
                 placed.getFirst().block().sequence(0),
-                token -> table.withoutAlters(
-() -> clickHouse.insertBlocks(table.rows(), encoder.columnNames(), token, out -> encoder.write(placed, out))));
+                token -> table.withoutAlters(() -> clickHouse.insertBlocks(
+                        table.rows(), encoder.columnNames(), token, out -> encoder.write(placed, out))));
     }
 
     private synchronized void finish(List<Commit> commits) {

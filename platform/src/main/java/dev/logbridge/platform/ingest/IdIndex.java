@@ -85,7 +85,11 @@ final class IdIndex {
                 .where(Sql.and(Fn.equals.of(Layout.NAMESPACE, Sql.of(namespace)), new Sql.In(Layout.ID, ids)))
                 .build();
         for (List<Value> row : clickHouse.rows(select)) {
-            var state = new State(row.get(2).asLong(), row.get(3).asLong(), row.get(4).asLong(), row.get(5).asLong() != 0);
+            var state = new State(
+                    row.get(2).asLong(),
+                    row.get(3).asLong(),
+                    row.get(4).asLong(),
+                    row.get(5).asLong() != 0);
             found.merge(
                     new Key(namespace, row.get(1).asText()),
                     state,
@@ -95,7 +99,9 @@ final class IdIndex {
 
     private void readGenerated(Collection<Key> keys, Map<Key, State> found) {
         var sequences = new ArrayList<Long>();
-        keys.stream().filter(key -> !found.containsKey(key)).forEach(key -> table.sequenceOf(key.id()).ifPresent(sequences::add));
+        keys.stream()
+                .filter(key -> !found.containsKey(key))
+                .forEach(key -> table.sequenceOf(key.id()).ifPresent(sequences::add));
         for (Entry entry : sources.read(table, sequences).values()) {
             if (entry.id().isEmpty()) {
                 found.putIfAbsent(new Key(entry.namespace(), table.generatedId(entry.sequence())), State.of(entry));

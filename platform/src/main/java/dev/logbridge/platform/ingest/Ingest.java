@@ -1,6 +1,5 @@
 package dev.logbridge.platform.ingest;
 
-import dev.logbridge.platform.store.Sequences;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.PlatformSettings;
 import dev.logbridge.platform.StoredLog;
@@ -12,6 +11,7 @@ import dev.logbridge.platform.sql.SelectBuilder;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.Layout;
 import dev.logbridge.platform.store.LogTable;
+import dev.logbridge.platform.store.Sequences;
 import dev.logbridge.platform.store.SourceStore;
 import dev.logbridge.platform.write.Indexer;
 import dev.logbridge.platform.write.WriteBatch;
@@ -34,7 +34,14 @@ public final class Ingest {
     private final Map<LogTable, TableWriter> writers = new ConcurrentHashMap<>();
 
     public Ingest(ClickHouse clickHouse, Catalog catalog, SourceStore sources, PlatformSettings settings, Clock clock) {
-        context = new IngestContext(clickHouse, catalog, sources, new ColumnPolicy(settings.columnBudget()), new Sequences(), clock, new AtomicLong());
+        context = new IngestContext(
+                clickHouse,
+                catalog,
+                sources,
+                new ColumnPolicy(settings.columnBudget()),
+                new Sequences(),
+                clock,
+                new AtomicLong());
         queueBytes = settings.queueBytes();
     }
 
@@ -46,12 +53,19 @@ public final class Ingest {
                 .select(Layout.NAMESPACE, Fn.max.of(Layout.RETIRED_AT))
                 .groupBy(List.of(Layout.NAMESPACE))
                 .build();
-        context.clickHouse().rows(newest).forEach(row -> retirements.put((int) row.get(0).asLong(), row.get(1).asLong()));
+        context.clickHouse()
+                .rows(newest)
+                .forEach(row ->
+                        retirements.put((int) row.get(0).asLong(), row.get(1).asLong()));
         var recovery = new Recovery(context, indexers);
         Map<LogTable, List<Integer>> deleted = context.catalog().deleted();
         Parallel.map(context.catalog().tables(), table -> {
-            long retirement = table.tenants().stream().mapToLong(id -> retirements.getOrDefault(id, 0L)).max().orElse(0);
-            var writer = new TableWriter(context, table, new Progress(context.catalog().checkpoint(table), retirement));
+            long retirement = table.tenants().stream()
+                    .mapToLong(id -> retirements.getOrDefault(id, 0L))
+                    .max()
+                    .orElse(0);
+            var writer = new TableWriter(
+                    context, table, new Progress(context.catalog().checkpoint(table), retirement));
             writers.put(table, writer);
             if (table.isCreated() && !deleted.getOrDefault(table, List.of()).containsAll(table.tenants())) {
                 recovery.replay(table, writer);
@@ -72,7 +86,8 @@ public final class Ingest {
             release(sourceBytes);
             throw new PlatformException(
                     PlatformException.Kind.OVERLOADED,
-                    "the ingest queue holds %d of its %d bytes, and has no room for %d more".formatted(before, queueBytes, sourceBytes));
+                    "the ingest queue holds %d of its %d bytes, and has no room for %d more"
+                            .formatted(before, queueBytes, sourceBytes));
         }
         return new Batch(this, context.catalog(), sourceBytes);
     }
@@ -103,7 +118,8 @@ public final class Ingest {
     /** Saves how far each table has come, which bounds the work of the next start. */
     public void checkpoint() {
         var checkpoints = new HashMap<LogTable, Long>();
-        writers.forEach((table, writer) -> checkpoints.put(table, writer.flusher().progress().visible()));
+        writers.forEach((table, writer) ->
+                checkpoints.put(table, writer.flusher().progress().visible()));
         context.catalog().saveCheckpoints(checkpoints);
     }
 

@@ -1,8 +1,8 @@
 package dev.logbridge.platform.ingest;
 
-import dev.logbridge.platform.store.Sequences;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.store.Catalog;
+import dev.logbridge.platform.store.Sequences;
 import dev.logbridge.platform.store.SourceStore;
 import java.time.Clock;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package dev.logbridge.platform.ingest;
 
-import dev.logbridge.platform.store.StringPool;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.clickhouse.Bytes;
 import dev.logbridge.platform.sql.Sql;
@@ -11,6 +10,7 @@ import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.store.Overflow;
 import dev.logbridge.platform.store.Slot;
 import dev.logbridge.platform.store.Storage;
+import dev.logbridge.platform.store.StringPool;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -39,8 +39,9 @@ final class NativeEncoder {
     NativeEncoder(LogTable table, Collection<Slot> slots) {
         for (Slot slot : slots) {
             boolean dictionary = table.isDictionary(slot);
-            table.column(slot).ifPresent(name ->
-                    columns.put(slot, new Column(name, dictionary, SqlRenderer.render(slot.columnType(dictionary)))));
+            table.column(slot)
+                    .ifPresent(name -> columns.put(
+                            slot, new Column(name, dictionary, SqlRenderer.render(slot.columnType(dictionary)))));
         }
     }
 
@@ -92,11 +93,15 @@ final class NativeEncoder {
         var byKind = new EnumMap<Overflow, List<Map.Entry<Slot, ValueBuffer>>>(Overflow.class);
         for (Map.Entry<Slot, ValueBuffer> buffer : placed.buffers().entrySet()) {
             if (!columns.containsKey(buffer.getKey())) {
-                byKind.computeIfAbsent(buffer.getKey().storage().overflow(), _ -> new ArrayList<>()).add(buffer);
+                byKind.computeIfAbsent(buffer.getKey().storage().overflow(), _ -> new ArrayList<>())
+                        .add(buffer);
             }
         }
         for (Overflow overflow : Overflow.values()) {
-            writeOverflow(overflow, byKind.getOrDefault(overflow, List.of()), placed.block().rowCount());
+            writeOverflow(
+                    overflow,
+                    byKind.getOrDefault(overflow, List.of()),
+                    placed.block().rowCount());
         }
     }
 

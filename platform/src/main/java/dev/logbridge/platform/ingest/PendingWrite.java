@@ -28,14 +28,15 @@ record PendingWrite(
         return switch (precondition) {
             case Precondition.None _ -> true;
             case Precondition.Absent _ -> last == null || last.deleted();
-            case Precondition.LastOperation(long operation) -> last != null && !last.deleted() && last.operation() == operation;
+            case Precondition.LastOperation(long operation) ->
+                last != null && !last.deleted() && last.operation() == operation;
             case Precondition.NewerVersion(long version, boolean orEqual) ->
                 last == null || version > last.version() || (orEqual && version == last.version());
         };
     }
 
     long versionAfter(IdIndex.@Nullable State last) {
-        return precondition instanceof Precondition.NewerVersion(long version, _)
+        return precondition instanceof Precondition.NewerVersion(long version, var _)
                 ? version
                 : last == null ? 1 : last.version() + 1;
     }

@@ -87,12 +87,15 @@ record PlacedBlock(RowBlock block, long[] times, Map<Slot, ValueBuffer> buffers,
     /** What a flush adds to the record of one namespace's fields. */
     static Map<Slot, FieldSchema.Sighting> sightings(FieldSchema schema, List<PlacedBlock> blocks, Instant now) {
         var sightings = new HashMap<Slot, FieldSchema.Sighting>();
-        Set<Slot> filled = new HashSet<>(schema.slots().isEmpty() ? blocks.getFirst().buffers.keySet() : schema.filledSlots());
+        Set<Slot> filled = new HashSet<>(
+                schema.slots().isEmpty() ? blocks.getFirst().buffers.keySet() : schema.filledSlots());
         for (PlacedBlock placed : blocks) {
             filled.removeIf(slot -> !placed.fills(slot));
             placed.addSightings(sightings, FieldSchema.Sighting.on(now, false));
         }
-        schema.filledSlots().forEach(slot -> schema.sighting(slot).ifPresent(known -> sightings.putIfAbsent(slot, known.withGaps())));
+        schema.filledSlots()
+                .forEach(slot ->
+                        schema.sighting(slot).ifPresent(known -> sightings.putIfAbsent(slot, known.withGaps())));
         filled.forEach(slot -> sightings.put(slot, FieldSchema.Sighting.on(now, true)));
         return sightings;
     }
@@ -106,7 +109,9 @@ record PlacedBlock(RowBlock block, long[] times, Map<Slot, ValueBuffer> buffers,
         buffers.keySet().forEach(slot -> sightings.put(slot, today));
         for (Slot fact : facts) {
             if (fact.shape() == Slot.Shape.KEY) {
-                var span = Arrays.stream(times).filter(time -> time != Layout.NO_TIME).summaryStatistics();
+                var span = Arrays.stream(times)
+                        .filter(time -> time != Layout.NO_TIME)
+                        .summaryStatistics();
                 sightings.merge(fact, today.spanning(span.getMin(), span.getMax()), FieldSchema.Sighting::merge);
             } else {
                 sightings.put(fact, today);

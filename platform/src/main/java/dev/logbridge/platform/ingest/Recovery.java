@@ -36,11 +36,15 @@ final class Recovery {
 
     void replay(LogTable table, TableWriter writer) {
         var tenants = new HashMap<Integer, Catalog.Tenant>();
-        context.catalog().tenantsOf(table).forEach(tenant -> tenants.put(tenant.namespace().id(), tenant));
+        context.catalog()
+                .tenantsOf(table)
+                .forEach(tenant -> tenants.put(tenant.namespace().id(), tenant));
         long after = context.catalog().checkpoint(table);
         for (List<Entry> page; !(page = context.sources().readAfter(table, after, PAGE)).isEmpty(); ) {
             long partition = Sequences.partition(page.getFirst().sequence());
-            List<Entry> entries = page.stream().takeWhile(entry -> Sequences.partition(entry.sequence()) == partition).toList();
+            List<Entry> entries = page.stream()
+                    .takeWhile(entry -> Sequences.partition(entry.sequence()) == partition)
+                    .toList();
             replay(table, writer, tenants, entries);
             after = entries.getLast().sequence();
             if (writer.flusher().waitingBytes() > Ingest.MAX_UNFLUSHED_BYTES / 2) {
@@ -51,7 +55,8 @@ final class Recovery {
     }
 
     private void replay(LogTable table, TableWriter writer, Map<Integer, Catalog.Tenant> tenants, List<Entry> entries) {
-        Set<Long> searchable = searchable(table, entries.getFirst().sequence(), entries.getLast().sequence());
+        Set<Long> searchable = searchable(
+                table, entries.getFirst().sequence(), entries.getLast().sequence());
         var blocks = new HashMap<Catalog.Tenant, RowBlock>();
         var assignments = new ArrayList<Runnable>();
         var changes = new ArrayList<IdIndex.Change>();
@@ -77,9 +82,16 @@ final class Recovery {
     /** An acknowledged log is kept, with the values read so far, even if its indexer now fails. */
     private void index(Catalog.Tenant tenant, Entry entry, Source source, FieldSink sink) {
         try {
-            indexers.indexerFor(tenant.namespace(), entry.routing(), context.catalog().metadata()).index(source, sink);
+            indexers.indexerFor(
+                            tenant.namespace(),
+                            entry.routing(),
+                            context.catalog().metadata())
+                    .index(source, sink);
         } catch (RuntimeException e) {
-            LOG.warn("A recovered log of [{}] is only partly searchable: {}", tenant.namespace().name(), e.toString());
+            LOG.warn(
+                    "A recovered log of [{}] is only partly searchable: {}",
+                    tenant.namespace().name(),
+                    e.toString());
         }
     }
 
@@ -89,6 +101,8 @@ final class Recovery {
                 .where(Fn.greaterOrEquals.of(Layout.SEQUENCE, Sql.of(first)))
                 .where(Fn.lessOrEquals.of(Layout.SEQUENCE, Sql.of(last)))
                 .build();
-        return context.clickHouse().rows(select).stream().map(row -> row.getFirst().asLong()).collect(Collectors.toSet());
+        return context.clickHouse().rows(select).stream()
+                .map(row -> row.getFirst().asLong())
+                .collect(Collectors.toSet());
     }
 }

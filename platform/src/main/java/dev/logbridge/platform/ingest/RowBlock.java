@@ -97,7 +97,8 @@ final class RowBlock implements FieldSink {
     }
 
     long memory() {
-        return 64L * sequences.length + buffers.stream().mapToLong(ValueBuffer::memory).sum();
+        return 64L * sequences.length
+                + buffers.stream().mapToLong(ValueBuffer::memory).sum();
     }
 
     @Override
@@ -154,7 +155,10 @@ final class RowBlock implements FieldSink {
     /** Logs mostly give their fields in the same order, so the last buffer's successor is tried first. */
     private ValueBuffer buffer(String field, FieldType type) {
         ValueBuffer guess = previous.successor;
-        if (guess == null || guess.slot.type() != type || !guess.slot.field().equals(field) || !guess.slot.scope().equals(current.path())) {
+        if (guess == null
+                || guess.slot.type() != type
+                || !guess.slot.field().equals(field)
+                || !guess.slot.scope().equals(current.path())) {
             guess = lookUp(field, type);
             previous.successor = guess;
         }

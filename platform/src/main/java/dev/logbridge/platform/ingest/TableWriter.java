@@ -18,10 +18,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * The one owner of a table's ids and sequence numbers. Whichever waiting thread gets the lock commits the writes of
@@ -68,10 +68,17 @@ final class TableWriter {
     }
 
     Map<String, StoredLog> get(Namespace namespace, Collection<String> wanted) {
-        List<Long> live = ids.lookUp(wanted.stream().map(id -> new IdIndex.Key(namespace.id(), id)).toList()).entrySet().stream()
-                .filter(found -> found.getKey().namespace() == namespace.id() && !found.getValue().deleted())
-                .map(found -> found.getValue().sequence())
-                .toList();
+        List<Long> live =
+                ids
+                        .lookUp(wanted.stream()
+                                .map(id -> new IdIndex.Key(namespace.id(), id))
+                                .toList())
+                        .entrySet()
+                        .stream()
+                        .filter(found -> found.getKey().namespace() == namespace.id()
+                                && !found.getValue().deleted())
+                        .map(found -> found.getValue().sequence())
+                        .toList();
         return context.sources().read(table, live).values().stream()
                 .map(entry -> entry.toLog(table))
                 .collect(Collectors.toMap(StoredLog::id, log -> log));
@@ -126,14 +133,20 @@ final class TableWriter {
             count += member.writes().size();
             member.writes().stream().filter(write -> !write.id().isEmpty()).forEach(write -> keys.add(write.key()));
         }
-        var draft = new Draft(ids.lookUp(keys), context.sequences().allocate(count, context.clock().instant()));
-        group.forEach(member -> member.writes().forEach(write -> member.results().add(draft.decide(write))));
+        var draft = new Draft(
+                ids.lookUp(keys),
+                context.sequences().allocate(count, context.clock().instant()));
+        group.forEach(
+                member -> member.writes().forEach(write -> member.results().add(draft.decide(write))));
         if (draft.entries.isEmpty()) {
             return;
         }
         long last = draft.entries.getLast().sequence();
         var insert = new OnceOnlyInsert(
-                context.clickHouse(), table.sources(), last, token -> context.sources().append(table, draft.entries, token));
+                context.clickHouse(),
+                table.sources(),
+                last,
+                token -> context.sources().append(table, draft.entries, token));
         Runnable apply = () -> {
             draft.operations.forEach((namespace, next) -> nextOperations.put(namespace, next[0]));
             flusher.add(last, List.copyOf(draft.blocks), draft.changes);
@@ -163,7 +176,10 @@ final class TableWriter {
         Long known = nextOperations.get(namespace);
         return known != null
                 ? known
-                : context.sources().newest(table, namespace).map(entry -> entry.operation() + 1).orElse(0L);
+                : context.sources()
+                        .newest(table, namespace)
+                        .map(entry -> entry.operation() + 1)
+                        .orElse(0L);
     }
 
     /** The outcome of a group's writes, decided in order before any is stored. */
@@ -214,7 +230,10 @@ final class TableWriter {
                 outcome = live ? WriteResult.Outcome.REPLACED : WriteResult.Outcome.CREATED;
             }
             return new WriteResult(
-                    outcome, generated ? table.generatedId(entry.sequence()) : write.id(), entry.version(), entry.operation());
+                    outcome,
+                    generated ? table.generatedId(entry.sequence()) : write.id(),
+                    entry.version(),
+                    entry.operation());
         }
     }
 }

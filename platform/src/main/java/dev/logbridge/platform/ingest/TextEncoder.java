@@ -1,7 +1,7 @@
 package dev.logbridge.platform.ingest;
 
-import dev.logbridge.platform.store.StringPool;
 import dev.logbridge.platform.clickhouse.Bytes;
+import dev.logbridge.platform.store.StringPool;
 import dev.logbridge.platform.store.TokenFormat;
 import dev.logbridge.platform.write.Analysis;
 import java.util.Arrays;

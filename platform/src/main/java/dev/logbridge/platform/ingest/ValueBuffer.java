@@ -1,7 +1,7 @@
 package dev.logbridge.platform.ingest;
 
-import dev.logbridge.platform.store.StringPool;
 import dev.logbridge.platform.store.Slot;
+import dev.logbridge.platform.store.StringPool;
 import dev.logbridge.platform.write.Analysis;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +13,11 @@ final class ValueBuffer {
     final Slot slot;
     final StringPool strings = new StringPool();
     /** Another type or scope of the same field. */
-    @Nullable ValueBuffer sibling;
+    @Nullable
+    ValueBuffer sibling;
     /** The buffer that was written next, the last time. */
-    @Nullable ValueBuffer successor;
+    @Nullable
+    ValueBuffer successor;
     /** The nested element of each value. */
     final @Nullable ValueBuffer owners;
 
@@ -59,7 +61,9 @@ final class ValueBuffer {
             int kept = 0;
             for (int from = 0, to; from < count; from = to) {
                 to = from + 1;
-                while (to < count && rows[to] == rows[from] && (owners == null || owners.values[to] == owners.values[from])) {
+                while (to < count
+                        && rows[to] == rows[from]
+                        && (owners == null || owners.values[to] == owners.values[from])) {
                     to++;
                 }
                 long joined = to - from == 1 ? values[from] : encoder.join(values, from, to);

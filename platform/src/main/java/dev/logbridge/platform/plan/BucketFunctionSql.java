@@ -1,6 +1,5 @@
 package dev.logbridge.platform.plan;
 
-
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.BucketFunction;
 import dev.logbridge.platform.query.GeoFunction;
@@ -44,16 +43,27 @@ final class BucketFunctionSql {
             case TEXT_LENGTH ->
                 Fn.toInt64.of(BucketFn.lengthUTF8.of(
                         BucketFn.replaceRegexpAll.of(first, Sql.of("[\\x{10000}-\\x{10FFFF}]"), Sql.of("  "))));
-            case CHARACTER_AT -> Fn.nullIf.of(BucketFn.substringUTF8.of(first, arguments.get(1), Sql.of(1)), Sql.of(""));
+            case CHARACTER_AT ->
+                Fn.nullIf.of(BucketFn.substringUTF8.of(first, arguments.get(1), Sql.of(1)), Sql.of(""));
             case OCCURRENCES -> Fn.toInt64.of(BucketFn.countSubstrings.of(first, arguments.get(1)));
             case NETWORK ->
                 Fn.tupleElement.of(BucketFn.IPv6CIDRToRange.of(first, Fn.toUInt8.of(arguments.get(1))), Sql.of(1));
             case GEOHASH ->
                 BucketFn.geohashEncode.of(
-                        geo(GeoFunction.LONGITUDE, first), geo(GeoFunction.LATITUDE, first), Fn.toUInt8.of(arguments.get(1)));
+                        geo(GeoFunction.LONGITUDE, first),
+                        geo(GeoFunction.LATITUDE, first),
+                        Fn.toUInt8.of(arguments.get(1)));
             case GEOTILE -> tile(first, arguments.get(1));
             case IN_BOX ->
-                onlyIf(geo(GeoFunction.IN_BOX, first, arguments.get(3), arguments.get(2), arguments.get(1), arguments.get(4)), first);
+                onlyIf(
+                        geo(
+                                GeoFunction.IN_BOX,
+                                first,
+                                arguments.get(3),
+                                arguments.get(2),
+                                arguments.get(1),
+                                arguments.get(4)),
+                        first);
             case IN_PARTITION ->
                 onlyIf(
                         Fn.equals.of(
@@ -101,7 +111,10 @@ final class BucketFunctionSql {
             case LONG, BOOLEAN -> mix(Fn.toInt64.of(value));
             case DOUBLE -> {
                 Sql bits = BucketFn.reinterpretAsInt64.of(Fn.toFloat64.of(value));
-                yield mix(Fn.multiIf.of(Fn.less.of(bits, Sql.of(0)), BucketFn.bitXor.of(bits, Fn.toInt64.of(Sql.of(Long.MAX_VALUE))), bits));
+                yield mix(Fn.multiIf.of(
+                        Fn.less.of(bits, Sql.of(0)),
+                        BucketFn.bitXor.of(bits, Fn.toInt64.of(Sql.of(Long.MAX_VALUE))),
+                        bits));
             }
         };
     }

@@ -26,7 +26,9 @@ final class CallSql {
                 var bound = new ArrayList<>(arguments);
                 bound.set(i, Values.one(element, arguments.get(i).type()));
                 Values each = compile(call, bound, lambdas);
-                Sql all = Fn.arrayMap.of(new Sql.Lambda(List.of(element), each.sql()), arguments.get(i).sql());
+                Sql all = Fn.arrayMap.of(
+                        new Sql.Lambda(List.of(element), each.sql()),
+                        arguments.get(i).sql());
                 return Values.list(
                         switch (each.form()) {
                             case ONE -> all;
@@ -39,8 +41,14 @@ final class CallSql {
         List<ValueType> types = arguments.stream().map(Values::type).toList();
         if (call.function() instanceof BasicFunction basic) {
             // These give NULL for NULL by themselves, which keeps long chains of arithmetic short.
-            boolean always = arguments.stream().allMatch(argument -> argument.present().equals(Sql.TRUE));
-            Sql result = basic(basic, arguments.stream().map(always ? Values::assumed : Values::sql).toList(), types);
+            boolean always =
+                    arguments.stream().allMatch(argument -> argument.present().equals(Sql.TRUE));
+            Sql result = basic(
+                    basic,
+                    arguments.stream()
+                            .map(always ? Values::assumed : Values::sql)
+                            .toList(),
+                    types);
             return always ? Values.one(result, type) : Values.optional(result, type);
         }
         List<Sql> present = arguments.stream().map(Values::assumed).toList();
@@ -54,7 +62,8 @@ final class CallSql {
         if (allPresent.equals(Sql.TRUE) && call.function() instanceof ScriptFunction script && script.isTotal()) {
             return Values.one(result, type);
         }
-        return Values.optional(allPresent.equals(Sql.TRUE) ? result : Fn.multiIf.of(allPresent, result, Sql.NULL), type);
+        return Values.optional(
+                allPresent.equals(Sql.TRUE) ? result : Fn.multiIf.of(allPresent, result, Sql.NULL), type);
     }
 
     private static Sql basic(BasicFunction function, List<Sql> arguments, List<ValueType> types) {

@@ -31,7 +31,8 @@ final class Conversions {
         return switch (wanted) {
             case STRING -> lambdas.map(values, type, value -> text(value, stored));
             case DOUBLE -> number(values, stored, lambdas);
-            case FLOAT -> lambdas.map(number(values, stored, lambdas), type, value -> Fn.toFloat64.of(Fn.toFloat32.of(value)));
+            case FLOAT ->
+                lambdas.map(number(values, stored, lambdas), type, value -> Fn.toFloat64.of(Fn.toFloat32.of(value)));
             case LONG -> lambdas.mapOrDrop(values, type, value -> whole(value, stored));
             case TIME -> lambdas.map(values, type, value -> Fn.intDiv.of(value, Sql.of(NANOS_PER_MILLI)));
             case TIME_NANOS ->
@@ -39,7 +40,8 @@ final class Conversions {
                         lambdas.filter(values, value -> Fn.lessOrEquals.of(Fn.abs.of(value), Sql.of(LAST_NANOS_MILLI))),
                         type,
                         value -> Fn.multiply.of(value, Sql.of(NANOS_PER_MILLI)));
-            case TOKENS, BOOLEAN, IP, POINT -> throw new IllegalArgumentException(stored + " cannot be read as " + wanted);
+            case TOKENS, BOOLEAN, IP, POINT ->
+                throw new IllegalArgumentException(stored + " cannot be read as " + wanted);
         };
     }
 

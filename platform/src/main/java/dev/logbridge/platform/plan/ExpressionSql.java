@@ -1,6 +1,5 @@
 package dev.logbridge.platform.plan;
 
-import java.util.function.UnaryOperator;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
@@ -15,6 +14,7 @@ import dev.logbridge.platform.store.FieldSchema;
 import dev.logbridge.platform.store.Layout;
 import dev.logbridge.platform.store.LogTable;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The SQL of an {@link Expression}. */
@@ -28,30 +28,41 @@ record ExpressionSql(RowContext row) {
             case Expression.Constant(Value value) -> Values.constant(value);
             case Expression.Nothing _ -> Values.none(type);
             case Expression.Property property -> Values.one(property(property), type);
-            case Expression.Call call -> CallSql.compile(call, call.arguments().stream().map(this::compile).toList(), lambdas);
+            case Expression.Call call ->
+                CallSql.compile(
+                        call, call.arguments().stream().map(this::compile).toList(), lambdas);
             case Expression.Slice slice -> lambdas.map(compile(slice.values()), type, value -> slice(slice, value));
             case Expression.Stretch stretch -> stretch(stretch);
-            case Expression.Reduce(Expression.Reduction reduction, Expression values) -> reduce(reduction, compile(values), type);
-            case Expression.Nth(Expression values, Expression index) -> nth(compile(values), compile(index).extreme(false));
+            case Expression.Reduce(Expression.Reduction reduction, Expression values) ->
+                reduce(reduction, compile(values), type);
+            case Expression.Nth(Expression values, Expression index) ->
+                nth(compile(values), compile(index).extreme(false));
             case Expression.Distinct(Expression values) -> distinct(values);
-            case Expression.Where(Expression values, Test test) -> lambdas.filter(compile(values), value -> TestSql.apply(test, value));
-            case Expression.OrElse(Expression values, Expression fallback) -> orElse(compile(values), compile(fallback));
+            case Expression.Where(Expression values, Test test) ->
+                lambdas.filter(compile(values), value -> TestSql.apply(test, value));
+            case Expression.OrElse(Expression values, Expression fallback) ->
+                orElse(compile(values), compile(fallback));
             case Expression.Required(Expression values, String message) -> required(compile(values), message);
             case Expression.Choose(Filter condition, Expression then, Expression otherwise) ->
                 choose(row.condition(condition), compile(then), compile(otherwise));
-            case Expression.Union(List<Expression> parts) -> union(parts.stream().map(this::compile).toList(), type);
+            case Expression.Union(List<Expression> parts) ->
+                union(parts.stream().map(this::compile).toList(), type);
             case Expression.Holds(Filter filter) -> Values.one(row.truth(filter), type);
             case Expression.InElements(String path, Filter filter, Expression values) ->
                 Values.list(
-                        Fn.arrayFlatten.of(lambdas.over(Fn.arrayMap, row.fields().elements(path), element -> {
-                            RowContext inner = row.in(path, element);
-                            return choose(inner.condition(filter), inner.values(values), Values.none(type)).asList();
-                        })),
+                        Fn.arrayFlatten.of(lambdas.over(
+                                Fn.arrayMap, row.fields().elements(path), element -> {
+                                    RowContext inner = row.in(path, element);
+                                    return choose(inner.condition(filter), inner.values(values), Values.none(type))
+                                            .asList();
+                                })),
                         type);
-            case Expression.Key(int index, _) -> row.keys().get(index);
-            case Expression.Result(int calculation, int level, _) -> {
+            case Expression.Key(int index, var _) -> row.keys().get(index);
+            case Expression.Result(int calculation, int level, var _) -> {
                 Values result = row.results().get(calculation);
-                yield result.isList() ? Values.optional(Fn.arrayElementOrNull.of(result.sql(), Sql.of(level + 1L)), type) : result;
+                yield result.isList()
+                        ? Values.optional(Fn.arrayElementOrNull.of(result.sql(), Sql.of(level + 1L)), type)
+                        : result;
             }
         };
     }
@@ -69,7 +80,9 @@ record ExpressionSql(RowContext row) {
             return Values.one(Fn.toInt64.of(values.isList() ? Fn.length.of(values.sql()) : values.present()), type);
         }
         if (!values.isList()) {
-            return values.isNone() ? Values.none(type) : new Values(widened(values.sql(), values.type(), type), values.form(), type);
+            return values.isNone()
+                    ? Values.none(type)
+                    : new Values(widened(values.sql(), values.type(), type), values.form(), type);
         }
         Sql list = values.sql();
         return switch (reduction) {
@@ -77,7 +90,8 @@ record ExpressionSql(RowContext row) {
             case MAX -> values.extreme(true);
             case SUM -> values.ifPresent(Fn.arraySum.of(list), type);
             case AVERAGE -> values.ifPresent(Fn.arrayAvg.of(doubles(list)), type);
-            case MEDIAN -> values.ifPresent(Fn.arrayReduce.of(Sql.of("quantileExactInclusive(0.5)"), doubles(list)), type);
+            case MEDIAN ->
+                values.ifPresent(Fn.arrayReduce.of(Sql.of("quantileExactInclusive(0.5)"), doubles(list)), type);
         };
     }
 
@@ -95,10 +109,15 @@ record ExpressionSql(RowContext row) {
             case ELEMENT -> row.element();
             case ID -> {
                 Sql digits = Fn.leftPad.of(Fn.hex.of(Layout.SEQUENCE), Sql.of(LogTable.ID_DIGITS), Sql.of("0"));
-                yield Fn.multiIf.of(Fn.empty.of(Layout.ID), Fn.concat.of(Sql.of(row.scope().table().idPrefix()), digits), Layout.ID);
+                yield Fn.multiIf.of(
+                        Fn.empty.of(Layout.ID),
+                        Fn.concat.of(Sql.of(row.scope().table().idPrefix()), digits),
+                        Layout.ID);
             }
             case NAMESPACE -> {
-                List<Namespace> namespaces = row.scope().tenants().stream().map(Catalog.Tenant::namespace).toList();
+                List<Namespace> namespaces = row.scope().tenants().stream()
+                        .map(Catalog.Tenant::namespace)
+                        .toList();
                 yield Fn.transform.of(
                         Layout.NAMESPACE,
                         array(namespaces.stream().map(namespace -> new Value.Whole(namespace.id()))),
@@ -112,12 +131,14 @@ record ExpressionSql(RowContext row) {
         Sql width = new Sql.Literal(slice.width());
         if (slice.type() == ValueType.DOUBLE) {
             Sql origin = new Sql.Literal(slice.origin());
-            return Fn.plus.of(Fn.multiply.of(Fn.floor.of(Fn.divide.of(Fn.minus.of(value, origin), width)), width), origin);
+            return Fn.plus.of(
+                    Fn.multiply.of(Fn.floor.of(Fn.divide.of(Fn.minus.of(value, origin), width)), width), origin);
         }
         long origin = Math.floorMod(slice.origin().asLong(), slice.width().asLong());
         if (value.equals(Layout.TIME) && earliestTime() >= origin) {
             // Division by a constant is vectorised, and rounds down as long as nothing is negative.
-            Sql start = Fn.multiply.of(Fn.intDiv.of(origin == 0 ? value : Fn.minus.of(value, Sql.of(origin)), width), width);
+            Sql start = Fn.multiply.of(
+                    Fn.intDiv.of(origin == 0 ? value : Fn.minus.of(value, Sql.of(origin)), width), width);
             return origin == 0 ? start : Fn.plus.of(start, Sql.of(origin));
         }
         Sql signedWidth = Values.constant(slice.width()).sql();
@@ -126,7 +147,8 @@ record ExpressionSql(RowContext row) {
 
     private long earliestTime() {
         return row.scope().table().timeKey().stream()
-                .flatMap(key -> row.scope().tenants().stream().flatMap(tenant -> tenant.schema().sighting(key).stream()))
+                .flatMap(
+                        key -> row.scope().tenants().stream().flatMap(tenant -> tenant.schema().sighting(key).stream()))
                 .mapToLong(FieldSchema.Sighting::earliest)
                 .min()
                 .orElse(Long.MIN_VALUE);
@@ -149,7 +171,8 @@ record ExpressionSql(RowContext row) {
                 .mapOrDrop(
                         values,
                         ValueType.LONG,
-                        value -> Fn.multiIf.of(Fn.greaterOrEquals.of(value, Sql.of(first)), label.apply(value), Sql.NULL));
+                        value -> Fn.multiIf.of(
+                                Fn.greaterOrEquals.of(value, Sql.of(first)), label.apply(value), Sql.NULL));
     }
 
     private static Values nth(Values values, Values index) {
@@ -162,7 +185,10 @@ record ExpressionSql(RowContext row) {
     }
 
     private static Values orElse(Values values, Values fallback) {
-        if (values.isNone() || values.isList() || fallback.isList() || values.present().equals(Sql.TRUE)) {
+        if (values.isNone()
+                || values.isList()
+                || fallback.isList()
+                || values.present().equals(Sql.TRUE)) {
             return choose(values.present(), values, fallback);
         }
         return new Values(Fn.ifNull.of(values.sql(), fallback.sql()), fallback.form(), values.type());
@@ -175,7 +201,8 @@ record ExpressionSql(RowContext row) {
         // Made to depend on the row, or ClickHouse would raise it while planning, even with no row to read.
         Sql missing = values.isNone() ? Fn.isNotNull.of(Fn.materialize.of(Sql.TRUE)) : Sql.not(values.present());
         Sql checked = Fn.arrayElement.of(
-                Fn.array.of(values.assumed()), Fn.plus.of(Fn.throwIf.of(Fn.materialize.of(missing), Sql.of(message)), Sql.of(1)));
+                Fn.array.of(values.assumed()),
+                Fn.plus.of(Fn.throwIf.of(Fn.materialize.of(missing), Sql.of(message)), Sql.of(1)));
         return new Values(checked, values.isList() ? Values.Form.LIST : Values.Form.ONE, values.type());
     }
 
@@ -194,7 +221,11 @@ record ExpressionSql(RowContext row) {
         if (parts.size() <= 2 || parts.stream().anyMatch(Values::isList)) {
             return Values.concat(parts, type);
         }
-        return Values.list(row.lambdas().withoutNulls(Fn.array.of(parts.stream().map(Values::sql).toList())), type);
+        return Values.list(
+                row.lambdas()
+                        .withoutNulls(
+                                Fn.array.of(parts.stream().map(Values::sql).toList())),
+                type);
     }
 
     private static Sql longs(List<Long> numbers) {

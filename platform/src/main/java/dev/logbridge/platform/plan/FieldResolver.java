@@ -1,8 +1,8 @@
 package dev.logbridge.platform.plan;
 
-import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.sql.Sql;
+import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.Slot;
 import java.util.Comparator;
 import java.util.List;
@@ -47,7 +47,10 @@ final class FieldResolver {
         if (slot.shape() == Slot.Shape.KEY) {
             return new Access.SortKey(slot);
         }
-        return scope.table().column(slot).<Access>map(name -> new Access.Column(slot, name)).orElseGet(() -> new Access.InOverflow(slot));
+        return scope.table()
+                .column(slot)
+                .<Access>map(name -> new Access.Column(slot, name))
+                .orElseGet(() -> new Access.InOverflow(slot));
     }
 
     boolean seen(Slot slot) {
@@ -57,7 +60,8 @@ final class FieldResolver {
     boolean isFilled(Slot slot) {
         return scope.tenants().stream()
                 .map(Catalog.Tenant::schema)
-                .allMatch(schema -> schema.filledSlots().contains(slot) || schema.slots().isEmpty());
+                .allMatch(schema ->
+                        schema.filledSlots().contains(slot) || schema.slots().isEmpty());
     }
 
     boolean hasIrregularTokens(Slot slot) {

@@ -3,6 +3,7 @@ package dev.logbridge.platform.plan;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
+import dev.logbridge.platform.plan.FieldResolver.Access;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Test;
@@ -11,14 +12,17 @@ import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.store.Layout;
 import dev.logbridge.platform.store.Slot;
 import java.util.List;
-import dev.logbridge.platform.plan.FieldResolver.Access;
 
 /** Reads fields and nested elements from the slots that the logical phase found. */
 record FieldSql(RowContext row, FieldResolver resolver) {
     private static final long NANOS_PER_MILLI = 1_000_000;
 
     Values read(Expression.Field field) {
-        return Values.concat(accesses(field).stream().map(access -> read(access, field.readAs())).toList(), field.type());
+        return Values.concat(
+                accesses(field).stream()
+                        .map(access -> read(access, field.readAs()))
+                        .toList(),
+                field.type());
     }
 
     /** Whether no log holds one of the field's values twice. */
@@ -31,12 +35,15 @@ record FieldSql(RowContext row, FieldResolver resolver) {
 
     /** Tests each slot on its own, which keeps every one in its cheapest form. */
     Sql matches(Expression.Field field, Test test) {
-        return Sql.or(accesses(field).stream().map(access -> matches(access, field.readAs(), test)).toList());
+        return Sql.or(accesses(field).stream()
+                .map(access -> matches(access, field.readAs(), test))
+                .toList());
     }
 
     Sql phrase(Filter.Phrase phrase) {
         return Sql.or(accesses(new Expression.Field(phrase.field(), FieldType.TOKENS)).stream()
-                .map(access -> row.lambdas().any(stored(access), text -> tokens(access).phrase(text, phrase)))
+                .map(access ->
+                        row.lambdas().any(stored(access), text -> tokens(access).phrase(text, phrase)))
                 .toList());
     }
 
@@ -57,7 +64,8 @@ record FieldSql(RowContext row, FieldResolver resolver) {
         Sql all = allElements(path);
         return row.path().isEmpty() || !path.startsWith(row.path() + ".")
                 ? all
-                : row.lambdas().over(Fn.arrayFilter, all, inner -> Fn.equals.of(enclosing(row.path(), inner), row.element()));
+                : row.lambdas()
+                        .over(Fn.arrayFilter, all, inner -> Fn.equals.of(enclosing(row.path(), inner), row.element()));
     }
 
     /** Elements are numbered in document order, so the one around another is the last of its path not after it. */
@@ -75,7 +83,9 @@ record FieldSql(RowContext row, FieldResolver resolver) {
 
     private Sql allElements(String path) {
         Slot slot = Slot.elements(path);
-        return resolver.seen(slot) ? column(resolver.access(slot)) : Values.none(ValueType.LONG).asList();
+        return resolver.seen(slot)
+                ? column(resolver.access(slot))
+                : Values.none(ValueType.LONG).asList();
     }
 
     private Sql matches(Access access, FieldType readAs, Test test) {
@@ -88,8 +98,11 @@ record FieldSql(RowContext row, FieldResolver resolver) {
             Sql timed = resolver.seen(Slot.UNTIMED) ? Fn.greater.of(Layout.TIME, Sql.of(Layout.NO_TIME)) : Sql.TRUE;
             return Sql.and(timed, TestSql.apply(test, Layout.TIME));
         }
-        if (access instanceof Access.Column && slot.type() == readAs && slot.shape() == Slot.Shape.SINGLE
-                && test instanceof Test.OneOf && (readAs == FieldType.STRING || readAs == FieldType.LONG || readAs == FieldType.IP)) {
+        if (access instanceof Access.Column
+                && slot.type() == readAs
+                && slot.shape() == Slot.Shape.SINGLE
+                && test instanceof Test.OneOf
+                && (readAs == FieldType.STRING || readAs == FieldType.LONG || readAs == FieldType.IP)) {
             row.scope().uses().accept(new FieldUse(slot, FieldUse.Kind.EQUALITY));
         }
         Values values = read(access, readAs);
@@ -99,7 +112,9 @@ record FieldSql(RowContext row, FieldResolver resolver) {
         if (values.isList() && test instanceof Test.OneOf(List<Value> wanted) && wanted.size() == 1) {
             Sql value = Values.constant(wanted.getFirst()).sql();
             // ClickHouse's has() does not find the empty string in a dictionary-coded array.
-            return value.equals(Sql.of("")) ? Fn.hasAny.of(values.sql(), Fn.array.of(value)) : Fn.has.of(values.sql(), value);
+            return value.equals(Sql.of(""))
+                    ? Fn.hasAny.of(values.sql(), Fn.array.of(value))
+                    : Fn.has.of(values.sql(), value);
         }
         Sql condition = FilterSql.matches(values, test, row.lambdas());
         boolean keyed = slot.shape() == Slot.Shape.SINGLE && resolver.seen(slot.as(Slot.Shape.KEY));
@@ -112,8 +127,10 @@ record FieldSql(RowContext row, FieldResolver resolver) {
             return Sql.TRUE;
         }
         long unit = readAs == FieldType.TIME ? 1 : NANOS_PER_MILLI;
-        Value lower = range.lower() instanceof Value.Whole(long value) ? new Value.Whole(Math.floorDiv(value, unit)) : null;
-        Value upper = range.upper() instanceof Value.Whole(long value) ? new Value.Whole(Math.floorDiv(value, unit)) : null;
+        Value lower =
+                range.lower() instanceof Value.Whole(long value) ? new Value.Whole(Math.floorDiv(value, unit)) : null;
+        Value upper =
+                range.upper() instanceof Value.Whole(long value) ? new Value.Whole(Math.floorDiv(value, unit)) : null;
         return TestSql.apply(new Test.Range(lower, true, upper, true), Layout.TIME);
     }
 
@@ -122,7 +139,9 @@ record FieldSql(RowContext row, FieldResolver resolver) {
         if (readAs != FieldType.TOKENS) {
             return Conversions.convert(stored, access.slot().type(), readAs, row.lambdas());
         }
-        Sql tokens = row.lambdas().map(stored, ValueType.STRING, tokens(access)::tokens).sql();
+        Sql tokens = row.lambdas()
+                .map(stored, ValueType.STRING, tokens(access)::tokens)
+                .sql();
         return Values.list(stored.isList() ? Fn.arrayFlatten.of(tokens) : tokens, ValueType.STRING);
     }
 
@@ -137,7 +156,10 @@ record FieldSql(RowContext row, FieldResolver resolver) {
         }
         if (!slot.scope().isEmpty()) {
             Sql owners = column(resolver.access(slot.as(Slot.Shape.OWNERS)));
-            return Values.list(row.lambdas().over(Fn.arrayFilter, column, owners, (_, owner) -> Fn.equals.of(owner, row.element())), type);
+            return Values.list(
+                    row.lambdas()
+                            .over(Fn.arrayFilter, column, owners, (_, owner) -> Fn.equals.of(owner, row.element())),
+                    type);
         }
         if (slot.isList() || slot.type() == FieldType.TOKENS) {
             return slot.isList() ? Values.list(column, type) : Values.one(column, type);
@@ -151,7 +173,7 @@ record FieldSql(RowContext row, FieldResolver resolver) {
         }
         return switch (access) {
             case Access.SortKey _ -> Layout.TIME;
-            case Access.Column(_, Sql.Name name) -> name;
+            case Access.Column(var _, Sql.Name name) -> name;
             case Access.InOverflow(Slot slot) -> slot.overflowLookup();
         };
     }

@@ -18,22 +18,34 @@ record FilterSql(RowContext row) {
 
     Sql compile(Filter filter) {
         return switch (filter) {
-            case Filter.AllOf(List<Filter> filters) -> Sql.and(filters.stream().map(this::compile).toList());
+            case Filter.AllOf(List<Filter> filters) ->
+                Sql.and(filters.stream().map(this::compile).toList());
             case Filter.AnyOf(List<Filter> filters) -> OverflowScan.anyOf(filters, row);
             case Filter.Not(Filter inner) -> Sql.not(row.truth(inner));
             case Filter.AtLeast(Expression minimum, List<Filter> filters) -> {
-                Sql holding = filters.isEmpty() ? Sql.of(0) : Fn.arraySum.of(Fn.array.of(filters.stream().map(row::truth).toList()));
+                Sql holding = filters.isEmpty()
+                        ? Sql.of(0)
+                        : Fn.arraySum.of(
+                                Fn.array.of(filters.stream().map(row::truth).toList()));
                 yield row.lambdas().any(row.values(minimum), least -> Fn.greaterOrEquals.of(holding, least));
             }
-            case Filter.Matches(Expression.Field field, Test test) -> row.fields().matches(field, test);
+            case Filter.Matches(Expression.Field field, Test test) ->
+                row.fields().matches(field, test);
             case Filter.Matches(Expression values, Test.OneOf ids) when values == Expression.Property.ID -> hasId(ids);
             case Filter.Matches(Expression values, Test test) -> matches(row.values(values), test, row.lambdas());
             case Filter.Has(String field) -> row.fields().has(field);
             case Filter.Phrase phrase -> row.fields().phrase(phrase);
             case Filter.Nested(String path, Filter inner) ->
-                row.lambdas().over(Fn.arrayExists, row.fields().elements(path), element -> row.in(path, element).truth(inner));
+                row.lambdas()
+                        .over(
+                                Fn.arrayExists,
+                                row.fields().elements(path),
+                                element -> row.in(path, element).truth(inner));
             case Filter.InNamespaces(Set<Namespace> namespaces) -> {
-                List<Namespace> here = row.scope().tenants().stream().map(Catalog.Tenant::namespace).filter(namespaces::contains).toList();
+                List<Namespace> here = row.scope().tenants().stream()
+                        .map(Catalog.Tenant::namespace)
+                        .filter(namespaces::contains)
+                        .toList();
                 yield here.size() == row.scope().tenants().size() ? Sql.TRUE : Layout.inNamespaces(here);
             }
             case Filter.Among among -> among(among);
@@ -56,7 +68,9 @@ record FilterSql(RowContext row) {
         }
         Select written = SelectBuilder.from(Layout.IDS)
                 .select(Layout.SEQUENCE)
-                .where(Layout.inNamespaces(row.scope().tenants().stream().map(Catalog.Tenant::namespace).toList()))
+                .where(Layout.inNamespaces(row.scope().tenants().stream()
+                        .map(Catalog.Tenant::namespace)
+                        .toList()))
                 .where(TestSql.apply(ids, Layout.ID))
                 .build();
         List<Long> generated = ids.values().stream()
@@ -69,17 +83,26 @@ record FilterSql(RowContext row) {
     }
 
     private Sql among(Filter.Among among) {
-        List<Values> values = among.values().stream().map(value -> row.values(value).extreme(false)).toList();
+        List<Values> values = among.values().stream()
+                .map(value -> row.values(value).extreme(false))
+                .toList();
         if (among.rows().isEmpty() || values.isEmpty()) {
             return among.rows().isEmpty() ? Sql.FALSE : Sql.TRUE;
         }
         if (values.size() == 1) {
-            return matches(values.getFirst(), new Test.OneOf(among.rows().stream().map(List::getFirst).toList()), row.lambdas());
+            return matches(
+                    values.getFirst(),
+                    new Test.OneOf(among.rows().stream().map(List::getFirst).toList()),
+                    row.lambdas());
         }
         return Sql.and(
                 Sql.and(values.stream().map(Values::present).toList()),
                 new Sql.In(
                         Fn.tuple.of(values.stream().map(Values::assumed).toList()),
-                        among.rows().stream().map(cells -> Fn.tuple.of(cells.stream().<Sql>map(Sql.Literal::new).toList())).toList()));
+                        among.rows().stream()
+                                .map(cells -> Fn.tuple.of(cells.stream()
+                                        .<Sql>map(Sql.Literal::new)
+                                        .toList()))
+                                .toList()));
     }
 }

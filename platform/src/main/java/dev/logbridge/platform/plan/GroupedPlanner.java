@@ -23,7 +23,9 @@ public final class GroupedPlanner {
     /** One table's share of the work. */
     private record Part(RowSource source, List<CalculationSql> calculations) {
         List<Partial> partials() {
-            return calculations.stream().flatMap(calculation -> calculation.partials().stream()).toList();
+            return calculations.stream()
+                    .flatMap(calculation -> calculation.partials().stream())
+                    .toList();
         }
     }
 
@@ -49,13 +51,22 @@ public final class GroupedPlanner {
             aggregates = first.partials().stream().map(Partial::direct).iterator();
         } else {
             List<Sql.Name> states = Statement.names("s", first.partials().size());
-            select = SelectBuilder.from(parts.stream().map(part -> states(part, keyNames, states)).toList()).groupBy(keyNames);
+            select = SelectBuilder.from(parts.stream()
+                            .map(part -> states(part, keyNames, states))
+                            .toList())
+                    .groupBy(keyNames);
             keyNames.forEach(select::select);
-            aggregates = IntStream.range(0, states.size()).mapToObj(i -> first.partials().get(i).merge(states.get(i))).iterator();
+            aggregates = IntStream.range(0, states.size())
+                    .mapToObj(i -> first.partials().get(i).merge(states.get(i)))
+                    .iterator();
         }
         var results = new ArrayList<Values>();
         for (CalculationSql calculation : first.calculations()) {
-            Values result = calculation.finish().apply(calculation.partials().stream().map(_ -> aggregates.next()).toList());
+            Values result = calculation
+                    .finish()
+                    .apply(calculation.partials().stream()
+                            .map(_ -> aggregates.next())
+                            .toList());
             var name = new Sql.Name("r" + results.size());
             select.selectAs(result.sql(), name);
             results.add(new Values(name, result.form(), result.type()));
@@ -65,17 +76,23 @@ public final class GroupedPlanner {
         }
         List<ValueType> keyTypes = keys.stream().map(Values::type).toList();
         List<ValueType> resultTypes = results.stream().map(Values::type).toList();
-        List<Values> outputKeys = IntStream.range(0, keys.size()).mapToObj(i -> Values.one(keyNames.get(i), keyTypes.get(i))).toList();
+        List<Values> outputKeys = IntStream.range(0, keys.size())
+                .mapToObj(i -> Values.one(keyNames.get(i), keyTypes.get(i)))
+                .toList();
         cut(select, first.source().row().withOutputs(outputKeys, results), keyNames);
         return new Statement<>(
-                select.build(), row -> new Group(Statement.typed(row, 0, keyTypes), Statement.typed(row, keyTypes.size(), resultTypes)));
+                select.build(),
+                row -> new Group(
+                        Statement.typed(row, 0, keyTypes), Statement.typed(row, keyTypes.size(), resultTypes)));
     }
 
     private Part part(TableScope scope) {
         var source = new RowSource(query, scope, lambdas);
         return new Part(
                 source,
-                query.calculations().stream().map(calculation -> CalculationSql.of(calculation, source.row(), sketchQuantiles)).toList());
+                query.calculations().stream()
+                        .map(calculation -> CalculationSql.of(calculation, source.row(), sketchQuantiles))
+                        .toList());
     }
 
     private static SelectBuilder grouped(Part part, List<Sql.Name> keyNames) {
@@ -104,7 +121,8 @@ public final class GroupedPlanner {
         List<Sql.Name> parents = keyNames.subList(0, selection.parentKeys());
         parents.forEach(key -> select.orderBy(key, false, false));
         for (SortKey key : selection.order()) {
-            select.orderBy(outputs.values(key.value()).extreme(key.descending()).sql(), key.descending(), key.missingFirst());
+            select.orderBy(
+                    outputs.values(key.value()).extreme(key.descending()).sql(), key.descending(), key.missingFirst());
         }
         keyNames.subList(parents.size(), keyNames.size()).forEach(key -> select.orderBy(key, false, false));
         if (!parents.isEmpty() && selection.limit() != Selection.UNLIMITED) {

@@ -31,7 +31,10 @@ final class Lambdas {
         if (values.isNone()) {
             return Values.none(type);
         }
-        return new Values(values.isList() ? over(Fn.arrayMap, values.sql(), function) : function.apply(values.sql()), values.form(), type);
+        return new Values(
+                values.isList() ? over(Fn.arrayMap, values.sql(), function) : function.apply(values.sql()),
+                values.form(),
+                type);
     }
 
     /** For a function that may give NULL for any value. */
@@ -58,6 +61,8 @@ final class Lambdas {
         if (values.isNone()) {
             return Sql.FALSE;
         }
-        return values.isList() ? over(Fn.arrayExists, values.sql(), test) : Sql.and(values.present(), test.apply(values.sql()));
+        return values.isList()
+                ? over(Fn.arrayExists, values.sql(), test)
+                : Sql.and(values.present(), test.apply(values.sql()));
     }
 }

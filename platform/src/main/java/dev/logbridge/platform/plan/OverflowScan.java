@@ -1,6 +1,7 @@
 package dev.logbridge.platform.plan;
 
 import dev.logbridge.platform.FieldType;
+import dev.logbridge.platform.plan.FieldResolver.Access;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Test;
@@ -16,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.platform.plan.FieldResolver.Access;
 
 /**
  * Rewrites one condition on many overflow fields, as in a search over all fields, into one pass over the overflow
@@ -50,7 +50,9 @@ final class OverflowScan {
             if (slots.size() >= WORTHWHILE_FIELDS) {
                 conditions.add(scan.sql(kind, slots));
             } else {
-                scan.filtersByScan.getOrDefault(kind, List.of()).forEach(filter -> conditions.add(row.condition(filter)));
+                scan.filtersByScan
+                        .getOrDefault(kind, List.of())
+                        .forEach(filter -> conditions.add(row.condition(filter)));
             }
         });
         return Sql.or(conditions);
@@ -66,12 +68,14 @@ final class OverflowScan {
         boolean isHas = filter instanceof Filter.Has;
         List<Access> accesses = isHas ? fields.resolver().resolve("", field.name()) : fields.accesses(field);
         // A log's text is one overflow value, so conditions on it combine; those on a list's values do not.
-        boolean combines = field.readAs() == FieldType.TOKENS || !(filter instanceof Filter.AllOf || filter instanceof Filter.AtLeast);
+        boolean combines = field.readAs() == FieldType.TOKENS
+                || !(filter instanceof Filter.AllOf || filter instanceof Filter.AtLeast);
         if (!combines || !accesses.stream().allMatch(Access.InOverflow.class::isInstance)) {
             return false;
         }
         for (Access access : accesses) {
-            var scan = new Scan(condition, access.slot().type(), fields.resolver().hasIrregularTokens(access.slot()));
+            var scan =
+                    new Scan(condition, access.slot().type(), fields.resolver().hasIrregularTokens(access.slot()));
             slotsByScan.computeIfAbsent(scan, _ -> new ArrayList<>()).add(access.slot());
             filtersByScan.computeIfAbsent(scan, _ -> new ArrayList<>()).add(filter);
         }
@@ -89,11 +93,13 @@ final class OverflowScan {
                 read.add(new Expression.Field(phrase.field(), FieldType.TOKENS));
                 return new Filter.Phrase("", phrase.words(), phrase.slop());
             }
-            case Filter.Has(String field) when read.isEmpty() -> {
+            case Filter.Has(String field)
+            when read.isEmpty() -> {
                 read.add(new Expression.Field(field, FieldType.STRING));
                 return Filter.ALL;
             }
-            case Filter.AllOf(List<Filter> parts) when !parts.isEmpty() -> {
+            case Filter.AllOf(List<Filter> parts)
+            when !parts.isEmpty() -> {
                 var anonymousParts = new ArrayList<Filter>();
                 for (Filter part : parts) {
                     Filter anonymousPart = anonymous(part, read);
@@ -113,19 +119,25 @@ final class OverflowScan {
     private Sql sql(Scan scan, List<Slot> slots) {
         Overflow overflow = Storage.of(scan.stored()).overflow();
         List<Long> keys = slots.stream().map(Slot::key).toList();
-        return row.lambdas().over(Fn.arrayExists, overflow.keysColumn(), overflow.valuesColumn(), (key, value) ->
-                Sql.and(Layout.isOneOf(key, keys), test(scan, scan.condition(), value)));
+        return row.lambdas()
+                .over(
+                        Fn.arrayExists,
+                        overflow.keysColumn(),
+                        overflow.valuesColumn(),
+                        (key, value) -> Sql.and(Layout.isOneOf(key, keys), test(scan, scan.condition(), value)));
     }
 
     private Sql test(Scan scan, Filter condition, Sql value) {
         var tokens = new TokenSql(row.lambdas(), scan.irregular());
         return switch (condition) {
-            case Filter.AllOf(List<Filter> parts) -> Sql.and(parts.stream().map(part -> test(scan, part, value)).toList());
+            case Filter.AllOf(List<Filter> parts) ->
+                Sql.and(parts.stream().map(part -> test(scan, part, value)).toList());
             case Filter.Phrase phrase -> tokens.phrase(value, phrase);
-            case Filter.Matches(Expression.Field(_, FieldType readAs), Test test) when readAs == FieldType.TOKENS ->
-                tokens.matches(value, test);
-            case Filter.Matches(Expression.Field(_, FieldType readAs), Test test) -> {
-                Values values = Conversions.convert(Values.one(value, scan.stored().valueType()), scan.stored(), readAs, row.lambdas());
+            case Filter.Matches(Expression.Field(var _, FieldType readAs), Test test)
+            when readAs == FieldType.TOKENS -> tokens.matches(value, test);
+            case Filter.Matches(Expression.Field(var _, FieldType readAs), Test test) -> {
+                Values values = Conversions.convert(
+                        Values.one(value, scan.stored().valueType()), scan.stored(), readAs, row.lambdas());
                 yield Fn.ifNull.of(FilterSql.matches(values, test, row.lambdas()), Sql.FALSE);
             }
             default -> throw new IllegalArgumentException("cannot be scanned: " + condition);

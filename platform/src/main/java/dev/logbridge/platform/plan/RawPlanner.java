@@ -1,7 +1,5 @@
 package dev.logbridge.platform.plan;
 
-import java.util.Optional;
-import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
@@ -10,6 +8,7 @@ import dev.logbridge.platform.query.Hit;
 import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.query.SortKey;
 import dev.logbridge.platform.query.Step;
+import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.Select;
 import dev.logbridge.platform.sql.SelectBuilder;
 import dev.logbridge.platform.sql.Sql;
@@ -17,6 +16,7 @@ import dev.logbridge.platform.store.Layout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The physical phase of Raw queries. It finds the keys of hits; their sources are fetched afterwards. */
@@ -57,21 +57,28 @@ public final class RawPlanner {
                         query.limit());
         var namespaces = new HashMap<Long, Namespace>();
         query.namespaces().forEach(namespace -> namespaces.put((long) namespace.id(), namespace));
-        List<ValueType> sortTypes = query.sort().stream().map(key -> key.value().type()).toList();
-        List<ValueType> valueTypes = query.values().stream().map(Expression::type).toList();
-        return new Statement<>(select, row -> new Hit(
-                Objects.requireNonNull(namespaces.get(row.get(0).asLong())),
-                row.get(1).asLong(),
-                Statement.typed(row, 2, keyTypes),
-                Statement.typed(row, 2 + keyTypes.size(), sortTypes),
-                Statement.typed(row, 2 + keyTypes.size() + sortTypes.size(), valueTypes).stream().map(Value::asList).toList()));
+        List<ValueType> sortTypes =
+                query.sort().stream().map(key -> key.value().type()).toList();
+        List<ValueType> valueTypes =
+                query.values().stream().map(Expression::type).toList();
+        return new Statement<>(
+                select,
+                row -> new Hit(
+                        Objects.requireNonNull(namespaces.get(row.get(0).asLong())),
+                        row.get(1).asLong(),
+                        Statement.typed(row, 2, keyTypes),
+                        Statement.typed(row, 2 + keyTypes.size(), sortTypes),
+                        Statement.typed(row, 2 + keyTypes.size() + sortTypes.size(), valueTypes).stream()
+                                .map(Value::asList)
+                                .toList()));
     }
 
     /** @param united whether the values must have one form with other tables' */
     private SelectBuilder hits(TableScope scope, boolean united) {
         var source = new RowSource(query, scope, lambdas);
         RowContext row = source.row();
-        SelectBuilder select = source.select().selectAs(Layout.NAMESPACE, Layout.NAMESPACE).selectAs(Layout.SEQUENCE, Layout.SEQUENCE);
+        SelectBuilder select =
+                source.select().selectAs(Layout.NAMESPACE, Layout.NAMESPACE).selectAs(Layout.SEQUENCE, Layout.SEQUENCE);
         leadingRows(scope, row).ifPresent(select::where);
         for (int i = 0; i < keyNames.size(); i++) {
             select.selectAs(row.keys().get(i).sql(), keyNames.get(i));
@@ -97,13 +104,17 @@ public final class RawPlanner {
             return Optional.empty();
         }
         var inner = new RowSource(query, scope, lambdas);
-        return rank(inner.row()).flatMap(innerRank -> rank(row).map(rank -> {
-            List<Sql> innerKeys = inner.row().keys().stream().map(Values::sql).toList();
-            Sql best = wanted == 1
-                    ? Fn.min.of(innerRank)
-                    : Fn.arrayJoin.of(new Sql.Aggregation(Fn.groupArraySorted, List.of(), List.of(Sql.of(wanted)), List.of(innerRank)));
-            return new Sql.InSelect(rank, inner.select().select(best).groupBy(innerKeys).build());
-        }));
+        return rank(inner.row())
+                .flatMap(innerRank -> rank(row).map(rank -> {
+                    List<Sql> innerKeys =
+                            inner.row().keys().stream().map(Values::sql).toList();
+                    Sql best = wanted == 1
+                            ? Fn.min.of(innerRank)
+                            : Fn.arrayJoin.of(new Sql.Aggregation(
+                                    Fn.groupArraySorted, List.of(), List.of(Sql.of(wanted)), List.of(innerRank)));
+                    return new Sql.InSelect(
+                            rank, inner.select().select(best).groupBy(innerKeys).build());
+                }));
     }
 
     /** The first sort value as a number that is least for the first row, if every row has one. */
@@ -123,6 +134,8 @@ public final class RawPlanner {
             descending = query.sort().get(i).descending();
             select.orderBy(sortNames.get(i), descending, query.sort().get(i).missingFirst());
         }
-        return select.orderBy(Layout.SEQUENCE, descending, false).limit(offset, limit, keyNames).build();
+        return select.orderBy(Layout.SEQUENCE, descending, false)
+                .limit(offset, limit, keyNames)
+                .build();
     }
 }

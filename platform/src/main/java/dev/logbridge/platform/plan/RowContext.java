@@ -13,7 +13,8 @@ import java.util.stream.Stream;
  * @param path empty for the log itself
  * @param element the number of the current nested element
  */
-record RowContext(TableScope scope, Lambdas lambdas, String path, Sql element, List<Values> keys, List<Values> results) {
+record RowContext(
+        TableScope scope, Lambdas lambdas, String path, Sql element, List<Values> keys, List<Values> results) {
     private static final Sql ROOT = Fn.toInt64.of(Sql.of(-1));
 
     static RowContext of(TableScope scope, Lambdas lambdas) {
@@ -29,7 +30,13 @@ record RowContext(TableScope scope, Lambdas lambdas, String path, Sql element, L
     }
 
     RowContext withKey(Values key) {
-        return new RowContext(scope, lambdas, path, element, Stream.concat(keys.stream(), Stream.of(key)).toList(), results);
+        return new RowContext(
+                scope,
+                lambdas,
+                path,
+                element,
+                Stream.concat(keys.stream(), Stream.of(key)).toList(),
+                results);
     }
 
     RowContext withOutputs(List<Values> outputKeys, List<Values> outputResults) {

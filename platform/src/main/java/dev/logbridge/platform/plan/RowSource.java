@@ -1,6 +1,5 @@
 package dev.logbridge.platform.plan;
 
-import java.util.ArrayList;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.PlatformQuery;
@@ -9,6 +8,7 @@ import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.SelectBuilder;
 import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.store.Layout;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -19,7 +19,9 @@ final class RowSource {
 
     RowSource(PlatformQuery query, TableScope scope, Lambdas lambdas) {
         row = RowContext.of(scope, lambdas);
-        select = SelectBuilder.from(scope.table().rows()).where(scope.visibility()).where(new WordIndexSql(row).where(query.filter()));
+        select = SelectBuilder.from(scope.table().rows())
+                .where(scope.visibility())
+                .where(new WordIndexSql(row).where(query.filter()));
         query.steps().forEach(this::apply);
     }
 
@@ -43,7 +45,8 @@ final class RowSource {
                 }
             }
             case Step.Keep(Filter filter) -> select.where(row.condition(filter));
-            case Step.Enter(String path) -> row = row.in(path, expand(row.fields().elements(path)));
+            case Step.Enter(String path) ->
+                row = row.in(path, expand(row.fields().elements(path)));
             case Step.Leave(String path) -> {
                 row = path.isEmpty() ? row.atRoot() : row.in(path, row.fields().enclosing(path, row.element()));
                 limitEachGroup(1, List.of(Layout.SEQUENCE, row.element()));
@@ -71,7 +74,11 @@ final class RowSource {
     }
 
     private void limitEachGroup(int size, List<Sql> within) {
-        select.limit(0, size, Stream.concat(within.stream(), row.keys().stream().map(Values::sql)).toList());
+        select.limit(
+                0,
+                size,
+                Stream.concat(within.stream(), row.keys().stream().map(Values::sql))
+                        .toList());
         nest();
     }
 

@@ -69,77 +69,77 @@ final class ScriptFunctionSql {
         Sql first = arguments.getFirst();
         Sql last = arguments.getLast();
         return switch (function) {
-                    case WRAP_TO_INT -> Fn.toInt64.of(Native.toInt32.of(first));
-                    case ROUND_TO_FLOAT -> Fn.toFloat64.of(Fn.toFloat32.of(first));
-                    case TRUNCATE -> let(first, value -> truncate(value, arguments.get(1), last));
-                    case FLOOR_DIVIDE -> floorDivide(first, last);
-                    case FLOOR_MODULO -> Fn.toInt64.of(Fn.positiveModulo.of(first, last));
-                    case BIT_AND -> Fn.toInt64.of(Fn.bitAnd.of(wide(first), wide(last)));
-                    case BIT_OR -> Fn.toInt64.of(Native.bitOr.of(wide(first), wide(last)));
-                    case BIT_XOR -> Fn.toInt64.of(Native.bitXor.of(wide(first), wide(last)));
-                    case SHIFT_LEFT -> wide(Native.bitShiftLeft.of(wide(first), last));
-                    case SHIFT_RIGHT -> wide(Fn.bitShiftRight.of(wide(first), Fn.toUInt8.of(last)));
-                    case SHIFT_RIGHT_UNSIGNED -> wide(Fn.bitShiftRight.of(Fn.toUInt64.of(first), Fn.toUInt8.of(last)));
-                    case CEIL -> Native.ceil.of(first);
-                    case RINT -> Native.round.of(first);
-                    case SIGNUM -> unlessNaN(first, Fn.toFloat64.of(Native.sign.of(first)));
-                    case CBRT -> Native.cbrt.of(first);
-                    case EXP -> Native.exp.of(first);
-                    case LOG -> Native.log.of(first);
-                    case LOG10 -> Native.log10.of(first);
-                    case LOG1P -> Native.log1p.of(first);
-                    case SIN -> Native.sin.of(first);
-                    case COS -> Native.cos.of(first);
-                    case TAN -> Native.tan.of(first);
-                    case ASIN -> Native.asin.of(first);
-                    case ACOS -> Native.acos.of(first);
-                    case ATAN -> Native.atan.of(first);
-                    case ATAN2 -> Native.atan2.of(arguments);
-                    case HYPOT -> Native.hypot.of(arguments);
-                    case POW -> Native.pow.of(arguments);
-                    case MIN -> unlessNaN(first, unlessNaN(last, Fn.least.of(arguments)));
-                    case MAX -> unlessNaN(first, unlessNaN(last, Fn.greatest.of(arguments)));
-                    case IS_NAN -> Fn.isNaN.of(first);
-                    case IS_INFINITE -> Native.isInfinite.of(first);
-                    case LENGTH -> length(first);
-                    case INDEX_OF -> indexOf(first, last);
-                    case LAST_INDEX_OF -> lastIndexOf(first, last);
-                    case SUBSTRING -> substring(first, arguments.get(1), last);
-                    case CONCAT -> Fn.concat.of(arguments);
-                    case CONTAINS -> Fn.greater.of(Fn.position.of(arguments), Sql.of(0));
-                    case STARTS_WITH -> Fn.startsWith.of(arguments);
-                    case ENDS_WITH -> Native.endsWith.of(arguments);
-                    case REPLACE -> Fn.replaceAll.of(arguments);
-                    case TRIM -> Native.replaceRegexpAll.of(first, Sql.of("^[\\x00- ]+|[\\x00- ]+$"), Sql.of(""));
-                    case LOWER_CASE -> Native.lowerUTF8.of(first);
-                    case UPPER_CASE -> Native.upperUTF8.of(first);
-                    case PIECE ->
-                        Fn.arrayElementOrNull.of(
-                                Native.splitByString.of(arguments.get(1), first),
-                                Fn.plus.of(last, Fn.greaterOrEquals.of(last, Sql.of(0))));
-                    case COUNT_PIECES -> wide(Fn.length.of(Native.splitByString.of(last, first)));
-                    case PAD_WITH_ZEROS -> padWithZeros(Fn.toString.of(first), last);
-                    case TO_TEXT ->
-                        argumentTypes.getFirst() == ValueType.IP
-                                ? replace(Fn.toString.of(first), "^::ffff:(\\d+\\.)", "\\1")
-                                : Fn.toString.of(first);
-                    case FLOAT_TO_TEXT -> let(Fn.toFloat32.of(first), ScriptFunctionSql::javaText);
-                    case DOUBLE_TO_TEXT -> let(first, ScriptFunctionSql::javaText);
-                    case PARSE_LONG ->
-                        Native.accurateCastOrNull.of(
-                                Native.toInt128OrNull.of(Native.extract.of(first, Sql.of("^[+-]?\\d{1,38}$"))),
-                                Sql.of("Int64"));
-                    case PARSE_DOUBLE -> Fn.toFloat64OrNull.of(replace(first, "^\\s*(.*?)\\s*$", "\\1"));
-                    case PARSE_ADDRESS -> Native.toIPv6OrNull.of(first);
-                    case YEAR ->
-                        Fn.plus.of(
-                                wide(Native.toYear.of(dateInCycle(first))),
-                                Fn.multiply.of(floorDivide(since1900(first), Sql.of(DAYS_IN_CYCLE)), Sql.of(400)));
-                    case MONTH -> wide(Native.toMonth.of(dateInCycle(first)));
-                    case DAY_OF_MONTH -> wide(Native.toDayOfMonth.of(dateInCycle(first)));
-                    case DAY_OF_YEAR -> wide(Native.toDayOfYear.of(dateInCycle(first)));
-                    case WEEK_OF_YEAR -> wide(Native.toISOWeek.of(dateInCycle(first)));
-                };
+            case WRAP_TO_INT -> Fn.toInt64.of(Native.toInt32.of(first));
+            case ROUND_TO_FLOAT -> Fn.toFloat64.of(Fn.toFloat32.of(first));
+            case TRUNCATE -> let(first, value -> truncate(value, arguments.get(1), last));
+            case FLOOR_DIVIDE -> floorDivide(first, last);
+            case FLOOR_MODULO -> Fn.toInt64.of(Fn.positiveModulo.of(first, last));
+            case BIT_AND -> Fn.toInt64.of(Fn.bitAnd.of(wide(first), wide(last)));
+            case BIT_OR -> Fn.toInt64.of(Native.bitOr.of(wide(first), wide(last)));
+            case BIT_XOR -> Fn.toInt64.of(Native.bitXor.of(wide(first), wide(last)));
+            case SHIFT_LEFT -> wide(Native.bitShiftLeft.of(wide(first), last));
+            case SHIFT_RIGHT -> wide(Fn.bitShiftRight.of(wide(first), Fn.toUInt8.of(last)));
+            case SHIFT_RIGHT_UNSIGNED -> wide(Fn.bitShiftRight.of(Fn.toUInt64.of(first), Fn.toUInt8.of(last)));
+            case CEIL -> Native.ceil.of(first);
+            case RINT -> Native.round.of(first);
+            case SIGNUM -> unlessNaN(first, Fn.toFloat64.of(Native.sign.of(first)));
+            case CBRT -> Native.cbrt.of(first);
+            case EXP -> Native.exp.of(first);
+            case LOG -> Native.log.of(first);
+            case LOG10 -> Native.log10.of(first);
+            case LOG1P -> Native.log1p.of(first);
+            case SIN -> Native.sin.of(first);
+            case COS -> Native.cos.of(first);
+            case TAN -> Native.tan.of(first);
+            case ASIN -> Native.asin.of(first);
+            case ACOS -> Native.acos.of(first);
+            case ATAN -> Native.atan.of(first);
+            case ATAN2 -> Native.atan2.of(arguments);
+            case HYPOT -> Native.hypot.of(arguments);
+            case POW -> Native.pow.of(arguments);
+            case MIN -> unlessNaN(first, unlessNaN(last, Fn.least.of(arguments)));
+            case MAX -> unlessNaN(first, unlessNaN(last, Fn.greatest.of(arguments)));
+            case IS_NAN -> Fn.isNaN.of(first);
+            case IS_INFINITE -> Native.isInfinite.of(first);
+            case LENGTH -> length(first);
+            case INDEX_OF -> indexOf(first, last);
+            case LAST_INDEX_OF -> lastIndexOf(first, last);
+            case SUBSTRING -> substring(first, arguments.get(1), last);
+            case CONCAT -> Fn.concat.of(arguments);
+            case CONTAINS -> Fn.greater.of(Fn.position.of(arguments), Sql.of(0));
+            case STARTS_WITH -> Fn.startsWith.of(arguments);
+            case ENDS_WITH -> Native.endsWith.of(arguments);
+            case REPLACE -> Fn.replaceAll.of(arguments);
+            case TRIM -> Native.replaceRegexpAll.of(first, Sql.of("^[\\x00- ]+|[\\x00- ]+$"), Sql.of(""));
+            case LOWER_CASE -> Native.lowerUTF8.of(first);
+            case UPPER_CASE -> Native.upperUTF8.of(first);
+            case PIECE ->
+                Fn.arrayElementOrNull.of(
+                        Native.splitByString.of(arguments.get(1), first),
+                        Fn.plus.of(last, Fn.greaterOrEquals.of(last, Sql.of(0))));
+            case COUNT_PIECES -> wide(Fn.length.of(Native.splitByString.of(last, first)));
+            case PAD_WITH_ZEROS -> padWithZeros(Fn.toString.of(first), last);
+            case TO_TEXT ->
+                argumentTypes.getFirst() == ValueType.IP
+                        ? replace(Fn.toString.of(first), "^::ffff:(\\d+\\.)", "\\1")
+                        : Fn.toString.of(first);
+            case FLOAT_TO_TEXT -> let(Fn.toFloat32.of(first), ScriptFunctionSql::javaText);
+            case DOUBLE_TO_TEXT -> let(first, ScriptFunctionSql::javaText);
+            case PARSE_LONG ->
+                Native.accurateCastOrNull.of(
+                        Native.toInt128OrNull.of(Native.extract.of(first, Sql.of("^[+-]?\\d{1,38}$"))),
+                        Sql.of("Int64"));
+            case PARSE_DOUBLE -> Fn.toFloat64OrNull.of(replace(first, "^\\s*(.*?)\\s*$", "\\1"));
+            case PARSE_ADDRESS -> Native.toIPv6OrNull.of(first);
+            case YEAR ->
+                Fn.plus.of(
+                        wide(Native.toYear.of(dateInCycle(first))),
+                        Fn.multiply.of(floorDivide(since1900(first), Sql.of(DAYS_IN_CYCLE)), Sql.of(400)));
+            case MONTH -> wide(Native.toMonth.of(dateInCycle(first)));
+            case DAY_OF_MONTH -> wide(Native.toDayOfMonth.of(dateInCycle(first)));
+            case DAY_OF_YEAR -> wide(Native.toDayOfYear.of(dateInCycle(first)));
+            case WEEK_OF_YEAR -> wide(Native.toISOWeek.of(dateInCycle(first)));
+        };
     }
 
     /** Names a value that the body uses many times, so that nested calls do not multiply the statement's length. */

@@ -16,7 +16,8 @@ public record Statement<T>(Select select, Function<List<Value>, T> decode) {
         return switch (cell) {
             case Value.Whole(long value) when type == ValueType.BOOLEAN -> new Value.Bool(value != 0);
             case Value.Whole(long value) when type == ValueType.DOUBLE -> new Value.Real(value);
-            case Value.Many(List<Value> values) -> new Value.Many(values.stream().map(value -> typed(value, type)).toList());
+            case Value.Many(List<Value> values) ->
+                new Value.Many(values.stream().map(value -> typed(value, type)).toList());
             default -> cell;
         };
     }

@@ -1,10 +1,10 @@
 package dev.logbridge.platform.plan;
 
-import java.util.function.Consumer;
 import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.LogTable;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * The part of one table that a statement reads.
@@ -12,5 +12,4 @@ import java.util.List;
  * @param visibility the condition that keeps the rows of these namespaces which the view sees
  * @param uses is told how the statement uses each slot
  */
-public record TableScope(LogTable table, List<Catalog.Tenant> tenants, Sql visibility, Consumer<FieldUse> uses) {
-}
+public record TableScope(LogTable table, List<Catalog.Tenant> tenants, Sql visibility, Consumer<FieldUse> uses) {}

@@ -17,7 +17,10 @@ final class TestSql {
                 switch (values.size()) {
                     case 0 -> Sql.FALSE;
                     case 1 -> Fn.equals.of(value, new Sql.Literal(values.getFirst()));
-                    default -> new Sql.In(value, values.stream().<Sql>map(Sql.Literal::new).toList());
+                    default ->
+                        new Sql.In(
+                                value,
+                                values.stream().<Sql>map(Sql.Literal::new).toList());
                 };
             case Test.Range range ->
                 Sql.and(

@@ -54,7 +54,10 @@ final class TokenSql {
             return contains(text, Sql.of(substring.get()));
         }
         var conditions = new ArrayList<Sql>();
-        phrase.words().stream().map(Filter.Phrase.Word::token).distinct().forEach(token -> conditions.add(matches(text, token)));
+        phrase.words().stream()
+                .map(Filter.Phrase.Word::token)
+                .distinct()
+                .forEach(token -> conditions.add(matches(text, token)));
         // Only texts that hold every word are worth splitting.
         return Fn.multiIf.of(Sql.and(conditions), byPositions(text, phrase), Sql.FALSE);
     }
@@ -68,7 +71,9 @@ final class TokenSql {
                 return Optional.empty();
             } else if (word.token() instanceof Test.OneOf(List<Value> tokens) && tokens.size() == 1) {
                 needle.append(TokenFormat.escape(tokens.getFirst().asText())).append(SEPARATOR);
-            } else if (word.token() instanceof Test.Prefix(String prefix) && i == words.size() - 1 && !prefix.isEmpty()) {
+            } else if (word.token() instanceof Test.Prefix(String prefix)
+                    && i == words.size() - 1
+                    && !prefix.isEmpty()) {
                 needle.append(TokenFormat.escapePrefix(prefix));
             } else {
                 return Optional.empty();
@@ -81,7 +86,8 @@ final class TokenSql {
     private Sql byPositions(Sql text, Filter.Phrase phrase) {
         List<Sql> starts = phrase.words().stream()
                 .limit(phrase.slop() == 0 ? 1 : Long.MAX_VALUE)
-                .map(word -> lambdas.over(Fn.arrayMap, positions(text, word.token()), at -> Fn.minus.of(at, Sql.of(word.position()))))
+                .map(word -> lambdas.over(
+                        Fn.arrayMap, positions(text, word.token()), at -> Fn.minus.of(at, Sql.of(word.position()))))
                 .toList();
         return lambdas.over(Fn.arrayExists, Fn.arrayConcat.of(starts), start -> {
             var conditions = new ArrayList<Sql>();
@@ -90,8 +96,12 @@ final class TokenSql {
                 Sql earliest = Fn.plus.of(start, Sql.of(word.position()));
                 // A word that the phrase repeats needs an occurrence of its own each time.
                 Sql before = phrase.slop() == 0 ? null : lastTaken.get(word.token());
-                Sql taken = lambdas.over(Fn.arrayFirst, positions(text, word.token()), at ->
-                        Sql.and(Fn.greaterOrEquals.of(at, earliest), before == null ? Sql.TRUE : Fn.greater.of(at, before)));
+                Sql taken = lambdas.over(
+                        Fn.arrayFirst,
+                        positions(text, word.token()),
+                        at -> Sql.and(
+                                Fn.greaterOrEquals.of(at, earliest),
+                                before == null ? Sql.TRUE : Fn.greater.of(at, before)));
                 lastTaken.put(word.token(), taken);
                 conditions.add(Fn.greater.of(taken, Sql.of(0)));
                 conditions.add(Fn.lessOrEquals.of(taken, Fn.plus.of(earliest, Sql.of(phrase.slop()))));
@@ -103,8 +113,10 @@ final class TokenSql {
     /** Counted from 1, so that 0 can mean that nothing was found. */
     private Sql positions(Sql text, Test test) {
         Sql all = irregular
-                ? Fn.arrayCumSum.of(lambdas.over(Fn.arrayMap, pieces(text), piece ->
-                        Fn.multiIf.of(Fn.equals.of(piece, STACK), Sql.of(-1), Sql.of(1))))
+                ? Fn.arrayCumSum.of(lambdas.over(
+                        Fn.arrayMap,
+                        pieces(text),
+                        piece -> Fn.multiIf.of(Fn.equals.of(piece, STACK), Sql.of(-1), Sql.of(1))))
                 : Fn.arrayEnumerate.of(pieces(text));
         return lambdas.over(Fn.arrayFilter, all, pieces(text), (_, piece) -> passes(piece, test));
     }
@@ -121,7 +133,9 @@ final class TokenSql {
         Sql token = piece;
         for (int code = 0; irregular && code <= TokenFormat.ESCAPE; code++) {
             token = Fn.replaceAll.of(
-                    token, Sql.of(TokenFormat.ESCAPE + Integer.toString(code)), Sql.of(code == 0 ? "" : Character.toString(code)));
+                    token,
+                    Sql.of(TokenFormat.ESCAPE + Integer.toString(code)),
+                    Sql.of(code == 0 ? "" : Character.toString(code)));
         }
         return token;
     }

@@ -51,7 +51,7 @@ record Values(Sql sql, Form form, ValueType type) {
     }
 
     boolean isNone() {
-        return sql instanceof Sql.Cast(Sql value, _) && value.equals(Sql.NULL);
+        return sql instanceof Sql.Cast(Sql value, var _) && value.equals(Sql.NULL);
     }
 
     boolean isList() {

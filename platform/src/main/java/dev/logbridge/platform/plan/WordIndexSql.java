@@ -2,6 +2,7 @@ package dev.logbridge.platform.plan;
 
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Value;
+import dev.logbridge.platform.plan.FieldResolver.Access;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Test;
@@ -13,7 +14,6 @@ import dev.logbridge.platform.store.TokenFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import dev.logbridge.platform.plan.FieldResolver.Access;
 
 /**
  * Writes a query's own filter so that indexes of words answer it. ClickHouse's token functions take the index's
@@ -25,10 +25,13 @@ record WordIndexSql(RowContext row) {
 
     Sql where(Filter filter) {
         return switch (filter) {
-            case Filter.AllOf(List<Filter> parts) -> Sql.and(parts.stream().map(this::where).toList());
-            case Filter.AnyOf(List<Filter> parts) when parts.size() < OverflowScan.WORTHWHILE_FIELDS ->
+            case Filter.AllOf(List<Filter> parts) ->
+                Sql.and(parts.stream().map(this::where).toList());
+            case Filter.AnyOf(List<Filter> parts)
+            when parts.size() < OverflowScan.WORTHWHILE_FIELDS ->
                 Sql.or(parts.stream().map(this::where).toList());
-            case Filter.Matches(Expression.Field(String field, FieldType type), Test test) when type == FieldType.TOKENS ->
+            case Filter.Matches(Expression.Field(String field, FieldType type), Test test)
+            when type == FieldType.TOKENS ->
                 indexed(field).flatMap(column -> anyOf(column, test)).orElseGet(() -> row.condition(filter));
             case Filter.Phrase phrase ->
                 Sql.and(
@@ -45,7 +48,9 @@ record WordIndexSql(RowContext row) {
         List<Access> accesses = row.fields().accesses(new Expression.Field(field, FieldType.TOKENS));
         LogTable table = row.scope().table();
         // A coded column is searched through its few distinct values, which is as quick.
-        if (accesses.isEmpty() || !(accesses.getFirst() instanceof Access.Column column) || table.isDictionary(column.slot())) {
+        if (accesses.isEmpty()
+                || !(accesses.getFirst() instanceof Access.Column column)
+                || table.isDictionary(column.slot())) {
             return Optional.empty();
         }
         row.scope().uses().accept(new FieldUse(column.slot(), FieldUse.Kind.WORDS));
@@ -60,18 +65,25 @@ record WordIndexSql(RowContext row) {
         if (row.fields().resolver().hasIrregularTokens(column.slot())) {
             return Optional.empty();
         }
-        List<Value> words = row.scope().table().vocabulary(column.slot(), token -> TestSql.apply(test, token), MAX_WORDS + 1);
+        List<Value> words =
+                row.scope().table().vocabulary(column.slot(), token -> TestSql.apply(test, token), MAX_WORDS + 1);
         return words.isEmpty() ? Optional.of(Sql.FALSE) : holds(Fn.hasAnyTokens, column, words);
     }
 
     private static Optional<Sql> holds(Fn function, Access.Column column, List<Value> words) {
-        List<Sql> stored = words.stream().map(word -> Sql.of(TokenFormat.escape(word.asText()))).toList();
-        return words.isEmpty() || words.size() > MAX_WORDS ? Optional.empty() : Optional.of(function.of(column.name(), Fn.array.of(stored)));
+        List<Sql> stored = words.stream()
+                .map(word -> Sql.of(TokenFormat.escape(word.asText())))
+                .toList();
+        return words.isEmpty() || words.size() > MAX_WORDS
+                ? Optional.empty()
+                : Optional.of(function.of(column.name(), Fn.array.of(stored)));
     }
 
     private static List<Value> requiredWords(Filter.Phrase phrase) {
         return phrase.words().stream()
-                .flatMap(word -> word.token() instanceof Test.OneOf(List<Value> one) && one.size() == 1 ? one.stream() : Stream.empty())
+                .flatMap(word -> word.token() instanceof Test.OneOf(List<Value> one) && one.size() == 1
+                        ? one.stream()
+                        : Stream.empty())
                 .toList();
     }
 }

@@ -14,10 +14,11 @@ public final class QueryTrees {
             case Filter.AllOf(List<Filter> parts) -> anyInFilters(parts, test);
             case Filter.AnyOf(List<Filter> parts) -> anyInFilters(parts, test);
             case Filter.Not(Filter inner) -> anyIn(inner, test);
-            case Filter.Nested(_, Filter inner) -> anyIn(inner, test);
-            case Filter.AtLeast(Expression minimum, List<Filter> parts) -> anyIn(minimum, test) || anyInFilters(parts, test);
-            case Filter.Matches(Expression values, _) -> anyIn(values, test);
-            case Filter.Among(List<Expression> values, _) -> anyIn(values, test);
+            case Filter.Nested(var _, Filter inner) -> anyIn(inner, test);
+            case Filter.AtLeast(Expression minimum, List<Filter> parts) ->
+                anyIn(minimum, test) || anyInFilters(parts, test);
+            case Filter.Matches(Expression values, var _) -> anyIn(values, test);
+            case Filter.Among(List<Expression> values, var _) -> anyIn(values, test);
             case Filter.Has _, Filter.Phrase _, Filter.InNamespaces _ -> false;
         };
     }
@@ -32,13 +33,15 @@ public final class QueryTrees {
                     case Expression.Nth(Expression values, Expression index) -> anyIn(List.of(values, index), test);
                     case Expression.Distinct(Expression values) -> anyIn(values, test);
                     case Expression.Where where -> anyIn(where.values(), test);
-                    case Expression.OrElse(Expression values, Expression fallback) -> anyIn(List.of(values, fallback), test);
+                    case Expression.OrElse(Expression values, Expression fallback) ->
+                        anyIn(List.of(values, fallback), test);
                     case Expression.Required required -> anyIn(required.values(), test);
                     case Expression.Choose(Filter condition, Expression then, Expression otherwise) ->
                         anyIn(condition, test) || anyIn(List.of(then, otherwise), test);
                     case Expression.Union(List<Expression> parts) -> anyIn(parts, test);
                     case Expression.Holds(Filter filter) -> anyIn(filter, test);
-                    case Expression.InElements(_, Filter filter, Expression values) -> anyIn(filter, test) || anyIn(values, test);
+                    case Expression.InElements(var _, Filter filter, Expression values) ->
+                        anyIn(filter, test) || anyIn(values, test);
                     case Expression.Field _,
                             Expression.Constant _,
                             Expression.Nothing _,
@@ -57,8 +60,8 @@ public final class QueryTrees {
                     case Aggregate.Max(Expression input) -> input;
                     case Aggregate.Sum(Expression input) -> input;
                     case Aggregate.Average(Expression input) -> input;
-                    case Aggregate.DistinctCount(Expression input, _) -> input;
-                    case Aggregate.Quantiles(Expression input, _) -> input;
+                    case Aggregate.DistinctCount(Expression input, var _) -> input;
+                    case Aggregate.Quantiles(Expression input, var _) -> input;
                 });
     }
 

@@ -18,7 +18,9 @@ public record TimeWindow(long from, long to, boolean bounded, Filter rest) {
         var rest = new ArrayList<Filter>();
         List<Filter> parts = filter instanceof Filter.AllOf(List<Filter> all) ? all : List.of(filter);
         for (Filter part : parts) {
-            if (part instanceof Filter.Matches(Expression values, Test.Range range) && values.equals(time) && isPlain(range)) {
+            if (part instanceof Filter.Matches(Expression values, Test.Range range)
+                    && values.equals(time)
+                    && isPlain(range)) {
                 if (range.lower() instanceof Value.Whole(long lower)) {
                     from = Math.max(from, range.includeLower() ? lower : lower + 1);
                 }
@@ -39,6 +41,7 @@ public record TimeWindow(long from, long to, boolean bounded, Filter rest) {
     /** Whole bounds that can be made inclusive without overflow. */
     private static boolean isPlain(Test.Range range) {
         return (range.lower() == null || range.lower() instanceof Value.Whole(long lower) && lower != Long.MAX_VALUE)
-                && (range.upper() == null || range.upper() instanceof Value.Whole(long upper) && upper != Long.MIN_VALUE);
+                && (range.upper() == null
+                        || range.upper() instanceof Value.Whole(long upper) && upper != Long.MIN_VALUE);
     }
 }

@@ -1,13 +1,9 @@
 package dev.logbridge.platform.read;
 
-import java.time.Clock;
-import dev.logbridge.platform.PlatformSettings;
-import dev.logbridge.platform.Optimisation;
-import dev.logbridge.platform.tuning.Tuner;
-import dev.logbridge.platform.rollup.Rollups;
-import dev.logbridge.platform.store.TableSizes;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.NamespaceStats;
+import dev.logbridge.platform.Optimisation;
+import dev.logbridge.platform.PlatformSettings;
 import dev.logbridge.platform.QueryListener;
 import dev.logbridge.platform.View;
 import dev.logbridge.platform.clickhouse.ClickHouse;
@@ -20,9 +16,13 @@ import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Group;
 import dev.logbridge.platform.query.Selection;
 import dev.logbridge.platform.query.Step;
+import dev.logbridge.platform.rollup.Rollups;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.store.SourceStore;
+import dev.logbridge.platform.store.TableSizes;
+import dev.logbridge.platform.tuning.Tuner;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -45,7 +45,13 @@ public final class Reader {
     /** Guarded by its own monitor. */
     private final Map<Object, List<TableView>> open = new HashMap<>();
 
-    public Reader(ClickHouse clickHouse, Catalog catalog, Ingest ingest, SourceStore sources, PlatformSettings settings, Clock clock) {
+    public Reader(
+            ClickHouse clickHouse,
+            Catalog catalog,
+            Ingest ingest,
+            SourceStore sources,
+            PlatformSettings settings,
+            Clock clock) {
         this.clickHouse = clickHouse;
         this.catalog = catalog;
         this.ingest = ingest;
@@ -75,7 +81,9 @@ public final class Reader {
             tenants.put(namespace, tenant);
             byTable.computeIfAbsent(tenant.table(), _ -> new ArrayList<>()).add(tenant);
         }
-        ingest.flush(byTable.keySet().stream().filter(table -> ingest.flusher(table).noteSearch()).toList());
+        ingest.flush(byTable.keySet().stream()
+                .filter(table -> ingest.flusher(table).noteSearch())
+                .toList());
         var tables = new ArrayList<TableView>();
         var handle = new Object();
         synchronized (open) {
@@ -118,7 +126,8 @@ public final class Reader {
                 catalog.find(group.keys().getFirst().asText()).ifPresent(tenant -> {
                     long logs = group.results().getFirst().asLong();
                     TableSizes.Size size = measured.computeIfAbsent(tenant.table(), sizes::measure);
-                    stats.put(tenant.namespace(), new NamespaceStats(logs, (long) ((double) size.bytes() * logs / Math.max(size.rows(), 1))));
+                    stats.put(tenant.namespace(), new NamespaceStats(logs, (long)
+                            ((double) size.bytes() * logs / Math.max(size.rows(), 1))));
                 });
             }
         }

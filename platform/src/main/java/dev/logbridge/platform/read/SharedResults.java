@@ -1,5 +1,7 @@
 package dev.logbridge.platform.read;
 
+import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.rollup.Timeline;
 import java.time.Duration;
@@ -7,8 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import com.github.benmanes.caffeine.cache.AsyncCache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 
 /** Lets identical statements over identical rows share one execution, while it runs and for a little while after. */
 final class SharedResults {
@@ -18,7 +18,12 @@ final class SharedResults {
     private final AsyncCache<Key, List<List<Value>>> results = Caffeine.newBuilder()
             .maximumWeight(MEMORY_BYTES)
             .<Key, List<List<Value>>>weigher((key, rows) -> (int) Math.min(
-                    Integer.MAX_VALUE, 2L * key.statement().length() + rows.stream().flatMap(List::stream).mapToLong(SharedResults::bytes).sum()))
+                    Integer.MAX_VALUE,
+                    2L * key.statement().length()
+                            + rows.stream()
+                                    .flatMap(List::stream)
+                                    .mapToLong(SharedResults::bytes)
+                                    .sum()))
             .expireAfterWrite(Duration.ofMinutes(1))
             .executor(Runnable::run)
             .buildAsync();
@@ -46,7 +51,8 @@ final class SharedResults {
     private static long bytes(Value cell) {
         return switch (cell) {
             case Value.Text(String text) -> BYTES_PER_CELL + text.length();
-            case Value.Many(List<Value> values) -> BYTES_PER_CELL + values.stream().mapToLong(SharedResults::bytes).sum();
+            case Value.Many(List<Value> values) ->
+                BYTES_PER_CELL + values.stream().mapToLong(SharedResults::bytes).sum();
             default -> BYTES_PER_CELL;
         };
     }

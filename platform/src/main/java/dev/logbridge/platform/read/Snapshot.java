@@ -1,9 +1,8 @@
 package dev.logbridge.platform.read;
 
-import dev.logbridge.platform.Optimisation;
-import dev.logbridge.platform.rollup.Timeline;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Namespace;
+import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.QueryListener;
 import dev.logbridge.platform.StoredLog;
@@ -21,6 +20,7 @@ import dev.logbridge.platform.query.Hit;
 import dev.logbridge.platform.query.PlatformQuery;
 import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.query.Step;
+import dev.logbridge.platform.rollup.Timeline;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.Entry;
 import dev.logbridge.platform.store.FieldSchema;
@@ -36,7 +36,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link View}: each table up to the sequence number that was visible when it was opened. */
-record Snapshot(Reader reader, List<TableView> tables, Map<Namespace, Catalog.Tenant> tenants, StatementRunner runner, Runnable release)
+record Snapshot(
+        Reader reader,
+        List<TableView> tables,
+        Map<Namespace, Catalog.Tenant> tenants,
+        StatementRunner runner,
+        Runnable release)
         implements View {
     /** Exact quantiles hold every value in ClickHouse's memory, 8 bytes each. */
     private static final long MAX_EXACT_QUANTILE_ROWS = 200_000_000;
@@ -63,10 +68,13 @@ record Snapshot(Reader reader, List<TableView> tables, Map<Namespace, Catalog.Te
                 .orElseGet(() -> scan(query, false));
         if (groups.size() > query.selection().maxGroups() && !keyless) {
             throw new PlatformException(
-                    PlatformException.Kind.TOO_MANY_GROUPS, "the result has more than " + query.selection().maxGroups() + " groups");
+                    PlatformException.Kind.TOO_MANY_GROUPS,
+                    "the result has more than " + query.selection().maxGroups() + " groups");
         }
         return groups.isEmpty() && keyless
-                ? List.of(new Group(List.of(), query.calculations().stream().map(Snapshot::overNothing).toList()))
+                ? List.of(new Group(
+                        List.of(),
+                        query.calculations().stream().map(Snapshot::overNothing).toList()))
                 : groups;
     }
 
@@ -79,11 +87,17 @@ record Snapshot(Reader reader, List<TableView> tables, Map<Namespace, Catalog.Te
         long rows = rows(read);
         return read.isEmpty()
                 ? List.of()
-                : runner.run(query, read, rows < FEW_ROWS || (small && rows < FEW_ROWS * 100), scopes -> GroupedPlanner.plan(query, scopes, rows > MAX_EXACT_QUANTILE_ROWS));
+                : runner.run(
+                        query,
+                        read,
+                        rows < FEW_ROWS || (small && rows < FEW_ROWS * 100),
+                        scopes -> GroupedPlanner.plan(query, scopes, rows > MAX_EXACT_QUANTILE_ROWS));
     }
 
     private long rows(List<TableView> read) {
-        return read.stream().mapToLong(table -> reader.sizes().of(table.table()).rows()).sum();
+        return read.stream()
+                .mapToLong(table -> reader.sizes().of(table.table()).rows())
+                .sum();
     }
 
     private static Value overNothing(Calculation calculation) {
@@ -98,16 +112,20 @@ record Snapshot(Reader reader, List<TableView> tables, Map<Namespace, Catalog.Te
     @Override
     public List<StoredLog> fetch(List<Hit> hits) {
         Map<LogTable, List<Long>> wanted = hits.stream()
-                .collect(Collectors.groupingBy(hit -> tenant(hit.namespace()).table(), Collectors.mapping(Hit::sequence, Collectors.toList())));
+                .collect(Collectors.groupingBy(
+                        hit -> tenant(hit.namespace()).table(),
+                        Collectors.mapping(Hit::sequence, Collectors.toList())));
         var entries = new HashMap<Long, Entry>();
-        Parallel.map(List.copyOf(wanted.entrySet()), table -> reader.sources().read(table.getKey(), table.getValue())).forEach(entries::putAll);
+        Parallel.map(List.copyOf(wanted.entrySet()), table -> reader.sources().read(table.getKey(), table.getValue()))
+                .forEach(entries::putAll);
         return hits.stream()
                 .map(hit -> {
                     Entry entry = entries.get(hit.sequence());
                     if (entry == null) {
                         throw new PlatformException(
                                 PlatformException.Kind.UNAVAILABLE,
-                                "a log of [" + hit.namespace().name() + "] was purged while it was being read; search again");
+                                "a log of [" + hit.namespace().name()
+                                        + "] was purged while it was being read; search again");
                     }
                     return entry.toLog(tenant(hit.namespace()).table());
                 })
@@ -127,7 +145,9 @@ record Snapshot(Reader reader, List<TableView> tables, Map<Namespace, Catalog.Te
     @Override
     public Optional<TimeBounds> timeBounds(Namespace namespace, String field) {
         FieldSchema schema = tenant(namespace).schema();
-        return tenant(namespace).table().timeKey()
+        return tenant(namespace)
+                .table()
+                .timeKey()
                 .filter(key -> key.field().equals(field) && !schema.isMultiValued(field))
                 .flatMap(schema::sighting)
                 .map(seen -> new TimeBounds(seen.earliest(), seen.latest()));

@@ -1,8 +1,5 @@
 package dev.logbridge.platform.read;
 
-import dev.logbridge.platform.query.GroupedQuery;
-import dev.logbridge.platform.query.Filter;
-import dev.logbridge.platform.query.Aggregate;
 import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.QueryListener;
@@ -10,6 +7,9 @@ import dev.logbridge.platform.Value;
 import dev.logbridge.platform.plan.FieldUse;
 import dev.logbridge.platform.plan.Statement;
 import dev.logbridge.platform.plan.TableScope;
+import dev.logbridge.platform.query.Aggregate;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.PlatformQuery;
 import dev.logbridge.platform.sql.SqlRenderer;
 import dev.logbridge.platform.store.LogTable;
@@ -37,7 +37,11 @@ record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener 
      *
      * @param small whether it reads so little that starting threads would cost more than they save
      */
-    <T> List<T> run(PlatformQuery query, List<TableView> tables, boolean small, Function<List<TableScope>, Statement<T>> planner) {
+    <T> List<T> run(
+            PlatformQuery query,
+            List<TableView> tables,
+            boolean small,
+            Function<List<TableScope>, Statement<T>> planner) {
         for (boolean guardAll = false; ; guardAll = true) {
             long indexDrops = indexDrops(tables);
             var scopes = new ArrayList<TableScope>();
@@ -54,8 +58,8 @@ record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener 
             uses.forEach((table, used) -> used.forEach(use -> reader.tuner().note(table, use)));
             String text = SqlRenderer.render(statement.select());
             listener.onStatement(query, text);
-            Supplier<Optional<List<List<Value>>>> send =
-                    () -> Optional.of(send(query, text, small)).filter(_ -> unguarded.stream().noneMatch(TableView::hasMoved) && indexDrops(tables) == indexDrops);
+            Supplier<Optional<List<List<Value>>>> send = () -> Optional.of(send(query, text, small))
+                    .filter(_ -> unguarded.stream().noneMatch(TableView::hasMoved) && indexDrops(tables) == indexDrops);
             Optional<List<List<Value>>> rows = reader.isOn(Optimisation.SHARED_RESULTS)
                     ? reader.sharedResults().get(new SharedResults.Key(text, ViewTimeline.version(tables)), send)
                     : send.get();
@@ -68,8 +72,10 @@ record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener 
     private static boolean isCount(PlatformQuery query) {
         return query instanceof GroupedQuery grouped
                 && grouped.steps().isEmpty()
-                && grouped.calculations().stream().allMatch(calculation -> calculation.filter().equals(Filter.ALL)
-                        && (calculation.aggregate() instanceof Aggregate.Count || calculation.aggregate() instanceof Aggregate.ValueCount));
+                && grouped.calculations().stream()
+                        .allMatch(calculation -> calculation.filter().equals(Filter.ALL)
+                                && (calculation.aggregate() instanceof Aggregate.Count
+                                        || calculation.aggregate() instanceof Aggregate.ValueCount));
     }
 
     private static long indexDrops(List<TableView> tables) {

@@ -1,10 +1,9 @@
 package dev.logbridge.platform.read;
 
-import java.util.function.Consumer;
-import dev.logbridge.platform.plan.FieldUse;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.ingest.Flusher;
 import dev.logbridge.platform.ingest.Progress;
+import dev.logbridge.platform.plan.FieldUse;
 import dev.logbridge.platform.plan.TableScope;
 import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.Select;
@@ -16,12 +15,19 @@ import dev.logbridge.platform.store.LogTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** One table at one moment, and those of its namespaces that are being read. */
 record TableView(LogTable table, Flusher flusher, Progress progress, List<Catalog.Tenant> tenants) {
 
     TableView only(Set<Namespace> namespaces) {
-        return new TableView(table, flusher, progress, tenants.stream().filter(tenant -> namespaces.contains(tenant.namespace())).toList());
+        return new TableView(
+                table,
+                flusher,
+                progress,
+                tenants.stream()
+                        .filter(tenant -> namespaces.contains(tenant.namespace()))
+                        .toList());
     }
 
     /** Whether later rows may arrive while a statement runs. Leaving them out costs reading a column. */
@@ -34,7 +40,8 @@ record TableView(LogTable table, Flusher flusher, Progress progress, List<Catalo
     }
 
     TableScope scope(boolean excludeLaterRows, Consumer<FieldUse> uses) {
-        List<Namespace> namespaces = tenants.stream().map(Catalog.Tenant::namespace).toList();
+        List<Namespace> namespaces =
+                tenants.stream().map(Catalog.Tenant::namespace).toList();
         Sql visible = Sql.of(progress.visible());
         var conditions = new ArrayList<Sql>();
         if (namespaces.size() < table.tenants().size()) {

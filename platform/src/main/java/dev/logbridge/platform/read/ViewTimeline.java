@@ -16,29 +16,42 @@ import java.util.stream.Stream;
 
 /** The tables of a query as one {@link Timeline}. */
 record ViewTimeline(
-        List<TableView> tables, Expression.Field timeField, View.TimeBounds bounds, Version version, BiFunction<GroupedQuery, Boolean, List<Group>> scanner)
+        List<TableView> tables,
+        Expression.Field timeField,
+        View.TimeBounds bounds,
+        Version version,
+        BiFunction<GroupedQuery, Boolean, List<Group>> scanner)
         implements Timeline {
 
     /** Empty unless every table is ordered by the same field, in milliseconds, and no log has several values of it. */
     static Optional<Timeline> of(List<TableView> tables, BiFunction<GroupedQuery, Boolean, List<Group>> scanner) {
         Slot key = tables.isEmpty() ? null : tables.getFirst().table().timeKey().orElse(null);
-        if (key == null || key.type() != FieldType.TIME || !tables.stream().allMatch(table -> table.table().timeKey().equals(Optional.of(key)))) {
+        if (key == null
+                || key.type() != FieldType.TIME
+                || !tables.stream().allMatch(table -> table.table().timeKey().equals(Optional.of(key)))) {
             return Optional.empty();
         }
-        if (schemas(tables).anyMatch(schema -> schema.slots(key.field()).stream().anyMatch(slot -> !slot.equals(key)))) {
+        if (schemas(tables)
+                .anyMatch(schema -> schema.slots(key.field()).stream().anyMatch(slot -> !slot.equals(key)))) {
             return Optional.empty();
         }
         return schemas(tables)
                 .flatMap(schema -> schema.sighting(key).stream())
                 .reduce(FieldSchema.Sighting::merge)
                 .map(seen -> new ViewTimeline(
-                        tables, new Expression.Field(key.field(), key.type()), new View.TimeBounds(seen.earliest(), seen.latest()), version(tables), scanner));
+                        tables,
+                        new Expression.Field(key.field(), key.type()),
+                        new View.TimeBounds(seen.earliest(), seen.latest()),
+                        version(tables),
+                        scanner));
     }
 
     static Version version(List<TableView> tables) {
         return new Version(
                 tables.stream().map(table -> table.progress().visible()).toList(),
-                tables.stream().map(table -> table.flusher().changeLog().expiries()).toList());
+                tables.stream()
+                        .map(table -> table.flusher().changeLog().expiries())
+                        .toList());
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.logbridge.platform.rollup;
 
-import java.util.PriorityQueue;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
@@ -16,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
@@ -46,12 +46,14 @@ final class GroupSelector {
             case Filter.AllOf(List<Filter> parts) -> joined(parts, _ -> true, Predicate::and);
             case Filter.AnyOf(List<Filter> parts) -> joined(parts, _ -> false, Predicate::or);
             case Filter.Not(Filter inner) -> predicate(inner).map(Predicate::negate);
-            case Filter.Among(List<Expression> values, List<List<Value>> rows) when values.stream().allMatch(GroupSelector::isOutput) -> {
+            case Filter.Among(List<Expression> values, List<List<Value>> rows)
+            when values.stream().allMatch(GroupSelector::isOutput) -> {
                 Set<List<Value>> wanted = new HashSet<>(rows);
-                yield Optional.of(group -> wanted.contains(values.stream().map(value -> read(value, group)).toList()));
+                yield Optional.of(group -> wanted.contains(
+                        values.stream().map(value -> read(value, group)).toList()));
             }
-            case Filter.Matches(Expression output, Test.Range range) when isOutput(output) ->
-                Optional.of(group -> isWithin(read(output, group), range));
+            case Filter.Matches(Expression output, Test.Range range)
+            when isOutput(output) -> Optional.of(group -> isWithin(read(output, group), range));
             default -> Optional.empty();
         };
     }
@@ -60,7 +62,8 @@ final class GroupSelector {
         if (selection.limit() == 0 || !having.test(group)) {
             return;
         }
-        List<Value> parent = selection.parentKeys() == 0 ? List.of() : group.keys().subList(0, selection.parentKeys());
+        List<Value> parent =
+                selection.parentKeys() == 0 ? List.of() : group.keys().subList(0, selection.parentKeys());
         var best = bestByParent.computeIfAbsent(parent, _ -> new PriorityQueue<>(order.reversed()));
         if (best.size() < Math.min(selection.limit(), selection.maxGroups() + 1L)) {
             best.add(group);
@@ -71,7 +74,10 @@ final class GroupSelector {
     }
 
     List<Group> selected() {
-        return bestByParent.values().stream().flatMap(Collection::stream).sorted(order).toList();
+        return bestByParent.values().stream()
+                .flatMap(Collection::stream)
+                .sorted(order)
+                .toList();
     }
 
     private int compareGroups(Group left, Group right) {
@@ -86,7 +92,9 @@ final class GroupSelector {
                 result = key.descending() ? compare(second, first) : compare(first, second);
             }
         }
-        return result != 0 ? result : compareKeys(left, right, selection.parentKeys(), left.keys().size());
+        return result != 0
+                ? result
+                : compareKeys(left, right, selection.parentKeys(), left.keys().size());
     }
 
     private static int compareKeys(Group left, Group right, int from, int to) {
@@ -105,7 +113,8 @@ final class GroupSelector {
         return switch (left) {
             case Value.Whole(long first) when right instanceof Value.Whole(long second) -> Long.compare(first, second);
             case Value.Text(String first) -> compareCodePoints(first, right.asText());
-            case Value.Address first when right instanceof Value.Address second -> Arrays.compareUnsigned(first.bytes(), second.bytes());
+            case Value.Address first
+            when right instanceof Value.Address second -> Arrays.compareUnsigned(first.bytes(), second.bytes());
             default -> left.asDouble() == right.asDouble() ? 0 : Double.compare(left.asDouble(), right.asDouble());
         };
     }
@@ -128,7 +137,8 @@ final class GroupSelector {
                 && (upper == null || compare(upper, value) >= (range.includeUpper() ? 0 : 1));
     }
 
-    private static Optional<Predicate<Group>> joined(List<Filter> parts, Predicate<Group> start, BinaryOperator<Predicate<Group>> join) {
+    private static Optional<Predicate<Group>> joined(
+            List<Filter> parts, Predicate<Group> start, BinaryOperator<Predicate<Group>> join) {
         Optional<Predicate<Group>> all = Optional.of(start);
         for (Filter part : parts) {
             all = all.flatMap(sofar -> predicate(part).map(next -> join.apply(sofar, next)));
@@ -141,9 +151,11 @@ final class GroupSelector {
     }
 
     private static Value read(Expression output, Group group) {
-        if (output instanceof Expression.Result(int calculation, int level, _)) {
+        if (output instanceof Expression.Result(int calculation, int level, var _)) {
             Value result = group.results().get(calculation);
-            return result instanceof Value.Many(List<Value> levels) ? levels.isEmpty() ? Value.NONE : levels.get(level) : result;
+            return result instanceof Value.Many(List<Value> levels)
+                    ? levels.isEmpty() ? Value.NONE : levels.get(level)
+                    : result;
         }
         return group.keys().get(((Expression.Key) output).index());
     }

@@ -35,13 +35,16 @@ enum Measure {
     long encode(Value value) {
         return switch (value) {
             case Value.Whole(long whole) -> whole;
-            case Value.Real(double real) -> this == SUM ? Double.doubleToLongBits(real) : flip(Double.doubleToLongBits(real));
+            case Value.Real(double real) ->
+                this == SUM ? Double.doubleToLongBits(real) : flip(Double.doubleToLongBits(real));
             default -> identity;
         };
     }
 
     Value decode(long held, ValueType type) {
-        return type == ValueType.LONG ? new Value.Whole(held) : new Value.Real(Double.longBitsToDouble(this == SUM ? held : flip(held)));
+        return type == ValueType.LONG
+                ? new Value.Whole(held)
+                : new Value.Real(Double.longBitsToDouble(this == SUM ? held : flip(held)));
     }
 
     /** Combines each value into the total of its group. */
@@ -50,7 +53,8 @@ enum Measure {
             long total = totals[groups[i]];
             totals[groups[i]] = switch (this) {
                 case COUNT -> total + values[i];
-                case SUM -> Double.doubleToRawLongBits(Double.longBitsToDouble(total) + Double.longBitsToDouble(values[i]));
+                case SUM ->
+                    Double.doubleToRawLongBits(Double.longBitsToDouble(total) + Double.longBitsToDouble(values[i]));
                 case MIN -> Math.min(total, values[i]);
                 case MAX -> Math.max(total, values[i]);
             };

@@ -101,12 +101,16 @@ final class Rollup {
         if (gaps.isEmpty()) {
             return Optional.of(found);
         }
-        Filter times = Filter.anyOf(gaps.stream().map(gap -> TimeWindow.between(timeline.timeField(), gap[0], gap[1])).toList());
-        List<Group> rows = timeline.scan(shape.query(timeline.timeField(), times, MAX_ROWS_PER_STATEMENT), missing.size() < 2);
+        Filter times = Filter.anyOf(gaps.stream()
+                .map(gap -> TimeWindow.between(timeline.timeField(), gap[0], gap[1]))
+                .toList());
+        List<Group> rows =
+                timeline.scan(shape.query(timeline.timeField(), times, MAX_ROWS_PER_STATEMENT), missing.size() < 2);
         if (rows.size() > MAX_ROWS_PER_STATEMENT) {
             return Optional.empty();
         }
-        Map<Long, List<Group>> bySlice = rows.stream().collect(Collectors.groupingBy(row -> row.keys().getFirst().asLong()));
+        Map<Long, List<Group>> bySlice = rows.stream()
+                .collect(Collectors.groupingBy(row -> row.keys().getFirst().asLong()));
         for (long start : missing) {
             List<Group> ofSlice = bySlice.remove(start);
             Slice slice = pack(start, timeline.version(), ofSlice == null ? List.of() : ofSlice);

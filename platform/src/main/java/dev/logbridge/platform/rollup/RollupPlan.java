@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * and extremes share the first shape. A distinct count or a quantile has a shape of its own, keyed by the value too.
  */
 final class RollupPlan {
-    private static final List<Long> WIDTHS = Stream.of("P1D", "PT6H", "PT1H", "PT30M", "PT15M", "PT5M", "PT1M", "PT30S", "PT10S", "PT1S")
+    private static final List<Long> WIDTHS = Stream.of(
+                    "P1D", "PT6H", "PT1H", "PT30M", "PT15M", "PT5M", "PT1M", "PT30S", "PT10S", "PT1S")
             .map(text -> Duration.parse(text).toMillis())
             .toList();
     /** With fewer slices than this, the two edges would be much of the range. */
@@ -69,11 +70,15 @@ final class RollupPlan {
             return Optional.empty();
         }
         var plan = new RollupPlan(query, timeline, from, to);
-        if (!query.steps().stream().allMatch(plan::take) || !query.calculations().stream().allMatch(plan::take) || plan.selector().isEmpty()) {
+        if (!query.steps().stream().allMatch(plan::take)
+                || !query.calculations().stream().allMatch(plan::take)
+                || plan.selector().isEmpty()) {
             return Optional.empty();
         }
         // The width follows the range that was asked for, so that it does not change as logs arrive.
-        double span = window.from() == Long.MIN_VALUE || window.to() == Long.MAX_VALUE ? to - from : (double) window.to() - window.from();
+        double span = window.from() == Long.MIN_VALUE || window.to() == Long.MAX_VALUE
+                ? to - from
+                : (double) window.to() - window.from();
         return plan.width(span).map(width -> plan.withShapes(window.rest(), width));
     }
 
@@ -85,7 +90,8 @@ final class RollupPlan {
     List<Group> answer(List<Rollup> rollups, List<List<Rollup.Slice>> slices) {
         GroupSelector selector = selector().orElseThrow();
         List<Totals> totals = rollups.stream().map(Totals::new).toList();
-        List<Map<Long, List<Rollup.Slice>>> labelled = slices.stream().map(this::byLabel).toList();
+        List<Map<Long, List<Rollup.Slice>>> labelled =
+                slices.stream().map(this::byLabel).toList();
         int keys = (int) steps.stream().filter(Step.GroupBy.class::isInstance).count();
         Totals main = totals.getFirst();
         for (long label : labelled.getFirst().keySet()) {
@@ -93,7 +99,10 @@ final class RollupPlan {
             for (int shape = 0; shape < totals.size(); shape++) {
                 totals.get(shape).fill(labelled.get(shape).getOrDefault(label, List.of()));
                 if (shape > 0) {
-                    values.add(ValueCounts.of(totals.get(shape), keys, byValue.get(shape - 1).aggregate() instanceof Aggregate.Quantiles));
+                    values.add(ValueCounts.of(
+                            totals.get(shape),
+                            keys,
+                            byValue.get(shape - 1).aggregate() instanceof Aggregate.Quantiles));
                 }
             }
             for (int i = 0; i < main.size(); i++) {
@@ -116,7 +125,8 @@ final class RollupPlan {
         var labelled = new HashMap<Long, List<Rollup.Slice>>();
         for (Rollup.Slice slice : slices) {
             (buckets == null ? OptionalLong.of(0) : buckets.label(slice.start()))
-                    .ifPresent(label -> labelled.computeIfAbsent(label, _ -> new ArrayList<>()).add(slice));
+                    .ifPresent(label -> labelled.computeIfAbsent(label, _ -> new ArrayList<>())
+                            .add(slice));
         }
         return labelled;
     }
@@ -152,12 +162,15 @@ final class RollupPlan {
 
     private boolean take(Step step) {
         return switch (step) {
-            case Step.GroupBy(Expression key) when buckets == null && TimeBuckets.isKey(key, timeline.timeField()) -> {
-                buckets = new TimeBuckets(key, (int) steps.stream().filter(Step.GroupBy.class::isInstance).count());
+            case Step.GroupBy(Expression key)
+            when buckets == null && TimeBuckets.isKey(key, timeline.timeField()) -> {
+                buckets = new TimeBuckets(key, (int)
+                        steps.stream().filter(Step.GroupBy.class::isInstance).count());
                 yield true;
             }
             case Step.GroupBy(Expression key) -> !QueryTrees.anyIn(key, RollupPlan::isKey) && steps.add(step);
-            case Step.Keep(Filter filter) -> QueryTrees.anyIn(filter, RollupPlan::isKey) ? keptKeys.add(filter) : steps.add(step);
+            case Step.Keep(Filter filter) ->
+                QueryTrees.anyIn(filter, RollupPlan::isKey) ? keptKeys.add(filter) : steps.add(step);
             case Step.Enter _, Step.Leave _, Step.Sample _ -> false;
         };
     }
@@ -170,7 +183,9 @@ final class RollupPlan {
     private boolean take(Calculation calculation) {
         Filter filter = calculation.filter();
         if (QueryTrees.anyIn(filter, RollupPlan::isKey)
-                || QueryTrees.input(calculation.aggregate()).filter(input -> QueryTrees.anyIn(input, RollupPlan::isKey)).isPresent()) {
+                || QueryTrees.input(calculation.aggregate())
+                        .filter(input -> QueryTrees.anyIn(input, RollupPlan::isKey))
+                        .isPresent()) {
             return false;
         }
         Output output = switch (calculation.aggregate()) {
@@ -201,7 +216,8 @@ final class RollupPlan {
         }
         Output extreme = measure(calculation, input.type());
         int count = index(new Calculation(new Aggregate.ValueCount(input), calculation.filter()));
-        return (totals, group, values) -> totals.value(group, count) == 0 ? Value.NONE : extreme.of(totals, group, values);
+        return (totals, group, values) ->
+                totals.value(group, count) == 0 ? Value.NONE : extreme.of(totals, group, values);
     }
 
     private Output measure(Calculation calculation, ValueType type) {

@@ -1,6 +1,7 @@
 package dev.logbridge.platform.rollup;
 
-import java.util.function.Function;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.TuningReport;
 import dev.logbridge.platform.clickhouse.Parallel;
@@ -22,11 +23,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 
 /** Counts how often each shape is asked for, builds rollups for those that recur, and answers from them. */
 public final class Rollups {
@@ -93,7 +93,8 @@ public final class Rollups {
         if (rollups.size() < plan.shapes().size()) {
             return Optional.empty();
         }
-        List<Optional<List<Rollup.Slice>>> slices = Parallel.map(rollups, rollup -> rollup.read(timeline, plan.from, plan.to));
+        List<Optional<List<Rollup.Slice>>> slices =
+                Parallel.map(rollups, rollup -> rollup.read(timeline, plan.from, plan.to));
         for (int i = 0; i < rollups.size(); i++) {
             Rollup rollup = rollups.get(i);
             if (slices.get(i).isEmpty() || rollup.keys().size() > Rollup.MAX_GROUPS) {
@@ -105,7 +106,8 @@ public final class Rollups {
             // Weighs it again.
             built.asMap().replace(rollup.shape(), rollup, rollup);
         }
-        return Optional.of(plan.answer(rollups, slices.stream().map(Optional::orElseThrow).toList()));
+        return Optional.of(
+                plan.answer(rollups, slices.stream().map(Optional::orElseThrow).toList()));
     }
 
     public int pending() {
@@ -114,7 +116,9 @@ public final class Rollups {
 
     public List<TuningReport.Item> items() {
         var items = new ArrayList<TuningReport.Item>();
-        built.asMap().forEach((shape, rollup) -> items.add(item(shape, TuningReport.State.BUILT, "the shape recurs", rollup.bytes(), rollup.uses())));
+        built.asMap()
+                .forEach((shape, rollup) -> items.add(
+                        item(shape, TuningReport.State.BUILT, "the shape recurs", rollup.bytes(), rollup.uses())));
         rejected.asMap().forEach((shape, reason) -> items.add(item(shape, TuningReport.State.DROPPED, reason, 0, 0)));
         return items;
     }
@@ -128,7 +132,8 @@ public final class Rollups {
     }
 
     private void noteAsk(Shape shape, long from, long to) {
-        if (asks.get(shape, _ -> new AtomicInteger()).incrementAndGet() >= ASKS_BEFORE_BUILDING && building.add(shape)) {
+        if (asks.get(shape, _ -> new AtomicInteger()).incrementAndGet() >= ASKS_BEFORE_BUILDING
+                && building.add(shape)) {
             Thread.ofVirtual().name("rollup").start(() -> {
                 builder.acquireUninterruptibly();
                 try {
@@ -165,7 +170,9 @@ public final class Rollups {
                 count = 1;
                 continue;
             }
-            logs += slices.orElse(List.of()).stream().flatMapToLong(slice -> Arrays.stream(slice.columns()[0])).sum();
+            logs += slices.orElse(List.of()).stream()
+                    .flatMapToLong(slice -> Arrays.stream(slice.columns()[0]))
+                    .sum();
             if (slices.isEmpty() || rollup.keys().size() > Rollup.MAX_GROUPS || rollup.bytes() > MEMORY_BYTES / 4) {
                 rejected.put(shape, "it has too many groups");
                 return;
@@ -198,9 +205,18 @@ public final class Rollups {
                 QueryTrees.anyIn(key, collect);
             }
         });
-        shape.measures().forEach(measure -> QueryTrees.input(measure.aggregate()).ifPresent(input -> QueryTrees.anyIn(input, collect)));
+        shape.measures()
+                .forEach(measure ->
+                        QueryTrees.input(measure.aggregate()).ifPresent(input -> QueryTrees.anyIn(input, collect)));
         QueryTrees.anyIn(shape.filter(), collect);
         return new TuningReport.Item(
-                id(shape), TuningReport.Kind.ROLLUP, shape.namespaces(), List.copyOf(fields), state, reason, bytes, uses);
+                id(shape),
+                TuningReport.Kind.ROLLUP,
+                shape.namespaces(),
+                List.copyOf(fields),
+                state,
+                reason,
+                bytes,
+                uses);
     }
 }

@@ -20,7 +20,9 @@ final class ValueCounts {
         ValueCounts only = keys == 0 ? byKey.computeIfAbsent(List.of(), _ -> new ValueCounts()) : null;
         for (int i = 0; i < totals.size(); i++) {
             int group = totals.group(i);
-            ValueCounts target = only != null ? only : byKey.computeIfAbsent(totals.key(group).subList(0, keys), _ -> new ValueCounts());
+            ValueCounts target = only != null
+                    ? only
+                    : byKey.computeIfAbsent(totals.key(group).subList(0, keys), _ -> new ValueCounts());
             if (keepNumbers) {
                 target.add(totals.key(group).getLast().asDouble(), totals.value(group, 0));
             } else {

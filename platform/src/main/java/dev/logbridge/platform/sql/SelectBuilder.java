@@ -91,6 +91,14 @@ public final class SelectBuilder {
 
     public Select build() {
         return new Select(
-                allColumns, List.copyOf(items), from, where, List.copyOf(groupBy), having, List.copyOf(orderBy), limitBy, limit);
+                allColumns,
+                List.copyOf(items),
+                from,
+                where,
+                List.copyOf(groupBy),
+                having,
+                List.copyOf(orderBy),
+                limitBy,
+                limit);
     }
 }

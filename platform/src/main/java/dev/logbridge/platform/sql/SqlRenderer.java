@@ -58,7 +58,8 @@ public final class SqlRenderer {
             case Select.Table(Sql.Name name) -> expression(name);
             case Select.SystemTable(Sql.Name name) -> text.append("system.").append(name.name());
             case Select.Vocabulary(Sql.Name table, Sql.Name index) ->
-                expression(Fn.mergeTreeTextIndex.of(Fn.currentDatabase.of(), Sql.of(table.name()), Sql.of(index.name())));
+                expression(
+                        Fn.mergeTreeTextIndex.of(Fn.currentDatabase.of(), Sql.of(table.name()), Sql.of(index.name())));
             case Select.Union(List<Select> selects) -> {
                 for (int i = 0; i < selects.size(); i++) {
                     text.append(i == 0 ? "(" : " UNION ALL ");
@@ -87,7 +88,9 @@ public final class SqlRenderer {
 
     private void limit(Select.@Nullable Limit limit) {
         if (limit != null) {
-            text.append(" LIMIT ").append(limit.offset() == 0 ? "" : limit.offset() + ", ").append(limit.count());
+            text.append(" LIMIT ")
+                    .append(limit.offset() == 0 ? "" : limit.offset() + ", ")
+                    .append(limit.count());
             list(" BY ", limit.by(), this::expression);
         }
     }
@@ -99,7 +102,8 @@ public final class SqlRenderer {
             case Sql.Call(Sql.Function function, List<Sql> arguments) -> {
                 // The operator forms are taken for keywords where they start an expression.
                 boolean keyword = function == Fn.not;
-                text.append(keyword ? "(" : "").append(function == Fn.tuple && arguments.size() > 1 ? "" : function.name());
+                text.append(keyword ? "(" : "")
+                        .append(function == Fn.tuple && arguments.size() > 1 ? "" : function.name());
                 arguments(arguments);
                 text.append(keyword ? ")" : "");
             }

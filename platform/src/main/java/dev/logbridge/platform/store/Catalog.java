@@ -19,9 +19,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 
 /** Which namespaces exist, which table each lives in, and what fields each has had. */
 public final class Catalog {
@@ -88,7 +88,8 @@ public final class Catalog {
     private void loadFields() {
         var byId = new HashMap<Long, Tenant>();
         byName.values().forEach(tenant -> byId.put((long) tenant.namespace().id(), tenant));
-        for (List<Value> row : clickHouse.rows(SelectBuilder.from(Layout.FIELDS).allColumns().build())) {
+        for (List<Value> row :
+                clickHouse.rows(SelectBuilder.from(Layout.FIELDS).allColumns().build())) {
             Tenant tenant = byId.get(row.get(0).asLong());
             if (tenant != null) {
                 var slot = new Slot(
@@ -96,7 +97,14 @@ public final class Catalog {
                         row.get(2).asText(),
                         FieldType.valueOf(row.get(3).asText()),
                         Slot.Shape.valueOf(row.get(4).asText()));
-                remember(tenant, slot, new FieldSchema.Sighting(row.get(5).asLong(), row.get(6).asLong(), row.get(7).asLong(), row.get(8).asLong() != 0));
+                remember(
+                        tenant,
+                        slot,
+                        new FieldSchema.Sighting(
+                                row.get(5).asLong(),
+                                row.get(6).asLong(),
+                                row.get(7).asLong(),
+                                row.get(8).asLong() != 0));
             }
         }
     }
@@ -124,7 +132,9 @@ public final class Catalog {
     }
 
     public List<Tenant> tenantsOf(LogTable table) {
-        return byName.values().stream().filter(tenant -> tenant.table() == table).toList();
+        return byName.values().stream()
+                .filter(tenant -> tenant.table() == table)
+                .toList();
     }
 
     public List<LogTable> tables() {
@@ -174,8 +184,9 @@ public final class Catalog {
     /** The ids of deleted namespaces that have not been purged, by table. */
     public Map<LogTable, List<Integer>> deleted() {
         var deleted = new HashMap<LogTable, List<Integer>>();
-        metadata.list(DELETED).forEach((id, table) ->
-                deleted.computeIfAbsent(table(table), _ -> new ArrayList<>()).add(Integer.parseInt(id)));
+        metadata.list(DELETED)
+                .forEach((id, table) -> deleted.computeIfAbsent(table(table), _ -> new ArrayList<>())
+                        .add(Integer.parseInt(id)));
         return deleted;
     }
 
@@ -186,9 +197,13 @@ public final class Catalog {
             ids.forEach(id -> changes.add(new Metadata.Change(DELETED, id.toString(), null)));
             if (ids.containsAll(table.tenants())) {
                 changes.add(new Metadata.Change(CHECKPOINTS, table.name(), null));
-                metadata.list(table.indexesKind()).keySet().forEach(key -> changes.add(new Metadata.Change(table.indexesKind(), key, null)));
-                metadata.list(Phrasebooks.KIND).subMap(table.name() + " ", table.name() + "!").keySet().forEach(key ->
-                        changes.add(new Metadata.Change(Phrasebooks.KIND, key, null)));
+                metadata.list(table.indexesKind())
+                        .keySet()
+                        .forEach(key -> changes.add(new Metadata.Change(table.indexesKind(), key, null)));
+                metadata.list(Phrasebooks.KIND)
+                        .subMap(table.name() + " ", table.name() + "!")
+                        .keySet()
+                        .forEach(key -> changes.add(new Metadata.Change(Phrasebooks.KIND, key, null)));
             }
         });
         metadata.apply(changes);
@@ -208,7 +223,8 @@ public final class Catalog {
     public void saveCheckpoints(Map<LogTable, Long> checkpoints) {
         metadata.apply(checkpoints.entrySet().stream()
                 .filter(entry -> entry.getValue() > checkpoint(entry.getKey()))
-                .map(entry -> new Metadata.Change(CHECKPOINTS, entry.getKey().name(), entry.getValue().toString()))
+                .map(entry -> new Metadata.Change(
+                        CHECKPOINTS, entry.getKey().name(), entry.getValue().toString()))
                 .toList());
     }
 
@@ -232,7 +248,12 @@ public final class Catalog {
             FieldSchema.Sighting merged = known.map(seen::merge).orElse(seen);
             if (!known.equals(Optional.of(merged))) {
                 rows.int32(tenant.namespace().id());
-                List.of(slot.scope(), slot.field(), slot.type().name(), slot.shape().name()).forEach(rows::string);
+                List.of(
+                                slot.scope(),
+                                slot.field(),
+                                slot.type().name(),
+                                slot.shape().name())
+                        .forEach(rows::string);
                 LongStream.of(merged.day(), merged.earliest(), merged.latest()).forEach(rows::int64);
                 rows.int8(merged.inEveryLog() ? 1 : 0);
                 news.add(() -> remember(tenant, slot, merged));

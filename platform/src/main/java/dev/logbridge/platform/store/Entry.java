@@ -22,6 +22,7 @@ public record Entry(
         Source source) {
 
     public StoredLog toLog(LogTable table) {
-        return new StoredLog(id.isEmpty() ? table.generatedId(sequence) : id, version, operation, routing, source.bytes());
+        return new StoredLog(
+                id.isEmpty() ? table.generatedId(sequence) : id, version, operation, routing, source.bytes());
     }
 }

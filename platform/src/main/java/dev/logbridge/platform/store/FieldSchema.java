@@ -39,7 +39,11 @@ public final class FieldSchema {
         }
 
         public Sighting merge(Sighting other) {
-            return new Sighting(Math.max(day, other.day), Math.min(earliest, other.earliest), Math.max(latest, other.latest), inEveryLog && other.inEveryLog);
+            return new Sighting(
+                    Math.max(day, other.day),
+                    Math.min(earliest, other.earliest),
+                    Math.max(latest, other.latest),
+                    inEveryLog && other.inEveryLog);
         }
     }
 
@@ -76,11 +80,17 @@ public final class FieldSchema {
 
     void record(Slot slot, Sighting sighting) {
         if (!has(slot)) {
-            slotsByField.merge(slot.field(), List.of(slot), (known, added) ->
-                    Stream.concat(known.stream(), added.stream()).toList());
+            slotsByField.merge(
+                    slot.field(),
+                    List.of(slot),
+                    (known, added) ->
+                            Stream.concat(known.stream(), added.stream()).toList());
             if (slot.holdsValues() && !slot.field().isEmpty()) {
-                typesByField.merge(slot.field(), Set.of(slot.type()), (known, added) ->
-                        Stream.concat(known.stream(), added.stream()).collect(Collectors.toUnmodifiableSet()));
+                typesByField.merge(
+                        slot.field(),
+                        Set.of(slot.type()),
+                        (known, added) ->
+                                Stream.concat(known.stream(), added.stream()).collect(Collectors.toUnmodifiableSet()));
             }
         }
         if (sightings.merge(slot, sighting, Sighting::merge).inEveryLog()) {

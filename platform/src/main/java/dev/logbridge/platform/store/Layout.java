@@ -65,7 +65,8 @@ public final class Layout {
                 "CREATE TABLE IF NOT EXISTS %s (seq Int64 CODEC(Delta, LZ4), ns Int32, entry String CODEC(ZSTD(1)))"
                         + " ENGINE = MergeTree " + BY_ARRIVAL + " ORDER BY seq"
                         + " SETTINGS index_granularity = 64, min_compress_block_size = 8192, string_serialization_version = 'single_stream',"
- + " write_marks_for_substreams_in_compact_parts = 0, min_parts_to_merge_at_once = 40, merge_selector_base = 100, " + LOG_SETTINGS,
+                        + " write_marks_for_substreams_in_compact_parts = 0, min_parts_to_merge_at_once = 40, merge_selector_base = 100, "
+                        + LOG_SETTINGS,
                 table);
     }
 
@@ -78,7 +79,9 @@ public final class Layout {
         clickHouse.execute(
                 "CREATE TABLE IF NOT EXISTS %s (time Int64 CODEC(Delta, LZ4), seq Int64 CODEC(Delta, LZ4), ns Int32,"
                         + " id String CODEC(ZSTD(1)), " + overflow + "INDEX by_seq seq TYPE minmax GRANULARITY 1)"
-                        + " ENGINE = MergeTree " + BY_ARRIVAL + " ORDER BY (time, seq) SETTINGS min_parts_to_merge_at_once = 12, merge_selector_base = 12, " + LOG_SETTINGS,
+                        + " ENGINE = MergeTree " + BY_ARRIVAL
+                        + " ORDER BY (time, seq) SETTINGS min_parts_to_merge_at_once = 12, merge_selector_base = 12, "
+                        + LOG_SETTINGS,
                 table);
     }
 
@@ -92,7 +95,9 @@ public final class Layout {
         };
         return SqlRenderer.statement(
                 "ADD COLUMN IF NOT EXISTS %s %s DEFAULT %s CODEC(" + codec + ")",
-                slot.columnName(), slot.columnType(dictionary), slot.overflowLookup());
+                slot.columnName(),
+                slot.columnType(dictionary),
+                slot.overflowLookup());
     }
 
     /** A hint of a user's name, for people who look at the tables. */
@@ -104,10 +109,15 @@ public final class Layout {
     public static Sql isOneOf(Sql column, Collection<? extends Number> numbers) {
         return numbers.isEmpty()
                 ? Sql.FALSE
-                : new Sql.In(column, numbers.stream().map(number -> Sql.of(number.longValue())).toList());
+                : new Sql.In(
+                        column,
+                        numbers.stream()
+                                .map(number -> Sql.of(number.longValue()))
+                                .toList());
     }
 
     public static Sql inNamespaces(Collection<Namespace> namespaces) {
-        return isOneOf(NAMESPACE, namespaces.stream().map(Namespace::id).sorted().toList());
+        return isOneOf(
+                NAMESPACE, namespaces.stream().map(Namespace::id).sorted().toList());
     }
 }

@@ -1,22 +1,22 @@
 package dev.logbridge.platform.store;
 
-import java.util.List;
-import java.util.function.UnaryOperator;
+import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.Value;
+import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.sql.Select;
 import dev.logbridge.platform.sql.SelectBuilder;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.logbridge.platform.Metadata;
-import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.sql.Sql;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -139,7 +139,8 @@ public final class LogTable {
     }
 
     public boolean hasIndex(Slot slot, SkipIndex index) {
-        return !indexes.isEmpty() && column(slot).map(index::on).filter(indexes::contains).isPresent();
+        return !indexes.isEmpty()
+                && column(slot).map(index::on).filter(indexes::contains).isPresent();
     }
 
     /** A statement that ran while this changed may have counted on an index that was gone. */
@@ -148,7 +149,10 @@ public final class LogTable {
     }
 
     public long indexCount(SkipIndex index) {
-        return dictionaryByColumn.keySet().stream().map(index::on).filter(indexes::contains).count();
+        return dictionaryByColumn.keySet().stream()
+                .map(index::on)
+                .filter(indexes::contains)
+                .count();
     }
 
     /** Returns once the rows that are there have been indexed. Reads and writes go on meanwhile. */
@@ -180,7 +184,8 @@ public final class LogTable {
         indexes.remove(name);
         indexDrops.incrementAndGet();
         metadata.remove(indexesKind(), name.name());
-        withoutAlters(() -> clickHouse.execute("ALTER TABLE %s DROP INDEX IF EXISTS %s SETTINGS alter_sync = 0", rows, name));
+        withoutAlters(
+                () -> clickHouse.execute("ALTER TABLE %s DROP INDEX IF EXISTS %s SETTINGS alter_sync = 0", rows, name));
     }
 
     /** Gives an overflow slot a column, and returns once the rows that are there have been copied into it. */
@@ -216,7 +221,8 @@ public final class LogTable {
                     .map(column -> Layout.addColumn(column.getKey(), column.getValue()))
                     .collect(Collectors.joining(", "));
             clickHouse.execute("ALTER TABLE %s " + clauses, rows);
-            dictionaryBySlot.forEach((slot, dictionary) -> dictionaryByColumn.putIfAbsent(slot.columnName(), dictionary));
+            dictionaryBySlot.forEach(
+                    (slot, dictionary) -> dictionaryByColumn.putIfAbsent(slot.columnName(), dictionary));
         });
     }
 

@@ -27,7 +27,10 @@ final class MetadataTable implements Metadata {
     MetadataTable(ClickHouse clickHouse) {
         this.clickHouse = clickHouse;
         var order = new Sql.Name("revision");
-        Select all = SelectBuilder.from(Layout.METADATA).allColumns().orderBy(order, false, false).build();
+        Select all = SelectBuilder.from(Layout.METADATA)
+                .allColumns()
+                .orderBy(order, false, false)
+                .build();
         for (List<Value> row : clickHouse.rows(all)) {
             revision = row.get(2).asLong();
             String value = row.get(3) instanceof Value.Text(String text) ? text : null;

@@ -4,10 +4,10 @@ import dev.logbridge.platform.clickhouse.ByteReader;
 import dev.logbridge.platform.clickhouse.Bytes;
 import dev.logbridge.platform.write.Source;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.Base64;
 
 /**
  * Shortens sources by naming the pieces that a table's logs keep repeating. Sources are kept in small blocks so that a

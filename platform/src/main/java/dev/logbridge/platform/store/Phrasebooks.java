@@ -38,7 +38,8 @@ final class Phrasebooks {
     }
 
     Phrasebook get(int number) {
-        return books.computeIfAbsent(number, _ -> Phrasebook.parse(metadata.get(KIND, key(number)).orElseThrow()));
+        return books.computeIfAbsent(
+                number, _ -> Phrasebook.parse(metadata.get(KIND, key(number)).orElseThrow()));
     }
 
     /** The number of the book to write these with, which is on disk, or 0 for none. Only the table's writer calls it. */

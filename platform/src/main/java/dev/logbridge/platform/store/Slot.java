@@ -6,9 +6,9 @@ import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.sql.SqlType;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.List;
 
 /**
  * One place where a field's values are kept. A field has a slot for each type and shape that it has been seen with.
@@ -57,7 +57,8 @@ public record Slot(String scope, String field, FieldType type, Shape shape) {
     public long key() {
         String identity = type + " " + shape + " " + scope.length() + " " + scope + field;
         try {
-            return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(identity.getBytes(StandardCharsets.UTF_8)))
+            return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256")
+                                    .digest(identity.getBytes(StandardCharsets.UTF_8)))
                             .getLong()
                     >>> 1;
         } catch (NoSuchAlgorithmException e) {
@@ -77,7 +78,9 @@ public record Slot(String scope, String field, FieldType type, Shape shape) {
             var value = new Sql.Name("overflow_value");
             var name = new Sql.Name("overflow_key");
             return Fn.arrayFilter.of(
-                    new Sql.Lambda(List.of(value, name), Fn.equals.of(name, key)), overflow.valuesColumn(), overflow.keysColumn());
+                    new Sql.Lambda(List.of(value, name), Fn.equals.of(name, key)),
+                    overflow.valuesColumn(),
+                    overflow.keysColumn());
         }
         Fn element = type == FieldType.TOKENS ? Fn.arrayElement : Fn.arrayElementOrNull;
         return element.of(overflow.valuesColumn(), Fn.indexOf.of(overflow.keysColumn(), key));

@@ -59,23 +59,28 @@ public final class SourceStore {
     public Map<Long, Entry> read(LogTable table, Collection<Long> sequences) {
         var found = new HashMap<Long, Entry>();
         if (!sequences.isEmpty() && table.isCreated()) {
-            read(table, select(table).where(Layout.isOneOf(Layout.SEQUENCE, sequences))).forEach(entry -> found.put(entry.sequence(), entry));
+            read(table, select(table).where(Layout.isOneOf(Layout.SEQUENCE, sequences)))
+                    .forEach(entry -> found.put(entry.sequence(), entry));
         }
         return found;
     }
 
     public List<Entry> readAfter(LogTable table, long sequence, int limit) {
-        return read(table, select(table)
-                .where(Fn.greater.of(Layout.SEQUENCE, Sql.of(sequence)))
-                .orderBy(Layout.SEQUENCE, false, false)
-                .limit(limit));
+        return read(
+                table,
+                select(table)
+                        .where(Fn.greater.of(Layout.SEQUENCE, Sql.of(sequence)))
+                        .orderBy(Layout.SEQUENCE, false, false)
+                        .limit(limit));
     }
 
     public Optional<Entry> newest(LogTable table, Namespace namespace) {
-        return read(table, select(table)
-                        .where(Layout.inNamespaces(List.of(namespace)))
-                        .orderBy(Layout.SEQUENCE, true, false)
-                        .limit(1))
+        return read(
+                        table,
+                        select(table)
+                                .where(Layout.inNamespaces(List.of(namespace)))
+                                .orderBy(Layout.SEQUENCE, true, false)
+                                .limit(1))
                 .stream()
                 .findFirst();
     }
@@ -89,7 +94,8 @@ public final class SourceStore {
         var entries = new ArrayList<Entry>();
         var scratch = new Bytes(4096);
         while (rows.hasMore()) {
-            entries.add(decode(table, rows.int64(), rows.int32(), new ByteReader(rows.bytes((int) rows.varint())), scratch));
+            entries.add(decode(
+                    table, rows.int64(), rows.int32(), new ByteReader(rows.bytes((int) rows.varint())), scratch));
         }
         return entries;
     }
@@ -106,7 +112,10 @@ public final class SourceStore {
             out.string(entry.routing());
         }
         if (book == 0) {
-            out.raw(entry.source().bytes(), entry.source().offset(), entry.source().length());
+            out.raw(
+                    entry.source().bytes(),
+                    entry.source().offset(),
+                    entry.source().length());
         } else {
             table.phrasebooks().get(book).encode(entry.source(), out);
         }

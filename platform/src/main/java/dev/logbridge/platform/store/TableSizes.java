@@ -1,5 +1,7 @@
 package dev.logbridge.platform.store;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.sql.Fn;
@@ -8,8 +10,6 @@ import dev.logbridge.platform.sql.SelectBuilder;
 import dev.logbridge.platform.sql.Sql;
 import java.time.Duration;
 import java.util.List;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 
 /** How large each table is. */
 public final class TableSizes {
@@ -36,10 +36,16 @@ public final class TableSizes {
         var name = new Sql.Name("table");
         Select parts = SelectBuilder.fromSystem("parts")
                 .select(
-                        Fn.sum.of(Fn.multiply.of(new Sql.Name("rows"), Fn.equals.of(name, Sql.of(table.rows().name())))),
+                        Fn.sum.of(Fn.multiply.of(
+                                new Sql.Name("rows"),
+                                Fn.equals.of(name, Sql.of(table.rows().name())))),
                         Fn.sum.of(new Sql.Name("bytes_on_disk")))
                 .where(Fn.equals.of(new Sql.Name("database"), Sql.of(clickHouse.database())))
-                .where(new Sql.In(name, List.of(Sql.of(table.rows().name()), Sql.of(table.sources().name()))))
+                .where(new Sql.In(
+                        name,
+                        List.of(
+                                Sql.of(table.rows().name()),
+                                Sql.of(table.sources().name()))))
                 .where(new Sql.Name("active"))
                 .build();
         List<Value> totals = clickHouse.rows(parts).getFirst();

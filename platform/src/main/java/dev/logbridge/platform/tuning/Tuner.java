@@ -1,13 +1,15 @@
 package dev.logbridge.platform.tuning;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.PlatformSettings;
 import dev.logbridge.platform.TuningReport;
+import dev.logbridge.platform.TuningReport.Rule;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.plan.FieldUse;
-import dev.logbridge.platform.store.TableSizes;
 import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.Select;
 import dev.logbridge.platform.sql.SelectBuilder;
@@ -17,6 +19,7 @@ import dev.logbridge.platform.store.Layout;
 import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.store.SkipIndex;
 import dev.logbridge.platform.store.Slot;
+import dev.logbridge.platform.store.TableSizes;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,9 +37,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.logbridge.platform.TuningReport.Rule;
 
 /** Promotes queried overflow fields to columns, indexes the fields that people filter on, and drops idle indexes. */
 public final class Tuner {
@@ -59,12 +59,14 @@ public final class Tuner {
     private final PlatformSettings settings;
     private final Clock clock;
     private final Instant started;
-    private final Cache<Subject, Usage> usages = Caffeine.newBuilder().maximumSize(20_000).executor(Runnable::run).build();
+    private final Cache<Subject, Usage> usages =
+            Caffeine.newBuilder().maximumSize(20_000).executor(Runnable::run).build();
     private final Set<Subject> waiting = ConcurrentHashMap.newKeySet();
 
     private record Subject(LogTable table, FieldUse use) {
         String id() {
-            return table.name() + "-" + use.kind().name().toLowerCase(Locale.ROOT) + "-" + use.slot().columnName().name();
+            return table.name() + "-" + use.kind().name().toLowerCase(Locale.ROOT) + "-"
+                    + use.slot().columnName().name();
         }
 
         Optional<SkipIndex> index() {
@@ -76,7 +78,8 @@ public final class Tuner {
         }
 
         boolean isBuilt() {
-            return index().map(index -> table.hasIndex(use.slot(), index)).orElseGet(() -> table.column(use.slot()).isPresent());
+            return index().map(index -> table.hasIndex(use.slot(), index))
+                    .orElseGet(() -> table.column(use.slot()).isPresent());
         }
     }
 
@@ -106,7 +109,9 @@ public final class Tuner {
         Usage usage = usage(subject);
         Instant now = clock.instant();
         usage.last = now;
-        if (usage.count.incrementAndGet() >= (settings.eagerTuning() ? 1 : USES_BEFORE_TUNING) && now.isAfter(usage.nextReview) && !subject.isBuilt()) {
+        if (usage.count.incrementAndGet() >= (settings.eagerTuning() ? 1 : USES_BEFORE_TUNING)
+                && now.isAfter(usage.nextReview)
+                && !subject.isBuilt()) {
             waiting.add(subject);
         }
     }
@@ -145,7 +150,8 @@ public final class Tuner {
             boolean idle = rule.isEmpty() && started.isBefore(limit) && usage.last.isBefore(limit);
             if (idle || rule.equals(Optional.of(Rule.FORBIDDEN))) {
                 subject.table().dropIndex(subject.use().slot(), subject.index().orElseThrow());
-                usage.reason = idle ? "no query has used it for " + IDLE_LIMIT.toDays() + " days" : "an operator forbade it";
+                usage.reason =
+                        idle ? "no query has used it for " + IDLE_LIMIT.toDays() + " days" : "an operator forbade it";
             }
         }
     }
@@ -182,7 +188,8 @@ public final class Tuner {
 
     private List<Subject> indexes() {
         return catalog.tenants().stream()
-                .filter(tenant -> Arrays.stream(SkipIndex.values()).anyMatch(index -> tenant.table().indexCount(index) > 0))
+                .filter(tenant -> Arrays.stream(SkipIndex.values())
+                        .anyMatch(index -> tenant.table().indexCount(index) > 0))
                 .flatMap(tenant -> tenant.schema().slots().stream()
                         .flatMap(slot -> Stream.of(FieldUse.Kind.EQUALITY, FieldUse.Kind.WORDS)
                                 .map(kind -> new Subject(tenant.table(), new FieldUse(slot, kind)))))
@@ -198,7 +205,9 @@ public final class Tuner {
         if (rule.equals(Optional.of(Rule.FORBIDDEN))) {
             return Optional.of("an operator forbade it");
         }
-        if (index == null ? table.columnCount() >= settings.columnBudget() : table.indexCount(index) >= INDEX_BUDGET.getOrDefault(index, 0)) {
+        if (index == null
+                ? table.columnCount() >= settings.columnBudget()
+                : table.indexCount(index) >= INDEX_BUDGET.getOrDefault(index, 0)) {
             return Optional.of("the table's budget is used up");
         }
         boolean judged = index == SkipIndex.VALUES && rule.isEmpty() && !settings.eagerTuning();
@@ -215,8 +224,18 @@ public final class Tuner {
 
     private long distinctInNewest(LogTable table, Slot slot, int rows) {
         Sql.Name column = table.column(slot).orElseThrow();
-        Select newest = SelectBuilder.from(table.rows()).selectAs(column, column).orderBy(Layout.TIME, true, false).limit(rows).build();
-        return clickHouse.rows(SelectBuilder.from(List.of(newest)).select(Fn.uniqExact.of(column)).build()).getFirst().getFirst().asLong();
+        Select newest = SelectBuilder.from(table.rows())
+                .selectAs(column, column)
+                .orderBy(Layout.TIME, true, false)
+                .limit(rows)
+                .build();
+        return clickHouse
+                .rows(SelectBuilder.from(List.of(newest))
+                        .select(Fn.uniqExact.of(column))
+                        .build())
+                .getFirst()
+                .getFirst()
+                .asLong();
     }
 
     private String build(Subject subject) {
@@ -236,8 +255,14 @@ public final class Tuner {
         Select size = SelectBuilder.fromSystem(subject.index().isPresent() ? "data_skipping_indices" : "columns")
                 .select(Fn.sum.of(new Sql.Name("data_compressed_bytes")))
                 .where(Fn.equals.of(new Sql.Name("database"), Sql.of(clickHouse.database())))
-                .where(Fn.equals.of(new Sql.Name("table"), Sql.of(subject.table().rows().name())))
-                .where(Fn.equals.of(new Sql.Name("name"), Sql.of(subject.index().map(index -> index.on(column)).orElse(column).name())))
+                .where(Fn.equals.of(
+                        new Sql.Name("table"), Sql.of(subject.table().rows().name())))
+                .where(Fn.equals.of(
+                        new Sql.Name("name"),
+                        Sql.of(subject.index()
+                                .map(index -> index.on(column))
+                                .orElse(column)
+                                .name())))
                 .build();
         return new TuningReport.Item(
                 subject.id(),
@@ -246,7 +271,9 @@ public final class Tuner {
                     case EQUALITY -> TuningReport.Kind.VALUE_INDEX;
                     case WORDS -> TuningReport.Kind.WORD_INDEX;
                 },
-                catalog.tenantsOf(subject.table()).stream().map(Catalog.Tenant::namespace).toList(),
+                catalog.tenantsOf(subject.table()).stream()
+                        .map(Catalog.Tenant::namespace)
+                        .toList(),
                 List.of(subject.use().slot().field()),
                 subject.isBuilt() ? TuningReport.State.BUILT : TuningReport.State.DROPPED,
                 usage.reason.isEmpty() ? "it was built before the gateway last started" : usage.reason,

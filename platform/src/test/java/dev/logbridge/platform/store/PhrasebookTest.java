@@ -1,5 +1,7 @@
 package dev.logbridge.platform.store;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.logbridge.platform.clickhouse.ByteReader;
 import dev.logbridge.platform.clickhouse.Bytes;
 import dev.logbridge.platform.write.Source;
@@ -9,13 +11,23 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.Test;
 
 class PhrasebookTest {
-    private static final List<String> PARTS =
-            List.of("\"level\":", "\"info\"", ",", "\",", "{", "}", "\": ", "\"", ":", "é", "\0", "\"host\":{\"name\":\"", "x".repeat(300));
+    private static final List<String> PARTS = List.of(
+            "\"level\":",
+            "\"info\"",
+            ",",
+            "\",",
+            "{",
+            "}",
+            "\": ",
+            "\"",
+            ":",
+            "é",
+            "\0",
+            "\"host\":{\"name\":\"",
+            "x".repeat(300));
 
     @Test
     void anyBytesComeBackUnchanged() {
@@ -35,7 +47,8 @@ class PhrasebookTest {
 
     @Test
     void repeatedPiecesTakeAByteEach() {
-        Source log = Source.of("{\"level\":\"info\",\"host\":{\"name\":\"a\"},\"ok\":true}".getBytes(StandardCharsets.UTF_8));
+        Source log = Source.of(
+                "{\"level\":\"info\",\"host\":{\"name\":\"a\"},\"ok\":true}".getBytes(StandardCharsets.UTF_8));
         var encoded = new Bytes(1);
         Phrasebook.learn(Collections.nCopies(10, log)).encode(log, encoded);
         assertThat(encoded.size()).isEqualTo(3);

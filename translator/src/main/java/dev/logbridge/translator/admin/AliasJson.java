@@ -19,16 +19,23 @@ final class AliasJson {
         Optional<String> routing = options.get("routing").map(JsonValue::text);
         var alias = new Alias(
                 name,
-                options.get("filter").filter(filter -> !filter.isObject() || !filter.node().isEmpty())
-                        .map(filter -> checkedFilter(name, filter)).orElse(null),
-                routing(options, "index_routing", "indexRouting").or(() -> routing).orElse(null),
-                routing(options, "search_routing", "searchRouting").or(() -> routing).orElse(null),
+                options.get("filter")
+                        .filter(filter -> !filter.isObject() || !filter.node().isEmpty())
+                        .map(filter -> checkedFilter(name, filter))
+                        .orElse(null),
+                routing(options, "index_routing", "indexRouting")
+                        .or(() -> routing)
+                        .orElse(null),
+                routing(options, "search_routing", "searchRouting")
+                        .or(() -> routing)
+                        .orElse(null),
                 options.get("is_write_index").map(JsonValue::bool).orElse(null),
                 options.get("is_hidden").map(JsonValue::bool).orElse(null));
         options.finish();
         String indexRouting = alias.indexRouting();
         if (indexRouting != null && indexRouting.contains(",")) {
-            throw RequestException.illegalArgument("alias [" + name + "] has several index routing values associated with it");
+            throw RequestException.illegalArgument(
+                    "alias [" + name + "] has several index routing values associated with it");
         }
         return alias;
     }
@@ -41,7 +48,9 @@ final class AliasJson {
         ObjectNode all = TreeReply.object();
         for (Alias alias : aliases) {
             ObjectNode json = all.putObject(alias.name());
-            Optional.ofNullable(alias.filter()).ifPresent(filter -> json.set("filter", TreeReply.parse(filter).node()));
+            Optional.ofNullable(alias.filter())
+                    .ifPresent(
+                            filter -> json.set("filter", TreeReply.parse(filter).node()));
             Optional.ofNullable(alias.indexRouting()).ifPresent(routing -> json.put("index_routing", routing));
             Optional.ofNullable(alias.searchRouting()).ifPresent(routing -> json.put("search_routing", routing));
             Optional.ofNullable(alias.writeIndex()).ifPresent(flag -> json.put("is_write_index", flag));
@@ -59,7 +68,8 @@ final class AliasJson {
             QueryParser.parse(filter);
             return filter.json();
         } catch (RequestException e) {
-            throw RequestException.illegalArgument("failed to parse filter for alias [" + name + "]").causedBy(e);
+            throw RequestException.illegalArgument("failed to parse filter for alias [" + name + "]")
+                    .causedBy(e);
         }
     }
 }

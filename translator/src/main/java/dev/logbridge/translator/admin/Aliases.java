@@ -33,17 +33,19 @@ public final class Aliases {
     public void update(JsonValue json) {
         JsonObject body = json.object();
         // Indices go first, so that an alias can take the name of one.
-        List<Map.Entry<String, JsonValue>> actions = body.get("actions").map(JsonValue::array).orElse(List.of()).stream()
-                .flatMap(action -> action.object().rest().entrySet().stream())
-                .sorted(Comparator.comparing(action -> !action.getKey().equals("remove_index")))
-                .toList();
+        List<Map.Entry<String, JsonValue>> actions =
+                body.get("actions").map(JsonValue::array).orElse(List.of()).stream()
+                        .flatMap(action -> action.object().rest().entrySet().stream())
+                        .sorted(Comparator.comparing(action -> !action.getKey().equals("remove_index")))
+                        .toList();
         body.finish();
         if (actions.isEmpty()) {
             throw RequestException.illegalArgument("No action specified");
         }
         catalog.change(edit -> {
             var change = new Change(edit);
-            actions.forEach(action -> change.apply(action.getKey(), action.getValue().object()));
+            actions.forEach(
+                    action -> change.apply(action.getKey(), action.getValue().object()));
             change.finish();
         });
     }
@@ -84,7 +86,9 @@ public final class Aliases {
 
     /** From the first wildcard on, a name that starts with a dash takes aliases away. */
     public static List<Alias> matching(Index index, List<String> names) {
-        return index.aliases().values().stream().filter(alias -> selects(names, alias.name())).toList();
+        return index.aliases().values().stream()
+                .filter(alias -> selects(names, alias.name()))
+                .toList();
     }
 
     private static boolean selects(List<String> names, String alias) {
@@ -101,7 +105,8 @@ public final class Aliases {
     }
 
     private static List<String> requiredNames(List<String> names) {
-        List<String> beforeWildcards = names.stream().takeWhile(name -> !isWildcard(name)).toList();
+        List<String> beforeWildcards =
+                names.stream().takeWhile(name -> !isWildcard(name)).toList();
         return names.stream()
                 .filter(name -> !isWildcard(name) && (!name.startsWith("-") || beforeWildcards.contains(name)))
                 .filter(name -> selects(names, name))
@@ -153,8 +158,10 @@ public final class Aliases {
                 Alias alias = AliasJson.parse(catalog.resolveDateMath(name), options);
                 for (Index index : indices) {
                     if (index.dataStream() != null) {
-                        throw RequestException.illegalArgument("The provided expressions match a backing index belonging to "
-                                + "data stream [" + index.dataStream() + "]. Data streams and their backing indices don't support aliases.");
+                        throw RequestException.illegalArgument(
+                                "The provided expressions match a backing index belonging to " + "data stream ["
+                                        + index.dataStream()
+                                        + "]. Data streams and their backing indices don't support aliases.");
                     }
                     edit.putAlias(index.name(), alias);
                     effective = true;
@@ -169,7 +176,9 @@ public final class Aliases {
             asked.addAll(names);
             boolean removed = false;
             for (Index index : indices) {
-                for (Alias alias : edit.index(index.name()).map(current -> matching(current, names)).orElse(List.of())) {
+                for (Alias alias : edit.index(index.name())
+                        .map(current -> matching(current, names))
+                        .orElse(List.of())) {
                     edit.removeAlias(index.name(), alias.name());
                     removed = true;
                 }
@@ -181,7 +190,10 @@ public final class Aliases {
         }
 
         private static List<String> names(JsonObject options, String one, String many) {
-            List<String> names = options.get(one).or(() -> options.get(many)).map(JsonValue::texts).orElse(List.of());
+            List<String> names = options.get(one)
+                    .or(() -> options.get(many))
+                    .map(JsonValue::texts)
+                    .orElse(List.of());
             if (names.isEmpty() || names.contains("")) {
                 throw RequestException.illegalArgument("One of [" + one + "] or [" + many + "] is required");
             }

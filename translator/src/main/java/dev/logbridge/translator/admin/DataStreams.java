@@ -27,8 +27,11 @@ public final class DataStreams {
             ObjectNode entry = streams.addObject().put("name", stream.name());
             entry.putObject("timestamp_field").put("name", stream.timestampField());
             ArrayNode backing = entry.putArray("indices");
-            List<Index> indices = stream.indices().stream().flatMap(name -> catalog.index(name).stream()).toList();
-            indices.forEach(index -> backing.addObject().put("index_name", index.name()).put("index_uuid", index.uuid()));
+            List<Index> indices = stream.indices().stream()
+                    .flatMap(name -> catalog.index(name).stream())
+                    .toList();
+            indices.forEach(
+                    index -> backing.addObject().put("index_name", index.name()).put("index_uuid", index.uuid()));
             entry.put("generation", stream.generation()).put("status", "GREEN");
             templates.nameFor(stream.name()).ifPresent(template -> entry.put("template", template));
             catalog.writeIndex(stream.name())
@@ -52,7 +55,8 @@ public final class DataStreams {
             }
         }
         return catalog.dataStreams().stream()
-                .filter(stream -> patterns.isEmpty() || patterns.stream().anyMatch(pattern -> Wildcards.matches(pattern, stream.name())))
+                .filter(stream -> patterns.isEmpty()
+                        || patterns.stream().anyMatch(pattern -> Wildcards.matches(pattern, stream.name())))
                 .toList();
     }
 }

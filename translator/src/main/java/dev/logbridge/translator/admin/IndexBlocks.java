@@ -10,7 +10,10 @@ public final class IndexBlocks {
     public static void checkWritable(Index index) {
         check(index, "read_only", 403, "FORBIDDEN/5/index read-only (api)");
         check(index, "write", 403, "FORBIDDEN/8/index write (api)");
-        check(index, "read_only_allow_delete", 429,
+        check(
+                index,
+                "read_only_allow_delete",
+                429,
                 "TOO_MANY_REQUESTS/12/disk usage exceeded flood-stage watermark, index has read-only-allow-delete block");
     }
 
@@ -21,7 +24,9 @@ public final class IndexBlocks {
     private static void check(Index index, String block, int status, String description) {
         if (index.settings().bool("index.blocks." + block, false)) {
             throw new RequestException(
-                    status, "cluster_block_exception", "index [" + index.name() + "] blocked by: [" + description + "];");
+                    status,
+                    "cluster_block_exception",
+                    "index [" + index.name() + "] blocked by: [" + description + "];");
         }
     }
 }

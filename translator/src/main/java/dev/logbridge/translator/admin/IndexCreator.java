@@ -51,7 +51,8 @@ public final class IndexCreator {
     public void createDataStream(String name) {
         change(edit -> {
             if (edit.exists(name)) {
-                throw new RequestException(400, "resource_already_exists_exception", "data_stream [" + name + "] already exists");
+                throw new RequestException(
+                        400, "resource_already_exists_exception", "data_stream [" + name + "] already exists");
             }
             return addDataStream(edit, name);
         });
@@ -74,14 +75,17 @@ public final class IndexCreator {
 
     /** The settings of the index that takes, or would take, writes to this name. */
     public IndexSettings settingsForWrites(String name) {
-        return catalog.writeIndex(name).map(Index::settings).orElseGet(() -> templates.definitionFor(name, false).settings());
+        return catalog.writeIndex(name)
+                .map(Index::settings)
+                .orElseGet(() -> templates.definitionFor(name, false).settings());
     }
 
     /** Makes an edit that returns the name of a new index, and then puts that index under its retention policy. */
     void change(Function<CatalogEdit, String> creation) {
         var created = new ArrayList<String>();
         catalog.change(edit -> created.add(creation.apply(edit)));
-        created.forEach(name -> catalog.index(name).filter(LifecyclePolicies::isManaged).ifPresent(policies::enforce));
+        created.forEach(
+                name -> catalog.index(name).filter(LifecyclePolicies::isManaged).ifPresent(policies::enforce));
     }
 
     String addIndex(CatalogEdit edit, String name, String providedName, IndexDefinition requested) {
@@ -91,7 +95,10 @@ public final class IndexCreator {
         }
         boolean hidden = requested.settings().bool("index.hidden", false);
         IndexDefinition definition = templates.definitionFor(name, hidden).overriddenBy(requested);
-        edit.create(name, SettingRules.expanded(definition.settings()).with("index.provided_name", providedName), definition.mappings());
+        edit.create(
+                name,
+                SettingRules.expanded(definition.settings()).with("index.provided_name", providedName),
+                definition.mappings());
         for (Alias alias : definition.aliases().values()) {
             String aliasName = catalog.resolveDateMath(alias.name().replace("{index}", name));
             edit.putAlias(name, AliasJson.renamed(alias, aliasName, alias.writeIndex()));

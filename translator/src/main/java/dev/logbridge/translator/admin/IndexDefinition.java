@@ -22,11 +22,15 @@ record IndexDefinition(IndexSettings settings, List<JsonValue> mappings, SortedM
     /** Reads {@code settings}, {@code mappings} and {@code aliases}, and leaves other keys to the caller. */
     static IndexDefinition parse(JsonObject body) {
         var aliases = new TreeMap<String, Alias>();
-        body.get("aliases").ifPresent(all -> all.object().rest()
-                .forEach((name, alias) -> aliases.put(name, AliasJson.parse(name, alias.object()))));
+        body.get("aliases")
+                .ifPresent(all -> all.object()
+                        .rest()
+                        .forEach((name, alias) -> aliases.put(name, AliasJson.parse(name, alias.object()))));
         return new IndexDefinition(
-                SettingRules.validated(body.get("settings").map(IndexSettings::parse).orElse(IndexSettings.EMPTY)),
-                body.get("mappings").map(mapping -> mapping.object().value()).stream().toList(),
+                SettingRules.validated(
+                        body.get("settings").map(IndexSettings::parse).orElse(IndexSettings.EMPTY)),
+                body.get("mappings").map(mapping -> mapping.object().value()).stream()
+                        .toList(),
                 aliases);
     }
 
@@ -34,7 +38,9 @@ record IndexDefinition(IndexSettings settings, List<JsonValue> mappings, SortedM
         var allAliases = new TreeMap<>(aliases);
         allAliases.putAll(other.aliases);
         return new IndexDefinition(
-                settings.merge(other.settings), Stream.concat(mappings.stream(), other.mappings.stream()).toList(), allAliases);
+                settings.merge(other.settings),
+                Stream.concat(mappings.stream(), other.mappings.stream()).toList(),
+                allAliases);
     }
 
     /** Fails if no index could be made from this. */

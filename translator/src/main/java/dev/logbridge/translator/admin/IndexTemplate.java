@@ -27,12 +27,16 @@ record IndexTemplate(
 
     static IndexTemplate legacy(String name, JsonValue json) {
         JsonObject body = json.object();
-        List<String> patterns = body.get("index_patterns").or(() -> body.get("template")).map(JsonValue::texts).orElse(List.of());
+        List<String> patterns = body.get("index_patterns")
+                .or(() -> body.get("template"))
+                .map(JsonValue::texts)
+                .orElse(List.of());
         if (patterns.isEmpty()) {
             throw RequestException.validation("index patterns are missing");
         }
         long order = body.intValue("order", 0);
-        var template = new IndexTemplate(name, patterns, order, number(body, "version"), IndexDefinition.parse(body), List.of(), false, null);
+        var template = new IndexTemplate(
+                name, patterns, order, number(body, "version"), IndexDefinition.parse(body), List.of(), false, null);
         body.finish();
         return template;
     }
@@ -66,8 +70,15 @@ record IndexTemplate(
 
     static IndexTemplate component(String name, JsonValue json) {
         JsonObject body = json.object();
-        var template = new IndexTemplate(name, List.of(), null, number(body, "version"),
-                definition(body.require("template")), List.of(), false, body.get("_meta").orElse(null));
+        var template = new IndexTemplate(
+                name,
+                List.of(),
+                null,
+                number(body, "version"),
+                definition(body.require("template")),
+                List.of(),
+                false,
+                body.get("_meta").orElse(null));
         body.finish();
         return template;
     }
@@ -78,7 +89,8 @@ record IndexTemplate(
 
     /** A template for every index leaves hidden ones alone. */
     boolean appliesTo(String index, boolean hidden) {
-        return patterns.stream().anyMatch(pattern -> Wildcards.matches(pattern, index) && !(hidden && pattern.equals("*")));
+        return patterns.stream()
+                .anyMatch(pattern -> Wildcards.matches(pattern, index) && !(hidden && pattern.equals("*")));
     }
 
     boolean overlaps(IndexTemplate other) {

@@ -57,7 +57,8 @@ public final class Indices {
     }
 
     public static Reply settings(List<Index> indices, List<String> names, boolean flat, boolean withDefaults) {
-        Predicate<String> wanted = key -> names.isEmpty() || names.stream().anyMatch(name -> name.equals("_all") || Wildcards.matches(name, key));
+        Predicate<String> wanted = key ->
+                names.isEmpty() || names.stream().anyMatch(name -> name.equals("_all") || Wildcards.matches(name, key));
         ObjectNode json = TreeReply.object();
         for (Index index : indices) {
             IndexSettings settings = index.settings().filter(wanted);
@@ -101,10 +102,15 @@ public final class Indices {
         if (!List.of("write", "read", "read_only", "metadata").contains(block)) {
             throw RequestException.illegalArgument("No block found with name " + block);
         }
-        updateSettings(expression, options, SettingRules.validated(IndexSettings.EMPTY.with("index.blocks." + block, "true")), false);
+        updateSettings(
+                expression,
+                options,
+                SettingRules.validated(IndexSettings.EMPTY.with("index.blocks." + block, "true")),
+                false);
         ObjectNode json = TreeReply.acknowledgedByShards();
         ArrayNode blocked = json.putArray("indices");
-        catalog.indices(expression, options).forEach(index -> blocked.addObject().put("name", index.name()).put("blocked", true));
+        catalog.indices(expression, options)
+                .forEach(index -> blocked.addObject().put("name", index.name()).put("blocked", true));
         return new TreeReply(json);
     }
 
@@ -114,7 +120,9 @@ public final class Indices {
         catalog.change(edit -> indices.forEach(index -> edit.setClosed(index.name(), closed)));
         if (closed) {
             ObjectNode changed = json.putObject("indices");
-            indices.stream().filter(index -> !index.closed()).forEach(index -> changed.putObject(index.name()).put("closed", true));
+            indices.stream()
+                    .filter(index -> !index.closed())
+                    .forEach(index -> changed.putObject(index.name()).put("closed", true));
         }
         return new TreeReply(json);
     }
@@ -135,19 +143,31 @@ public final class Indices {
     public static ObjectNode shards(List<Index> indices) {
         ObjectNode json = TreeReply.object();
         json.putObject("_shards")
-                .put("total", indices.stream().map(Index::settings).mapToLong(s -> (long) SettingRules.shards(s) * SettingRules.copies(s)).sum())
-                .put("successful", indices.stream().map(Index::settings).mapToLong(SettingRules::shards).sum())
+                .put(
+                        "total",
+                        indices.stream()
+                                .map(Index::settings)
+                                .mapToLong(s -> (long) SettingRules.shards(s) * SettingRules.copies(s))
+                                .sum())
+                .put(
+                        "successful",
+                        indices.stream()
+                                .map(Index::settings)
+                                .mapToLong(SettingRules::shards)
+                                .sum())
                 .put("failed", 0);
         return json;
     }
 
-    private void updateSettings(String expression, IndexOptions options, IndexSettings changes, boolean preserveExisting) {
+    private void updateSettings(
+            String expression, IndexOptions options, IndexSettings changes, boolean preserveExisting) {
         var governed = new ArrayList<String>();
         catalog.change(edit -> {
             for (Index index : catalog.indices(expression, options)) {
                 SettingRules.checkUpdatable(changes, index);
                 IndexSettings old = index.settings();
-                IndexSettings merged = old.merge(preserveExisting ? changes.filter(key -> old.get(key).isEmpty()) : changes);
+                IndexSettings merged = old.merge(
+                        preserveExisting ? changes.filter(key -> old.get(key).isEmpty()) : changes);
                 edit.setSettings(index.name(), SettingRules.expanded(merged));
                 if (!old.get(LifecyclePolicies.SETTING).equals(merged.get(LifecyclePolicies.SETTING))) {
                     governed.add(index.name());

@@ -27,7 +27,8 @@ public final class LifecyclePolicies {
     private static final Set<String> PHASES = Set.of("hot", "warm", "cold", "frozen", "delete");
 
     /** @param stored the policy with its version and date, as it is returned */
-    private record Policy(String name, long version, @Nullable Duration retention, JsonValue stored) {}
+    private record Policy(
+            String name, long version, @Nullable Duration retention, JsonValue stored) {}
 
     private final Platform platform;
     private final IndexCatalog catalog;
@@ -60,7 +61,8 @@ public final class LifecyclePolicies {
     public Reply get(List<String> names) {
         names.forEach(this::require);
         ObjectNode json = TreeReply.object();
-        policies.matching(names).forEach(policy -> json.set(policy.name(), policy.stored().node()));
+        policies.matching(names)
+                .forEach(policy -> json.set(policy.name(), policy.stored().node()));
         return new TreeReply(json);
     }
 
@@ -68,7 +70,8 @@ public final class LifecyclePolicies {
         require(name);
         List<String> users = users(name).stream().map(Index::name).toList();
         if (!users.isEmpty()) {
-            throw RequestException.illegalArgument("Cannot delete policy [" + name + "]. It is in use by one or more indices: " + users);
+            throw RequestException.illegalArgument(
+                    "Cannot delete policy [" + name + "]. It is in use by one or more indices: " + users);
         }
         policies.remove(List.of(name));
     }
@@ -77,7 +80,8 @@ public final class LifecyclePolicies {
         ObjectNode json = TreeReply.object();
         ObjectNode explained = json.putObject("indices");
         for (Index index : indices) {
-            ObjectNode entry = explained.putObject(index.name()).put("index", index.name()).put("managed", isManaged(index));
+            ObjectNode entry =
+                    explained.putObject(index.name()).put("index", index.name()).put("managed", isManaged(index));
             index.settings().get(SETTING).ifPresent(policy -> entry.put("policy", policy));
         }
         return new TreeReply(json);
@@ -89,12 +93,19 @@ public final class LifecyclePolicies {
 
     /** Gives the index its policy's retention, or none if it has no policy. */
     synchronized void enforce(Index index) {
-        Duration retention = index.settings().get(SETTING).flatMap(policies::get).map(Policy::retention).orElse(null);
+        Duration retention = index.settings()
+                .get(SETTING)
+                .flatMap(policies::get)
+                .map(Policy::retention)
+                .orElse(null);
         platform.setRetention(index.namespace(), retention);
     }
 
     private List<Index> users(String policy) {
-        return catalog.indices().stream().filter(index -> index.settings().get(SETTING).filter(policy::equals).isPresent()).toList();
+        return catalog.indices().stream()
+                .filter(index ->
+                        index.settings().get(SETTING).filter(policy::equals).isPresent())
+                .toList();
     }
 
     private void require(String name) {
@@ -111,7 +122,8 @@ public final class LifecyclePolicies {
         Duration retention = null;
         for (Map.Entry<String, JsonValue> entry : phases.rest().entrySet()) {
             if (!PHASES.contains(entry.getKey())) {
-                throw RequestException.illegalArgument("Timeseries lifecycle does not support phase [" + entry.getKey() + "]");
+                throw RequestException.illegalArgument(
+                        "Timeseries lifecycle does not support phase [" + entry.getKey() + "]");
             }
             JsonObject phase = entry.getValue().object();
             Duration age = TimeValue.parse(phase.text("min_age", "0ms"), "min_age");

@@ -45,23 +45,31 @@ public final class Rollover {
         JsonObject body = json.object();
         IndexDefinition definition = IndexDefinition.parse(body);
         Optional<DataStream> stream = catalog.dataStream(target);
-        if (stream.isPresent() && (requestedName.isPresent() || !definition.toJson(false).isEmpty())) {
+        if (stream.isPresent()
+                && (requestedName.isPresent() || !definition.toJson(false).isEmpty())) {
             throw RequestException.illegalArgument(
                     "a new index name, aliases, mappings, and index settings may not be specified when rolling over a data stream");
         }
         Index old = writeIndex(target);
-        ObjectNode conditions = body.get("conditions").map(given -> evaluate(given.object(), old)).orElseGet(TreeReply::object);
+        ObjectNode conditions = body.get("conditions")
+                .map(given -> evaluate(given.object(), old))
+                .orElseGet(TreeReply::object);
         body.finish();
-        String provided = stream.map(current -> IndexCreator.backingIndex(target, current.generation() + 1)).or(() -> requestedName).orElseGet(() -> nextName(old));
+        String provided = stream.map(current -> IndexCreator.backingIndex(target, current.generation() + 1))
+                .or(() -> requestedName)
+                .orElseGet(() -> nextName(old));
         String name = catalog.resolveDateMath(provided);
         IndexNames.validateIndex(name);
         if (catalog.exists(name)) {
-            throw new RequestException(400, "resource_already_exists_exception", "index [" + name + "] already exists").with("index", name);
+            throw new RequestException(400, "resource_already_exists_exception", "index [" + name + "] already exists")
+                    .with("index", name);
         }
-        boolean rolls = !dryRun && (conditions.isEmpty() || conditions.valueStream().anyMatch(JsonNode::booleanValue));
+        boolean rolls =
+                !dryRun && (conditions.isEmpty() || conditions.valueStream().anyMatch(JsonNode::booleanValue));
         if (rolls) {
             creator.change(edit -> stream.isPresent()
-                    ? creator.addBackingIndex(edit, target, stream.get().indices(), stream.get().generation() + 1)
+                    ? creator.addBackingIndex(
+                            edit, target, stream.get().indices(), stream.get().generation() + 1)
                     : moveAlias(edit, target, old, creator.addIndex(edit, name, provided, definition)));
         }
         return new TreeReply(TreeReply.object()
@@ -76,9 +84,11 @@ public final class Rollover {
 
     private Index writeIndex(String target) {
         if (catalog.index(target).isPresent()) {
-            throw RequestException.illegalArgument("rollover target is a [concrete index] but one of [alias,data_stream] was expected");
+            throw RequestException.illegalArgument(
+                    "rollover target is a [concrete index] but one of [alias,data_stream] was expected");
         }
-        return catalog.writeIndex(target).orElseThrow(() -> RequestException.illegalArgument("rollover target [" + target + "] does not exist"));
+        return catalog.writeIndex(target)
+                .orElseThrow(() -> RequestException.illegalArgument("rollover target [" + target + "] does not exist"));
     }
 
     /** An alias that names its write index stays on the old one for reading. Any other alias moves. */
@@ -94,23 +104,32 @@ public final class Rollover {
     }
 
     private static String nextName(Index old) {
-        Matcher numbered = NUMBERED.matcher(old.settings().get("index.provided_name").orElse(old.name()));
+        Matcher numbered =
+                NUMBERED.matcher(old.settings().get("index.provided_name").orElse(old.name()));
         if (!numbered.matches()) {
-            throw RequestException.illegalArgument("index name [" + old.name() + "] does not match pattern '^.*-\\d+$'");
+            throw RequestException.illegalArgument(
+                    "index name [" + old.name() + "] does not match pattern '^.*-\\d+$'");
         }
-        return String.format(Locale.ROOT, "%s%06d%s", numbered.group(1), Long.parseLong(numbered.group(2)) + 1, numbered.group(3));
+        return String.format(
+                Locale.ROOT, "%s%06d%s", numbered.group(1), Long.parseLong(numbered.group(2)) + 1, numbered.group(3));
     }
 
     private ObjectNode evaluate(JsonObject conditions, Index index) {
         NamespaceStats stats = new IndexStatistics(platform, List.of(index)).total();
         long age = clock.millis() - SettingRules.creationDate(index.settings());
         ObjectNode met = TreeReply.object();
-        conditions.rest().forEach((name, limit) -> met.put("[" + name + ": " + limit.text() + "]", switch (name) {
-            case "max_age" -> age >= TimeValue.parse(limit.text(), name).toMillis();
-            case "max_docs" -> stats.logs() >= limit.longValue();
-            case "max_size", "max_primary_shard_size" -> stats.logs() > 0 && stats.bytes() >= bytes(limit);
-            default -> throw limit.invalid("unknown condition [" + name + "]");
-        }));
+        conditions
+                .rest()
+                .forEach((name, limit) -> met.put(
+                        "[" + name + ": " + limit.text() + "]",
+                        switch (name) {
+                            case "max_age" ->
+                                age >= TimeValue.parse(limit.text(), name).toMillis();
+                            case "max_docs" -> stats.logs() >= limit.longValue();
+                            case "max_size", "max_primary_shard_size" ->
+                                stats.logs() > 0 && stats.bytes() >= bytes(limit);
+                            default -> throw limit.invalid("unknown condition [" + name + "]");
+                        }));
         return met;
     }
 

@@ -29,7 +29,8 @@ public final class SettingRules {
             max_ngram_diff max_shingle_diff max_refresh_listeners max_terms_count max_regex_length
             max_slices_per_scroll max_adjacency_matrix_filters""");
 
-    private static final List<String> FINAL = List.of(SHARDS, "index.uuid", "index.creation_date", "index.provided_name");
+    private static final List<String> FINAL =
+            List.of(SHARDS, "index.uuid", "index.creation_date", "index.provided_name");
 
     /** What holds where a setting is absent, for the settings that have an effect. */
     private static final IndexSettings DEFAULTS = IndexSettings.EMPTY
@@ -51,7 +52,8 @@ public final class SettingRules {
 
     public static long creationDate(IndexSettings settings) {
         return settings.get("index.creation_date")
-                .map(text -> new JsonValue(Json.MAPPER.getNodeFactory().textNode(text), "index.creation_date").longValue())
+                .map(text ->
+                        new JsonValue(Json.MAPPER.getNodeFactory().textNode(text), "index.creation_date").longValue())
                 .orElse(0L);
     }
 
@@ -94,14 +96,17 @@ public final class SettingRules {
     }
 
     static void checkUpdatable(IndexSettings changes, Index index) {
-        List<String> fixed = changes.keys().stream().filter(key -> STATIC.contains(group(key))).toList();
+        List<String> fixed = changes.keys().stream()
+                .filter(key -> STATIC.contains(group(key)))
+                .toList();
         if (!fixed.isEmpty() && !index.closed()) {
-            throw RequestException.illegalArgument("Can't update non dynamic settings [" + fixed + "] for open indices [["
-                    + index.name() + "/" + index.uuid() + "]]");
+            throw RequestException.illegalArgument("Can't update non dynamic settings [" + fixed
+                    + "] for open indices [[" + index.name() + "/" + index.uuid() + "]]");
         }
         for (String key : fixed) {
             if (FINAL.contains(key)) {
-                throw RequestException.illegalArgument("final " + index.name() + " setting [" + key + "], not updateable");
+                throw RequestException.illegalArgument(
+                        "final " + index.name() + " setting [" + key + "], not updateable");
             }
         }
     }
@@ -109,8 +114,8 @@ public final class SettingRules {
     private static void within(IndexSettings settings, String key, int least, int most) {
         int value = settings.intValue(key, least);
         if (value < least || value > most) {
-            throw RequestException.illegalArgument(
-                    "Failed to parse value [" + value + "] for setting [" + key + "] must be " + (value < least ? ">= " + least : "<= " + most));
+            throw RequestException.illegalArgument("Failed to parse value [" + value + "] for setting [" + key
+                    + "] must be " + (value < least ? ">= " + least : "<= " + most));
         }
     }
 

@@ -39,7 +39,8 @@ public final class Shelf<T> {
 
     public List<String> names(List<String> patterns) {
         return metadata.list(kind).keySet().stream()
-                .filter(name -> patterns.isEmpty() || patterns.stream().anyMatch(pattern -> Wildcards.matches(pattern, name)))
+                .filter(name ->
+                        patterns.isEmpty() || patterns.stream().anyMatch(pattern -> Wildcards.matches(pattern, name)))
                 .toList();
     }
 
@@ -50,7 +51,9 @@ public final class Shelf<T> {
     }
 
     public void remove(List<String> names) {
-        metadata.apply(names.stream().map(name -> new Metadata.Change(kind, name, null)).toList());
+        metadata.apply(names.stream()
+                .map(name -> new Metadata.Change(kind, name, null))
+                .toList());
         names.forEach(parsed::remove);
     }
 

@@ -32,7 +32,12 @@ public final class Templates {
     }
 
     /** A line of {@code _cat/templates}. */
-    public record Summary(String name, List<String> patterns, @Nullable Long rank, @Nullable Long version, @Nullable List<String> components) {}
+    public record Summary(
+            String name,
+            List<String> patterns,
+            @Nullable Long rank,
+            @Nullable Long version,
+            @Nullable List<String> components) {}
 
     private final IndexCatalog catalog;
     private final Shelf<IndexTemplate> legacy;
@@ -47,9 +52,13 @@ public final class Templates {
     }
 
     public synchronized void put(Kind kind, String name, JsonValue body, boolean onlyCreate) {
-        if (name.startsWith("_") || !name.equals(name.toLowerCase(Locale.ROOT)) || name.chars().anyMatch(c -> " ,#*".indexOf(c) >= 0)) {
-            throw invalid(name, "Validation Failed: 1: name must be lower cased, must not start with '_' and must not "
-                    + "contain a space, ',', '#' or '*';");
+        if (name.startsWith("_")
+                || !name.equals(name.toLowerCase(Locale.ROOT))
+                || name.chars().anyMatch(c -> " ,#*".indexOf(c) >= 0)) {
+            throw invalid(
+                    name,
+                    "Validation Failed: 1: name must be lower cased, must not start with '_' and must not "
+                            + "contain a space, ',', '#' or '*';");
         }
         if (onlyCreate && shelf(kind).get(name).isPresent()) {
             String label = kind == Kind.LEGACY ? kind.label : kind.label.replace('_', ' ');
@@ -66,22 +75,27 @@ public final class Templates {
     public synchronized void delete(Kind kind, String pattern) {
         List<String> names = shelf(kind).names(List.of(pattern));
         if (names.isEmpty() && !pattern.equals("*")) {
-            throw new RequestException(404, "index_template_missing_exception", "index_template [" + pattern + "] missing");
+            throw new RequestException(
+                    404, "index_template_missing_exception", "index_template [" + pattern + "] missing");
         }
         List<String> users = switch (kind) {
             case LEGACY -> List.of();
-            case COMPONENT -> composable.all().stream()
-                    .filter(template -> !Collections.disjoint(template.components(), names))
-                    .map(IndexTemplate::name)
-                    .toList();
-            case COMPOSABLE -> catalog.dataStreams().stream()
-                    .map(DataStream::name)
-                    .filter(stream -> nameFor(stream).filter(names::contains).isPresent())
-                    .toList();
+            case COMPONENT ->
+                composable.all().stream()
+                        .filter(template -> !Collections.disjoint(template.components(), names))
+                        .map(IndexTemplate::name)
+                        .toList();
+            case COMPOSABLE ->
+                catalog.dataStreams().stream()
+                        .map(DataStream::name)
+                        .filter(stream ->
+                                nameFor(stream).filter(names::contains).isPresent())
+                        .toList();
         };
         if (!users.isEmpty()) {
-            throw RequestException.illegalArgument(kind.label.replace('_', ' ') + "s " + names + " cannot be removed as they are still in use by "
-                    + (kind == Kind.COMPONENT ? "index templates " : "data streams ") + users);
+            throw RequestException.illegalArgument(
+                    kind.label.replace('_', ' ') + "s " + names + " cannot be removed as they are still in use by "
+                            + (kind == Kind.COMPONENT ? "index templates " : "data streams ") + users);
         }
         shelf(kind).remove(names);
     }
@@ -92,11 +106,14 @@ public final class Templates {
         if (kind == Kind.LEGACY) {
             found.forEach(template -> json.set(template.name(), template.toLegacyJson(flatSettings)));
         } else if (found.isEmpty() && patterns.size() == 1 && !Wildcards.isPattern(patterns.getFirst())) {
-            throw new RequestException(404, "resource_not_found_exception",
+            throw new RequestException(
+                    404,
+                    "resource_not_found_exception",
                     kind.label.replace('_', ' ') + " matching [" + patterns.getFirst() + "] not found");
         } else {
             ArrayNode list = json.putArray(kind.label + "s");
-            found.forEach(template -> list.addObject().put("name", template.name()).set(kind.label, template.toJson(flatSettings)));
+            found.forEach(template ->
+                    list.addObject().put("name", template.name()).set(kind.label, template.toJson(flatSettings)));
         }
         return new StatusReply(found.isEmpty() && !patterns.isEmpty() ? 404 : 200, new TreeReply(json));
     }
@@ -104,7 +121,8 @@ public final class Templates {
     public List<Summary> summaries(List<String> patterns) {
         return Stream.concat(
                         legacy.matching(patterns).stream().map(template -> summary(template, null)),
-                        composable.matching(patterns).stream().map(template -> summary(template, template.components())))
+                        composable.matching(patterns).stream()
+                                .map(template -> summary(template, template.components())))
                 .toList();
     }
 
@@ -122,18 +140,24 @@ public final class Templates {
             ArrayNode overlapping = json.putArray("overlapping");
             Stream.concat(legacy.all().stream(), composable.all().stream())
                     .filter(other -> !other.equals(winner) && other.overlaps(winner))
-                    .forEach(other -> other.patterns().forEach(overlapping.addObject().put("name", other.name()).putArray("index_patterns")::add));
+                    .forEach(other -> other.patterns()
+                            .forEach(overlapping
+                                    .addObject()
+                                    .put("name", other.name())
+                                    .putArray("index_patterns")::add));
         });
         return new TreeReply(json);
     }
 
     /** The composable template of the highest priority, or else every legacy template in order. */
     IndexDefinition definitionFor(String index, boolean hidden) {
-        return winner(index, hidden).map(this::composed).orElseGet(() -> legacy.all().stream()
-                .filter(template -> template.appliesTo(index, hidden))
-                .sorted(Comparator.comparingLong(IndexTemplate::precedence))
-                .map(IndexTemplate::definition)
-                .reduce(IndexDefinition.EMPTY, IndexDefinition::overriddenBy));
+        return winner(index, hidden)
+                .map(this::composed)
+                .orElseGet(() -> legacy.all().stream()
+                        .filter(template -> template.appliesTo(index, hidden))
+                        .sorted(Comparator.comparingLong(IndexTemplate::precedence))
+                        .map(IndexTemplate::definition)
+                        .reduce(IndexDefinition.EMPTY, IndexDefinition::overriddenBy));
     }
 
     boolean makesDataStream(String name) {
@@ -152,8 +176,12 @@ public final class Templates {
 
     private IndexDefinition composed(IndexTemplate template) {
         return template.components().stream()
-                .map(name -> components.get(name).orElseThrow(() -> invalid(template.name(), "index template ["
-                        + template.name() + "] specifies component templates [" + name + "] that do not exist")))
+                .map(name -> components
+                        .get(name)
+                        .orElseThrow(() -> invalid(
+                                template.name(),
+                                "index template [" + template.name() + "] specifies component templates [" + name
+                                        + "] that do not exist")))
                 .map(IndexTemplate::definition)
                 .reduce(IndexDefinition.EMPTY, IndexDefinition::overriddenBy)
                 .overriddenBy(template.definition());
@@ -169,10 +197,13 @@ public final class Templates {
             throw RequestException.unsupported("aliases in the template of a data stream");
         }
         for (IndexTemplate other : composable.all()) {
-            if (!other.name().equals(template.name()) && other.precedence() == template.precedence() && other.overlaps(template)) {
+            if (!other.name().equals(template.name())
+                    && other.precedence() == template.precedence()
+                    && other.overlaps(template)) {
                 throw RequestException.illegalArgument("index template [" + template.name() + "] has index patterns "
                         + template.patterns() + " matching patterns from existing templates [" + other.name()
-                        + "] with patterns (" + other.name() + " => " + other.patterns() + ") that have the same priority ["
+                        + "] with patterns (" + other.name() + " => " + other.patterns()
+                        + ") that have the same priority ["
                         + template.precedence() + "], multiple index templates may not match during index creation, "
                         + "please use a different priority");
             }
@@ -192,6 +223,9 @@ public final class Templates {
     }
 
     private static RequestException invalid(String name, String cause) {
-        return new RequestException(400, "invalid_index_template_exception", "index_template [" + name + "] invalid, cause [" + cause + "]");
+        return new RequestException(
+                400,
+                "invalid_index_template_exception",
+                "index_template [" + name + "] invalid, cause [" + cause + "]");
     }
 }

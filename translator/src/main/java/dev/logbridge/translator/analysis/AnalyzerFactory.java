@@ -1,6 +1,12 @@
 package dev.logbridge.translator.analysis;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,11 +14,6 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.logbridge.dsl.Json;
-import dev.logbridge.dsl.JsonObject;
-import dev.logbridge.dsl.JsonValue;
-import dev.logbridge.dsl.RequestException;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.CharArraySet;
 import org.apache.lucene.analysis.LowerCaseFilter;
@@ -29,7 +30,6 @@ import org.apache.lucene.analysis.en.EnglishAnalyzer;
 import org.apache.lucene.analysis.miscellaneous.ASCIIFoldingFilter;
 import org.apache.lucene.analysis.miscellaneous.FingerprintFilter;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
-import java.io.Reader;
 import org.apache.lucene.util.automaton.TooComplexToDeterminizeException;
 
 /** Builds analyzers from definitions, which may name the parts that an index's {@code analysis} settings define. */
@@ -100,7 +100,8 @@ public final class AnalyzerFactory {
             case "simple" -> new SimpleAnalyzer();
             case "whitespace" -> new WhitespaceAnalyzer();
             case "keyword" -> new KeywordAnalyzer();
-            case "stop" -> new StopAnalyzer(Languages.stopWords(options, EnglishAnalyzer.ENGLISH_STOP_WORDS_SET, false));
+            case "stop" ->
+                new StopAnalyzer(Languages.stopWords(options, EnglishAnalyzer.ENGLISH_STOP_WORDS_SET, false));
             case "pattern" ->
                 new ChainAnalyzer(
                         List.of(),
@@ -114,7 +115,8 @@ public final class AnalyzerFactory {
                         .orElseThrow(() -> RequestException.unsupported("the analyzer type [" + type + "]"));
                 yield language.analyzer()
                         .apply(
-                                Languages.stopWords(options, language.stopWords().get(), false),
+                                Languages.stopWords(
+                                        options, language.stopWords().get(), false),
                                 Options.words(options, "stem_exclusion"));
             }
         };
@@ -143,8 +145,8 @@ public final class AnalyzerFactory {
             options.refuse("position_increment_gap");
         }
         JsonValue named = options.get("tokenizer")
-                .orElseThrow(() -> RequestException.illegalArgument("analyzer [" + options.value().path()
-                        + "] must specify either an analyzer type, or a tokenizer"));
+                .orElseThrow(() -> RequestException.illegalArgument("analyzer ["
+                        + options.value().path() + "] must specify either an analyzer type, or a tokenizer"));
         var filters = new ArrayList<>(filters(options));
         Supplier<Tokenizer> tokenizer = part("tokenizer", named, (type, own) -> {
             if (type.equals("lowercase")) {
@@ -168,7 +170,8 @@ public final class AnalyzerFactory {
                 .flatMap(given -> given.isArray()
                         ? given.array().stream()
                         : Options.list(given).stream()
-                                .map(name -> new JsonValue(Json.MAPPER.getNodeFactory().textNode(name), given.path())))
+                                .map(name -> new JsonValue(
+                                        Json.MAPPER.getNodeFactory().textNode(name), given.path())))
                 .map(reference -> part(kind, reference, builder))
                 .toList();
     }

@@ -1,11 +1,11 @@
 package dev.logbridge.translator.analysis;
 
+import java.io.Reader;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.Tokenizer;
-import java.io.Reader;
 
 /** Character filters, a tokenizer and token filters. */
 final class ChainAnalyzer extends Analyzer {

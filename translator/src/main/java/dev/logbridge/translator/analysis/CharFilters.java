@@ -1,15 +1,15 @@
 package dev.logbridge.translator.analysis;
 
-import java.util.List;
-import java.util.Set;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.RequestException;
+import java.io.Reader;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.lucene.analysis.charfilter.HTMLStripCharFilter;
 import org.apache.lucene.analysis.charfilter.MappingCharFilter;
 import org.apache.lucene.analysis.charfilter.NormalizeCharMap;
 import org.apache.lucene.analysis.pattern.PatternReplaceCharFilter;
-import java.io.Reader;
-import java.util.regex.Pattern;
 
 /** The character filters, by type. */
 final class CharFilters {
@@ -27,7 +27,8 @@ final class CharFilters {
                 yield new Part<>(input -> new MappingCharFilter(rules, input), true);
             }
             case "pattern_replace" -> {
-                Pattern pattern = Options.pattern(options, options.require("pattern").text());
+                Pattern pattern =
+                        Options.pattern(options, options.require("pattern").text());
                 String replacement = Options.replacement(options, pattern);
                 yield new Part<>(input -> new PatternReplaceCharFilter(pattern, replacement, input), true);
             }

@@ -1,17 +1,17 @@
 package dev.logbridge.translator.analysis;
 
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.IntPredicate;
-import java.util.stream.Stream;
-import dev.logbridge.dsl.JsonObject;
-import dev.logbridge.dsl.JsonValue;
-import dev.logbridge.dsl.RequestException;
-import org.apache.lucene.analysis.CharArraySet;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import org.apache.lucene.analysis.CharArraySet;
 
 /** Reads the kinds of option that several parts of an analyzer have. */
 final class Options {
@@ -95,15 +95,14 @@ final class Options {
 
     /** The test for one of Elasticsearch's classes of character, such as {@code letter}. */
     static Optional<IntPredicate> characterClass(String name) {
-        IntPredicate test =
-                switch (name.toLowerCase(Locale.ROOT).strip()) {
-                    case "letter" -> Character::isLetter;
-                    case "digit" -> Character::isDigit;
-                    case "whitespace" -> Character::isWhitespace;
-                    case "punctuation" -> matching("\\p{P}");
-                    case "symbol" -> matching("\\p{S}");
-                    default -> null;
-                };
+        IntPredicate test = switch (name.toLowerCase(Locale.ROOT).strip()) {
+            case "letter" -> Character::isLetter;
+            case "digit" -> Character::isDigit;
+            case "whitespace" -> Character::isWhitespace;
+            case "punctuation" -> matching("\\p{P}");
+            case "symbol" -> matching("\\p{S}");
+            default -> null;
+        };
         return Optional.ofNullable(test);
     }
 

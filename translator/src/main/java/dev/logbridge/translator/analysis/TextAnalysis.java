@@ -1,28 +1,28 @@
 package dev.logbridge.translator.analysis;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.ReplyStyle;
 import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.mapping.Analyzers;
 import dev.logbridge.translator.mapping.FieldMapping;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
 import org.apache.lucene.analysis.tokenattributes.PositionIncrementAttribute;
 import org.apache.lucene.analysis.tokenattributes.TypeAttribute;
+import org.jspecify.annotations.Nullable;
 
 /** The answer to {@code _analyze}. */
 public final class TextAnalysis implements Reply {
@@ -52,12 +52,15 @@ public final class TextAnalysis implements Reply {
         request.finish();
         var analysis = new TextAnalysis();
         analysis.analyse(
-                choice, texts, index == null ? MAX_TOKENS : index.settings().intValue("index.analyze.max_token_count", MAX_TOKENS));
+                choice,
+                texts,
+                index == null ? MAX_TOKENS : index.settings().intValue("index.analyze.max_token_count", MAX_TOKENS));
         return analysis;
     }
 
     private static Choice choose(JsonObject request, @Nullable Index index) {
-        Analyzers analyzers = index == null ? Analyzers.BUILT_IN : index.mapping().analyzers();
+        Analyzers analyzers =
+                index == null ? Analyzers.BUILT_IN : index.mapping().analyzers();
         ObjectNode parts = Json.MAPPER.createObjectNode();
         for (String kind : List.of("tokenizer", "filter", "char_filter")) {
             request.get(kind).ifPresent(part -> parts.set(kind, part.node()));
@@ -110,7 +113,11 @@ public final class TextAnalysis implements Reply {
                 while (stream.incrementToken()) {
                     position += step.getPositionIncrement();
                     tokens.add(new Token(
-                            term.toString(), offset + span.startOffset(), offset + span.endOffset(), type.type(), position));
+                            term.toString(),
+                            offset + span.startOffset(),
+                            offset + span.endOffset(),
+                            type.type(),
+                            position));
                     checkCount(maxTokens);
                 }
                 stream.end();

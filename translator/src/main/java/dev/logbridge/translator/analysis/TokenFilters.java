@@ -1,11 +1,12 @@
 package dev.logbridge.translator.analysis;
 
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.RequestException;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import dev.logbridge.dsl.JsonObject;
-import dev.logbridge.dsl.RequestException;
 import org.apache.lucene.analysis.CharArraySet;
 import org.apache.lucene.analysis.LowerCaseFilter;
 import org.apache.lucene.analysis.StopFilter;
@@ -36,7 +37,6 @@ import org.apache.lucene.analysis.pattern.PatternReplaceFilter;
 import org.apache.lucene.analysis.reverse.ReverseStringFilter;
 import org.apache.lucene.analysis.snowball.SnowballFilter;
 import org.apache.lucene.analysis.tr.ApostropheFilter;
-import java.util.regex.Pattern;
 
 /** The token filters, by type. None makes a token that spans several positions, which stored tokens cannot. */
 final class TokenFilters {
@@ -55,8 +55,7 @@ final class TokenFilters {
             case "german_normalization" -> new Part<>(GermanNormalizationFilter::new, true);
             case "asciifolding" -> {
                 boolean keepsOriginal = options.bool("preserve_original", false);
-                yield new Part<>(
-                        input -> new ASCIIFoldingFilter(input, keepsOriginal), ASCIIFoldingFilter::new, true);
+                yield new Part<>(input -> new ASCIIFoldingFilter(input, keepsOriginal), ASCIIFoldingFilter::new, true);
             }
             default -> new Part<>(onTokens(type, options, maxGramDifference), false);
         };
@@ -86,7 +85,8 @@ final class TokenFilters {
                 yield input -> new StopFilter(input, words);
             }
             case "keep" -> {
-                var words = new CharArraySet(Options.words(options, "keep_words"), options.bool("keep_words_case", false));
+                var words =
+                        new CharArraySet(Options.words(options, "keep_words"), options.bool("keep_words_case", false));
                 yield input -> new KeepWordFilter(input, words);
             }
             case "keyword_marker" -> {
@@ -121,7 +121,8 @@ final class TokenFilters {
                         : input -> new NGramTokenFilter(input, grams.shortest(), grams.longest(), original);
             }
             case "pattern_replace" -> {
-                Pattern pattern = Options.pattern(options, options.require("pattern").text());
+                Pattern pattern =
+                        Options.pattern(options, options.require("pattern").text());
                 String replacement = Options.replacement(options, pattern);
                 boolean all = options.bool("all", true);
                 yield input -> new PatternReplaceFilter(input, pattern, replacement, all);

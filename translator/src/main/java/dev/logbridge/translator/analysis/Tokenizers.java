@@ -1,12 +1,13 @@
 package dev.logbridge.translator.analysis;
 
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.RequestException;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
-import dev.logbridge.dsl.JsonObject;
-import dev.logbridge.dsl.RequestException;
-import org.apache.lucene.analysis.Tokenizer;
+import java.util.regex.Pattern;
 import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.Tokenizer;
 import org.apache.lucene.analysis.classic.ClassicTokenizer;
 import org.apache.lucene.analysis.core.KeywordTokenizer;
 import org.apache.lucene.analysis.core.LetterTokenizer;
@@ -21,7 +22,6 @@ import org.apache.lucene.analysis.pattern.SimplePatternSplitTokenizer;
 import org.apache.lucene.analysis.pattern.SimplePatternTokenizer;
 import org.apache.lucene.analysis.standard.StandardTokenizer;
 import org.apache.lucene.analysis.util.CharTokenizer;
-import java.util.regex.Pattern;
 
 /** The tokenizers, by type. */
 final class Tokenizers {
@@ -104,7 +104,8 @@ final class Tokenizers {
                 .<IntPredicate>map(name -> name.equals("custom")
                         ? character -> custom.indexOf(character) >= 0
                         : Options.characterClass(name)
-                                .orElseThrow(() -> RequestException.unsupported("the [token_chars] class [" + name + "]")))
+                                .orElseThrow(
+                                        () -> RequestException.unsupported("the [token_chars] class [" + name + "]")))
                 .reduce(IntPredicate::or)
                 .orElse(_ -> true);
         if (edgesOnly) {

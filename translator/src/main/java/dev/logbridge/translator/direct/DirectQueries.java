@@ -36,7 +36,8 @@ public final class DirectQueries {
             return switch (kind) {
                 case RAW -> RawRequest.run(request, scope);
                 case AGGREGATION -> GroupedRequest.run(request, scope, List.of(), maxGroups);
-                case BUCKET -> GroupedRequest.run(request, scope, buckets(request.require("buckets"), scope), maxGroups);
+                case BUCKET ->
+                    GroupedRequest.run(request, scope, buckets(request.require("buckets"), scope), maxGroups);
             };
         }
     }

@@ -30,9 +30,11 @@ final class GroupedRequest {
         request.get("group_by").ifPresent(fields -> fields.oneOrMany().forEach(field -> keys.add(scope.keys(field))));
         List<Measure> measures = measures(request, scope);
         Map<String, Column> columns = columns(keys, measures);
-        List<SortKey> order = Scope.sort(request, name -> Optional.ofNullable(columns.get(name.text()))
-                .orElseThrow(() -> name.invalid("expected one of " + columns.keySet()))
-                .values());
+        List<SortKey> order = Scope.sort(
+                request,
+                name -> Optional.ofNullable(columns.get(name.text()))
+                        .orElseThrow(() -> name.invalid("expected one of " + columns.keySet()))
+                        .values());
         int limit = Scope.count(request, "limit", Selection.UNLIMITED, maxGroups);
         GroupedQuery query = GroupedQuery.of(
                 scope.targets().namespaces(),
@@ -41,13 +43,17 @@ final class GroupedRequest {
                 measures.stream().map(Measure::calculation).toList(),
                 new Selection(Filter.ALL, order, 0, limit, maxGroups));
         request.finish();
-        return reply(columns.values(), limit == 0 ? List.of() : scope.targets().view().aggregate(query));
+        return reply(
+                columns.values(),
+                limit == 0 ? List.of() : scope.targets().view().aggregate(query));
     }
 
     private static List<Measure> measures(JsonObject request, Scope scope) {
         var measures = new ArrayList<Measure>();
-        request.get("calculations").map(JsonValue::object).ifPresent(named -> named.rest()
-                .forEach((name, spec) -> measures.add(Measure.parse(name, measures.size(), spec, scope))));
+        request.get("calculations")
+                .map(JsonValue::object)
+                .ifPresent(named -> named.rest()
+                        .forEach((name, spec) -> measures.add(Measure.parse(name, measures.size(), spec, scope))));
         return measures.isEmpty() ? List.of(Measure.count("count", 0)) : measures;
     }
 
@@ -72,12 +78,14 @@ final class GroupedRequest {
             json.writeStartObject();
             json.writeArrayFieldStart("rows");
             for (Group group : groups) {
-                Iterator<Value> cells = Stream.concat(group.keys().stream(), group.results().stream()).iterator();
+                Iterator<Value> cells = Stream.concat(group.keys().stream(), group.results().stream())
+                        .iterator();
                 json.writeStartObject();
                 for (Column column : columns) {
                     json.writeFieldName(column.name());
                     // A percentile arrives as a list of one.
-                    column.write(json, cells.next().asList().stream().findFirst().orElse(Value.NONE));
+                    column.write(
+                            json, cells.next().asList().stream().findFirst().orElse(Value.NONE));
                 }
                 json.writeEndObject();
             }

@@ -35,18 +35,22 @@ record Measure(Calculation calculation, Column column) {
             case COUNT -> {
                 result = number(name, position, ValueType.LONG);
                 yield spec.get("field")
-                        .<Aggregate>map(field -> new Aggregate.ValueCount(scope.keys(field).values()))
+                        .<Aggregate>map(field ->
+                                new Aggregate.ValueCount(scope.keys(field).values()))
                         .orElseGet(Aggregate.Count::new);
             }
             case DISTINCT -> {
                 result = number(name, position, ValueType.LONG);
-                yield new Aggregate.DistinctCount(scope.keys(spec.require("field")).values(), EXACT_DISTINCT_COUNT);
+                yield new Aggregate.DistinctCount(
+                        scope.keys(spec.require("field")).values(), EXACT_DISTINCT_COUNT);
             }
             case MIN, MAX -> {
                 Column input = scope.values(spec.require("field"));
                 var extreme = new Expression.Result(position, 0, input.values().type());
                 result = new Column(name, extreme, input.format(), input.isTime());
-                yield operation == Operation.MIN ? new Aggregate.Min(input.values()) : new Aggregate.Max(input.values());
+                yield operation == Operation.MIN
+                        ? new Aggregate.Min(input.values())
+                        : new Aggregate.Max(input.values());
             }
             case SUM -> new Aggregate.Sum(numbers(spec, scope));
             case AVG -> new Aggregate.Average(numbers(spec, scope));

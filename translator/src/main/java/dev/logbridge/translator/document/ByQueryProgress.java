@@ -93,17 +93,29 @@ final class ByQueryProgress {
     }
 
     synchronized Reply reply(long tookMillis, boolean everyCount) {
-        ObjectNode json = TreeReply.object().put("took", tookMillis).put("timed_out", false).setAll(counts(everyCount));
+        ObjectNode json = TreeReply.object()
+                .put("took", tookMillis)
+                .put("timed_out", false)
+                .setAll(counts(everyCount));
         if (everyCount) {
-            json.put("throttled", throttledMillis == 0 ? "0s" : throttledMillis + "ms").put("throttled_until", "0s");
+            json.put("throttled", throttledMillis == 0 ? "0s" : throttledMillis + "ms")
+                    .put("throttled_until", "0s");
         }
         ArrayNode list = json.putArray("failures");
         for (WriteOutcome.Failed failed : failures) {
-            ObjectNode entry = list.addObject().put("index", failed.index()).put("type", failed.action().type()).put("id", failed.action().id());
+            ObjectNode entry = list.addObject()
+                    .put("index", failed.index())
+                    .put("type", failed.action().type())
+                    .put("id", failed.action().id());
             entry.set("cause", TreeReply.treeOf(out -> Failures.write(out, failed.failure())));
             entry.put("status", failed.failure().status());
         }
-        return new StatusReply(failures.stream().mapToInt(failed -> failed.failure().status()).max().orElse(200), new TreeReply(json));
+        return new StatusReply(
+                failures.stream()
+                        .mapToInt(failed -> failed.failure().status())
+                        .max()
+                        .orElse(200),
+                new TreeReply(json));
     }
 
     private long count(WriteOutcome.Result result) {

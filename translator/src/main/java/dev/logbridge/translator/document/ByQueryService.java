@@ -49,15 +49,21 @@ public final class ByQueryService {
 
     public Reply run(ByQueryRequest request, Options options) {
         var progress = new ByQueryProgress(request, options.requestsPerSecond());
-        String action = "indices:data/write/" + switch (request.operation()) {
-            case ByQueryRequest.Delete _ -> "delete/byquery";
-            case ByQueryRequest.Update _ -> "update/byquery";
-            case ByQueryRequest.Copy _ -> "reindex";
-        };
+        String action = "indices:data/write/"
+                + switch (request.operation()) {
+                    case ByQueryRequest.Delete _ -> "delete/byquery";
+                    case ByQueryRequest.Update _ -> "update/byquery";
+                    case ByQueryRequest.Copy _ -> "reindex";
+                };
         if (request.operation() instanceof ByQueryRequest.Copy copy) {
             checkDistinct(copy, catalog.indices(request.indices(), options.indices()));
         }
-        return tasks.run(action, "[" + request.indices() + "]", progress, options.waitForCompletion(), () -> work(request, options, progress));
+        return tasks.run(
+                action,
+                "[" + request.indices() + "]",
+                progress,
+                options.waitForCompletion(),
+                () -> work(request, options, progress));
     }
 
     /** How many documents an index expression covers. */
@@ -74,7 +80,8 @@ public final class ByQueryService {
             Filter filter = Matching.filter(request.query(), targets);
             long remaining = Math.min(request.maxDocuments(), Matching.count(filter, targets));
             progress.expect(remaining);
-            Iterator<List<Hit>> pages = HitPages.of(targets, filter, request.batchSize()).iterator();
+            Iterator<List<Hit>> pages =
+                    HitPages.of(targets, filter, request.batchSize()).iterator();
             while (remaining > 0 && !progress.shouldStop() && pages.hasNext()) {
                 long start = clock.millis();
                 List<Hit> page = pages.next().stream().limit(remaining).toList();
@@ -89,7 +96,10 @@ public final class ByQueryService {
             }
         }
         if (options.refresh()) {
-            platform.refresh(written.stream().flatMap(name -> catalog.index(name).stream()).map(Index::namespace).toList());
+            platform.refresh(written.stream()
+                    .flatMap(name -> catalog.index(name).stream())
+                    .map(Index::namespace)
+                    .toList());
         }
     }
 
@@ -134,10 +144,13 @@ public final class ByQueryService {
     }
 
     private void checkDistinct(ByQueryRequest.Copy copy, List<Index> sources) {
-        catalog.writeIndex(catalog.resolveDateMath(copy.index())).map(Index::name).ifPresent(name -> {
-            if (sources.stream().anyMatch(source -> source.name().equals(name))) {
-                throw RequestException.validation("reindex cannot write into an index its reading from [" + name + "]");
-            }
-        });
+        catalog.writeIndex(catalog.resolveDateMath(copy.index()))
+                .map(Index::name)
+                .ifPresent(name -> {
+                    if (sources.stream().anyMatch(source -> source.name().equals(name))) {
+                        throw RequestException.validation(
+                                "reindex cannot write into an index its reading from [" + name + "]");
+                    }
+                });
     }
 }

@@ -32,15 +32,22 @@ final class ByQueryWrites {
     Optional<Write> of(Index index, StoredLog log) {
         var unchanged = new WriteCondition.SequenceNumber(log.operation(), DocumentErrors.PRIMARY_TERM);
         if (!(operation instanceof ByQueryRequest.Delete) && !index.mapping().sourceEnabled()) {
-            throw RequestException.illegalArgument("[" + index.name() + "][_doc][" + log.id() + "] didn't store _source");
+            throw RequestException.illegalArgument(
+                    "[" + index.name() + "][_doc][" + log.id() + "] didn't store _source");
         }
         return switch (operation) {
             case ByQueryRequest.Delete _ ->
-                Optional.of(new Write.Delete(WriteAction.of(WriteKind.DELETE, index.name(), log.id(), log.routing(), unchanged)));
+                Optional.of(new Write.Delete(
+                        WriteAction.of(WriteKind.DELETE, index.name(), log.id(), log.routing(), unchanged)));
             case ByQueryRequest.Update(String pipeline) ->
-                scripted(index, log, action(WriteKind.INDEX, index.name(), log.id(), log.routing(), pipeline, unchanged));
+                scripted(
+                        index,
+                        log,
+                        action(WriteKind.INDEX, index.name(), log.id(), log.routing(), pipeline, unchanged));
             case ByQueryRequest.Copy copy -> {
-                WriteCondition condition = copy.versionType() == null ? WriteCondition.NONE : WriteCondition.of(null, null, log.version(), copy.versionType());
+                WriteCondition condition = copy.versionType() == null
+                        ? WriteCondition.NONE
+                        : WriteCondition.of(null, null, log.version(), copy.versionType());
                 byte[] source = SourceWriter.of(copy.source()).apply(log.source());
                 String routing = Objects.requireNonNullElse(copy.routing(), log.routing());
                 yield scripted(
@@ -62,11 +69,12 @@ final class ByQueryWrites {
             case "index" -> Optional.of(Write.Put.of(action, context.source()));
             case "noop" -> Optional.empty();
             case "delete" ->
-                Optional.of(new Write.Delete(
-                        WriteAction.of(WriteKind.DELETE, action.index(), action.id(), action.routing(), action.condition()).validated()));
+                Optional.of(new Write.Delete(WriteAction.of(
+                                WriteKind.DELETE, action.index(), action.id(), action.routing(), action.condition())
+                        .validated()));
             default ->
-                throw RequestException.illegalArgument(
-                        "Operation type [" + context.operation() + "] not allowed, only [noop, index, delete] are allowed");
+                throw RequestException.illegalArgument("Operation type [" + context.operation()
+                        + "] not allowed, only [noop, index, delete] are allowed");
         };
     }
 
@@ -79,7 +87,12 @@ final class ByQueryWrites {
         if (!version.equals("kept") && !version.isEmpty()) {
             throw RequestException.unsupported("setting [ctx._version] to a number");
         }
-        return planned.redirected(name, id.isEmpty() ? null : id, routing, version.isEmpty() ? WriteCondition.NONE : planned.condition()).validated();
+        return planned.redirected(
+                        name,
+                        id.isEmpty() ? null : id,
+                        routing,
+                        version.isEmpty() ? WriteCondition.NONE : planned.condition())
+                .validated();
     }
 
     private String changed(ScriptContext context, String key, String original, String otherwise) {
@@ -93,7 +106,14 @@ final class ByQueryWrites {
         return value;
     }
 
-    private static WriteAction action(WriteKind kind, String index, String id, String routing, @Nullable String pipeline, WriteCondition condition) {
-        return new WriteAction(kind, index, WriteAction.DEFAULT_TYPE, id, routing, pipeline, condition, 0, false, null).validated();
+    private static WriteAction action(
+            WriteKind kind,
+            String index,
+            String id,
+            String routing,
+            @Nullable String pipeline,
+            WriteCondition condition) {
+        return new WriteAction(kind, index, WriteAction.DEFAULT_TYPE, id, routing, pipeline, condition, 0, false, null)
+                .validated();
     }
 }

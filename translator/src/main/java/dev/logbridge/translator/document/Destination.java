@@ -23,7 +23,12 @@ import org.jspecify.annotations.Nullable;
  * @param aliasRouting the routing that an alias of this name imposes, or null
  * @param stream the data stream of this name, or null
  */
-record Destination(Index index, Indexer indexer, int copies, @Nullable String aliasRouting, @Nullable DataStream stream) {
+record Destination(
+        Index index,
+        Indexer indexer,
+        int copies,
+        @Nullable String aliasRouting,
+        @Nullable DataStream stream) {
     static Destination of(String name, Index index, IndexCatalog catalog) {
         IndexBlocks.checkWritable(index);
         Alias alias = index.aliases().get(name);
@@ -58,11 +63,13 @@ record Destination(Index index, Indexer indexer, int copies, @Nullable String al
         }
         WriteAction action = write.action();
         if (!(write instanceof Write.Put put) || action.kind() != WriteKind.CREATE) {
-            throw RequestException.illegalArgument("only write ops with an op_type of create are allowed in data streams");
+            throw RequestException.illegalArgument(
+                    "only write ops with an op_type of create are allowed in data streams");
         }
         if (!action.routing().isEmpty()) {
-            throw RequestException.illegalArgument("index request targeting data stream [" + stream.name()
-                    + "] specifies a custom routing. target the backing indices directly or remove the custom routing.");
+            throw RequestException.illegalArgument(
+                    "index request targeting data stream [" + stream.name()
+                            + "] specifies a custom routing. target the backing indices directly or remove the custom routing.");
         }
         if (lacksField(put, stream.timestampField())) {
             throw new RequestException(400, "mapper_parsing_exception", "failed to parse")

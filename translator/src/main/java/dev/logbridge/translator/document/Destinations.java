@@ -31,8 +31,11 @@ final class Destinations {
     Destination of(WriteAction action) {
         String name = action.index();
         if (action.requireAlias() && catalog.aliased(name).isEmpty()) {
-            throw new RequestException(404, "index_not_found_exception", "no such index [" + name
-                            + "] and [require_alias] request flag is [true] and [" + name + "] is not an alias")
+            throw new RequestException(
+                            404,
+                            "index_not_found_exception",
+                            "no such index [" + name + "] and [require_alias] request flag is [true] and [" + name
+                                    + "] is not an alias")
                     .with("index_uuid", "_na_")
                     .with("index", name);
         }
@@ -79,7 +82,9 @@ final class Destinations {
     }
 
     Set<Namespace> namespaces() {
-        return resolved.values().stream().map(destination -> destination.index().namespace()).collect(Collectors.toSet());
+        return resolved.values().stream()
+                .map(destination -> destination.index().namespace())
+                .collect(Collectors.toSet());
     }
 
     /** A delete with the writer's own version must be remembered, and so needs an index. */

@@ -14,16 +14,21 @@ final class DocumentErrors {
 
     /** @param operation negative if the id is not stored */
     static RequestException conflict(Index index, String id, WriteCondition condition, long version, long operation) {
-        return conflict(index, id, switch (condition) {
-            case WriteCondition.None _ -> "document already exists (current version [" + version + "])";
-            case WriteCondition.SequenceNumber(long required, long term) ->
-                "required seqNo [" + required + "], primary term [" + term + "]. " + (operation < 0
-                        ? "but no document was found"
-                        : "current document has seqNo [" + operation + "] and primary term [" + PRIMARY_TERM + "]");
-            case WriteCondition.ExternalVersion(long provided, boolean orEqual) ->
-                "current version [" + version + "] is higher " + (orEqual ? "than" : "or equal to")
-                        + " the one provided [" + provided + "]";
-        });
+        return conflict(
+                index,
+                id,
+                switch (condition) {
+                    case WriteCondition.None _ -> "document already exists (current version [" + version + "])";
+                    case WriteCondition.SequenceNumber(long required, long term) ->
+                        "required seqNo [" + required + "], primary term [" + term + "]. "
+                                + (operation < 0
+                                        ? "but no document was found"
+                                        : "current document has seqNo [" + operation + "] and primary term ["
+                                                + PRIMARY_TERM + "]");
+                    case WriteCondition.ExternalVersion(long provided, boolean orEqual) ->
+                        "current version [" + version + "] is higher " + (orEqual ? "than" : "or equal to")
+                                + " the one provided [" + provided + "]";
+                });
     }
 
     static RequestException conflict(Index index, String id, String problem) {
@@ -39,7 +44,9 @@ final class DocumentErrors {
     }
 
     static RequestException routingMissing(Index index, @Nullable String id) {
-        return new RequestException(400, "routing_missing_exception",
+        return new RequestException(
+                        400,
+                        "routing_missing_exception",
                         "routing is required for [" + index.name() + "]/[_doc]/[" + id + "]")
                 .with("index_uuid", "_na_")
                 .with("index", index.name());

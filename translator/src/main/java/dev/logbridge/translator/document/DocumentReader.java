@@ -48,8 +48,11 @@ public final class DocumentReader {
         StoredLog log = read(located, refresh);
         byte[] source = FetchedDocument.of(get, located.index(), log).source();
         if (source == null) {
-            throw new RequestException(404, "resource_not_found_exception", (log == null ? "Document" : "Source")
-                    + " not found [" + located.index().name() + "]/[_doc]/[" + get.id() + "]");
+            throw new RequestException(
+                    404,
+                    "resource_not_found_exception",
+                    (log == null ? "Document" : "Source") + " not found ["
+                            + located.index().name() + "]/[_doc]/[" + get.id() + "]");
         }
         return (json, _) -> SourceWriter.of(SourceFilter.ALL).write(json, source);
     }
@@ -67,7 +70,8 @@ public final class DocumentReader {
         }
         var logs = new HashMap<Namespace, Map<String, StoredLog>>();
         ids.forEach((namespace, wanted) -> logs.put(namespace, platform.get(namespace, wanted)));
-        List<Reply> documents = lookups.stream().map(lookup -> answer(lookup, logs)).toList();
+        List<Reply> documents =
+                lookups.stream().map(lookup -> answer(lookup, logs)).toList();
         return (json, style) -> {
             json.writeStartObject();
             json.writeArrayFieldStart("docs");
@@ -108,7 +112,10 @@ public final class DocumentReader {
             case Refused(DocumentGet get, RequestException failure) -> failure(get, failure);
             case Located(DocumentGet get, Index index) -> {
                 try {
-                    yield FetchedDocument.of(get, index, logs.getOrDefault(index.namespace(), Map.of()).get(get.id()));
+                    yield FetchedDocument.of(
+                            get,
+                            index,
+                            logs.getOrDefault(index.namespace(), Map.of()).get(get.id()));
                 } catch (RequestException e) {
                     yield failure(get, e);
                 }
@@ -119,7 +126,8 @@ public final class DocumentReader {
     private static Reply failure(DocumentGet get, RequestException failure) {
         return (json, style) -> {
             json.writeStartObject();
-            WriteReplies.writeIdentity(json, style, failure.details().getOrDefault("index", get.index()), get.type(), get.id());
+            WriteReplies.writeIdentity(
+                    json, style, failure.details().getOrDefault("index", get.index()), get.type(), get.id());
             json.writeFieldName("error");
             Failures.writeWithRootCause(json, failure);
             json.writeEndObject();

@@ -21,7 +21,8 @@ public record DocumentServices(
         var writer = new DocumentWriter(platform, catalog, administration.creator(), pipelines, clock);
         var tasks = new Tasks(clock);
         var byQuery = new ByQueryService(platform, catalog, writer, tasks, clock);
-        return new DocumentServices(administration, pipelines, writer, new DocumentReader(platform, catalog), byQuery, tasks);
+        return new DocumentServices(
+                administration, pipelines, writer, new DocumentReader(platform, catalog), byQuery, tasks);
     }
 
     @Override

@@ -41,7 +41,8 @@ public final class DocumentWriter {
     private final IngestPipelines pipelines;
     private final Clock clock;
 
-    public DocumentWriter(Platform platform, IndexCatalog catalog, IndexCreator creator, IngestPipelines pipelines, Clock clock) {
+    public DocumentWriter(
+            Platform platform, IndexCatalog catalog, IndexCreator creator, IngestPipelines pipelines, Clock clock) {
         this.platform = platform;
         this.catalog = catalog;
         this.creator = creator;
@@ -63,7 +64,8 @@ public final class DocumentWriter {
     Applied apply(List<Write> writes, Refresh refresh) {
         var outcomes = new WriteOutcome[writes.size()];
         var destinations = new Destinations(catalog, creator);
-        try (WriteBatch batch = platform.newBatch(writes.stream().mapToLong(DocumentWriter::size).sum())) {
+        try (WriteBatch batch = platform.newBatch(
+                writes.stream().mapToLong(DocumentWriter::size).sum())) {
             long start = clock.millis();
             List<PendingWrite> pending = prepare(writes, destinations, outcomes);
             long preparing = clock.millis() - start;
@@ -71,11 +73,14 @@ public final class DocumentWriter {
             if (refresh != Refresh.NONE) {
                 platform.refresh(destinations.namespaces());
             }
-            return new Applied(Arrays.asList(outcomes), destinations.hadPipelines() ? OptionalLong.of(preparing) : OptionalLong.empty());
+            return new Applied(
+                    Arrays.asList(outcomes),
+                    destinations.hadPipelines() ? OptionalLong.of(preparing) : OptionalLong.empty());
         } catch (PlatformException e) {
             // Shippers drop a whole request on a 404, though only one of its indices has gone.
             throw e.kind() == PlatformException.Kind.NAMESPACE_DELETED
-                    ? new PlatformException(PlatformException.Kind.UNAVAILABLE, "an index was deleted during the write", e)
+                    ? new PlatformException(
+                            PlatformException.Kind.UNAVAILABLE, "an index was deleted during the write", e)
                     : e;
         }
     }
@@ -86,13 +91,14 @@ public final class DocumentWriter {
             Write sent = writes.get(position);
             WriteAction action = sent.action();
             try {
-                if (sent instanceof Write.Unreadable(_, RequestException failure)) {
+                if (sent instanceof Write.Unreadable(var _, RequestException failure)) {
                     throw failure;
                 }
                 Write write = throughPipelines(sent, destinations);
                 if (write == null) {
                     String id = Objects.requireNonNullElse(action.id(), "auto-generated");
-                    outcomes[position] = new WriteOutcome.Done(action, action.index(), id, WriteOutcome.Result.NOOP, DROPPED_VERSION, -1, 0, null);
+                    outcomes[position] = new WriteOutcome.Done(
+                            action, action.index(), id, WriteOutcome.Result.NOOP, DROPPED_VERSION, -1, 0, null);
                     continue;
                 }
                 if ("".equals(write.action().id())) {
@@ -117,14 +123,18 @@ public final class DocumentWriter {
         if (write instanceof Write.Put put) {
             return pipelines.run(put, destinations::pipelinesOf);
         }
-        if (write instanceof Write.Update(_, DocumentUpdate(DocumentUpdate.Change change, String upsert)) && upsert != null) {
-            Write.Put processed = pipelines.run(Write.Put.of(action, upsert.getBytes(StandardCharsets.UTF_8)), destinations::pipelinesOf);
+        if (write instanceof Write.Update(var _, DocumentUpdate(DocumentUpdate.Change change, String upsert))
+                && upsert != null) {
+            Write.Put processed = pipelines.run(
+                    Write.Put.of(action, upsert.getBytes(StandardCharsets.UTF_8)), destinations::pipelinesOf);
             if (processed == null) {
                 return null;
             }
             String document = new String(processed.bytes(), StandardCharsets.UTF_8);
-            boolean isUpsert = change instanceof DocumentUpdate.Merge merge && merge.document().equals(upsert);
-            return new Write.Update(action, new DocumentUpdate(isUpsert ? new DocumentUpdate.Merge(document, true) : change, document));
+            boolean isUpsert = change instanceof DocumentUpdate.Merge merge
+                    && merge.document().equals(upsert);
+            return new Write.Update(
+                    action, new DocumentUpdate(isUpsert ? new DocumentUpdate.Merge(document, true) : change, document));
         }
         return write;
     }
@@ -150,7 +160,8 @@ public final class DocumentWriter {
         }
     }
 
-    private List<PendingWrite> commit(List<PendingWrite> writes, int attempt, WriteBatch batch, WriteOutcome[] outcomes) {
+    private List<PendingWrite> commit(
+            List<PendingWrite> writes, int attempt, WriteBatch batch, WriteOutcome[] outcomes) {
         Map<PendingWrite.Key, StoredLog> current = readForUpdates(writes);
         var round = new WriteRound(batch, outcomes);
         long now = clock.millis();
@@ -167,7 +178,8 @@ public final class DocumentWriter {
                 .filter(PendingWrite::isUpdate)
                 .collect(Collectors.groupingBy(
                         PendingWrite::namespace,
-                        Collectors.mapping(write -> Objects.requireNonNull(write.key().id()), Collectors.toList())))
+                        Collectors.mapping(
+                                write -> Objects.requireNonNull(write.key().id()), Collectors.toList())))
                 .forEach((namespace, ids) -> platform.get(namespace, ids)
                         .forEach((id, log) -> current.put(new PendingWrite.Key(namespace, id), log)));
         return current;
@@ -176,7 +188,8 @@ public final class DocumentWriter {
     private static long size(Write write) {
         return switch (write) {
             case Write.Put put -> put.length();
-            case Write.Update(_, DocumentUpdate(DocumentUpdate.Merge merge, _)) -> merge.document().length();
+            case Write.Update(var _, DocumentUpdate(DocumentUpdate.Merge merge, var _)) ->
+                merge.document().length();
             case Write.Update _, Write.Delete _, Write.Unreadable _ -> DELETE_BYTES;
         };
     }

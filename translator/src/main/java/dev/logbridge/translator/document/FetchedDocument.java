@@ -31,7 +31,11 @@ import org.jspecify.annotations.Nullable;
  * @param source null if it was not asked for, or the index keeps none
  */
 record FetchedDocument(
-        DocumentGet get, String index, @Nullable StoredLog log, byte @Nullable [] source, Map<String, List<Object>> fields)
+        DocumentGet get,
+        String index,
+        @Nullable StoredLog log,
+        byte @Nullable [] source,
+        Map<String, List<Object>> fields)
         implements Reply {
 
     static FetchedDocument of(DocumentGet get, Index index, @Nullable StoredLog log) {
@@ -40,7 +44,9 @@ record FetchedDocument(
         }
         Long version = get.version();
         if (version != null && version != log.version()) {
-            throw DocumentErrors.conflict(index, get.id(),
+            throw DocumentErrors.conflict(
+                    index,
+                    get.id(),
                     "current version [" + log.version() + "] is different than the one provided [" + version + "]");
         }
         boolean withSource = get.source().enabled() && index.mapping().sourceEnabled();
@@ -56,7 +62,8 @@ record FetchedDocument(
     @Override
     public void writeTo(JsonGenerator json, ReplyStyle style) throws IOException {
         json.writeStartObject();
-        WriteReplies.writeIdentity(json, style, index, Objects.requireNonNullElse(get.type(), WriteAction.DEFAULT_TYPE), get.id());
+        WriteReplies.writeIdentity(
+                json, style, index, Objects.requireNonNullElse(get.type(), WriteAction.DEFAULT_TYPE), get.id());
         if (log != null) {
             json.writeNumberField("_version", log.version());
             WriteReplies.writeOperation(json, log.operation());
@@ -79,7 +86,9 @@ record FetchedDocument(
         var fields = new LinkedHashMap<String, List<Object>>();
         for (String name : get.storedFields()) {
             mapping.field(name).filter(FieldMapping::stored).ifPresent(field -> {
-                List<Object> values = valuesAt(Sources.read(log.source()), field.sourcePath()).map(value -> asStored(field, value)).toList();
+                List<Object> values = valuesAt(Sources.read(log.source()), field.sourcePath())
+                        .map(value -> asStored(field, value))
+                        .toList();
                 if (!values.isEmpty()) {
                     fields.put(name, values);
                 }
@@ -103,9 +112,13 @@ record FetchedDocument(
         return switch (value) {
             case null -> Stream.empty();
             case List<?> list -> list.stream().flatMap(element -> valuesAt(element, path));
-            case Map<?, ?> map -> Sources.asMap(map).entrySet().stream()
-                    .filter(entry -> (path + ".").startsWith(entry.getKey() + "."))
-                    .flatMap(entry -> valuesAt(entry.getValue(), path.substring(Math.min(path.length(), entry.getKey().length() + 1))));
+            case Map<?, ?> map ->
+                Sources.asMap(map).entrySet().stream()
+                        .filter(entry -> (path + ".").startsWith(entry.getKey() + "."))
+                        .flatMap(entry -> valuesAt(
+                                entry.getValue(),
+                                path.substring(
+                                        Math.min(path.length(), entry.getKey().length() + 1))));
             default -> path.isEmpty() ? Stream.of(value) : Stream.empty();
         };
     }

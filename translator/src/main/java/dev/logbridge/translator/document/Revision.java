@@ -40,7 +40,8 @@ sealed interface Revision {
             throw DocumentErrors.sourceMissing(index, id);
         }
         if (write.action().condition() instanceof WriteCondition.SequenceNumber required
-                && !required.equals(new WriteCondition.SequenceNumber(current.operation(), DocumentErrors.PRIMARY_TERM))) {
+                && !required.equals(
+                        new WriteCondition.SequenceNumber(current.operation(), DocumentErrors.PRIMARY_TERM))) {
             throw DocumentErrors.conflict(index, id, required, current.version(), current.operation());
         }
         return switch (update.change()) {
@@ -58,7 +59,10 @@ sealed interface Revision {
         try {
             context.run(ScriptInterpreter.of(script, "ctx"));
         } catch (RequestException e) {
-            throw e.isRefusal() ? e : RequestException.illegalArgument("failed to execute script").causedBy(e);
+            throw e.isRefusal()
+                    ? e
+                    : RequestException.illegalArgument("failed to execute script")
+                            .causedBy(e);
         }
         if (context.operation().equals(operation)) {
             return new Store(context.source());

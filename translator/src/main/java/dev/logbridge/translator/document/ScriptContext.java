@@ -32,7 +32,8 @@ final class ScriptContext {
         return String.valueOf(context.get("op"));
     }
 
-    @Nullable String text(String key) {
+    @Nullable
+    String text(String key) {
         return Objects.toString(context.get(key), null);
     }
 

@@ -26,7 +26,13 @@ public final class Tasks implements AutoCloseable {
     private static final int MAX_FINISHED = 1000;
 
     /** @param end completes with the running time in milliseconds */
-    private record Task(long number, String action, String description, long started, ByQueryProgress progress, CompletableFuture<Long> end) {
+    private record Task(
+            long number,
+            String action,
+            String description,
+            long started,
+            ByQueryProgress progress,
+            CompletableFuture<Long> end) {
         String id() {
             return NODE + ":" + number;
         }
@@ -109,10 +115,14 @@ public final class Tasks implements AutoCloseable {
 
     private synchronized Task register(String action, String description, ByQueryProgress progress) {
         if (running(List.of()).size() >= MAX_RUNNING) {
-            throw new RequestException(429, "es_rejected_execution_exception", MAX_RUNNING + " tasks are running already");
+            throw new RequestException(
+                    429, "es_rejected_execution_exception", MAX_RUNNING + " tasks are running already");
         }
         if (tasks.size() >= MAX_FINISHED + MAX_RUNNING) {
-            tasks.values().stream().filter(task -> task.end().isDone()).findFirst().ifPresent(oldest -> forget(oldest.id()));
+            tasks.values().stream()
+                    .filter(task -> task.end().isDone())
+                    .findFirst()
+                    .ifPresent(oldest -> forget(oldest.id()));
         }
         var task = new Task(nextNumber++, action, description, clock.millis(), progress, new CompletableFuture<>());
         tasks.put(task.id(), task);
@@ -126,7 +136,8 @@ public final class Tasks implements AutoCloseable {
     private synchronized List<Task> running(List<String> actions) {
         return tasks.values().stream()
                 .filter(task -> !task.end().isDone())
-                .filter(task -> actions.isEmpty() || actions.stream().anyMatch(pattern -> Wildcards.matches(pattern, task.action())))
+                .filter(task -> actions.isEmpty()
+                        || actions.stream().anyMatch(pattern -> Wildcards.matches(pattern, task.action())))
                 .toList();
     }
 
@@ -136,15 +147,22 @@ public final class Tasks implements AutoCloseable {
         }
         Task task = tasks.get(id);
         if (task == null) {
-            throw new RequestException(404, "resource_not_found_exception", "task [" + id + "] isn't running and hasn't stored its results");
+            throw new RequestException(
+                    404,
+                    "resource_not_found_exception",
+                    "task [" + id + "] isn't running and hasn't stored its results");
         }
         return task;
     }
 
     private static void await(Task task, Duration patience) {
-        task.end().exceptionally(_ -> 0L).completeOnTimeout(0L, patience.toMillis(), TimeUnit.MILLISECONDS).join();
+        task.end()
+                .exceptionally(_ -> 0L)
+                .completeOnTimeout(0L, patience.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
         if (!task.end().isDone()) {
-            throw new RequestException(408, "timeout_exception", "Timed out waiting for completion of task [" + task.id() + "]");
+            throw new RequestException(
+                    408, "timeout_exception", "Timed out waiting for completion of task [" + task.id() + "]");
         }
     }
 
@@ -161,14 +179,21 @@ public final class Tasks implements AutoCloseable {
                     nodes.putObject(NODE).put("name", NODE).set("tasks", byId);
                 }
             }
-            default -> throw RequestException.illegalArgument("[group_by] must be one of [nodes], [parents] or [none] but was [" + groupBy + "]");
+            default ->
+                throw RequestException.illegalArgument(
+                        "[group_by] must be one of [nodes], [parents] or [none] but was [" + groupBy + "]");
         }
         return new TreeReply(json);
     }
 
     private ObjectNode describe(Task task) {
-        long millis = task.end().state() == Future.State.SUCCESS ? task.end().resultNow() : clock.millis() - task.started();
-        ObjectNode json = TreeReply.object().put("node", NODE).put("id", task.number()).put("type", "transport").put("action", task.action());
+        long millis =
+                task.end().state() == Future.State.SUCCESS ? task.end().resultNow() : clock.millis() - task.started();
+        ObjectNode json = TreeReply.object()
+                .put("node", NODE)
+                .put("id", task.number())
+                .put("type", "transport")
+                .put("action", task.action());
         json.set("status", task.progress().counts(true));
         json.put("description", task.description())
                 .put("start_time_in_millis", task.started())

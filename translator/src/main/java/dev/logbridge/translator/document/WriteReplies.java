@@ -26,7 +26,8 @@ final class WriteReplies {
     private static final SerializedString SEQUENCE_NUMBER = new SerializedString("_seq_no");
     private static final SerializedString PRIMARY_TERM = new SerializedString("_primary_term");
     private static final SerializedString STATUS = new SerializedString("status");
-    private static final List<SerializedString> USUAL_SHARDS = IntStream.range(0, 4).mapToObj(WriteReplies::shards).toList();
+    private static final List<SerializedString> USUAL_SHARDS =
+            IntStream.range(0, 4).mapToObj(WriteReplies::shards).toList();
 
     private WriteReplies() {}
 
@@ -57,15 +58,17 @@ final class WriteReplies {
     static Reply single(WriteOutcome outcome, Refresh refresh) {
         return switch (outcome) {
             case WriteOutcome.Failed failed -> throw failed.failure();
-            case WriteOutcome.Done done -> new StatusReply(done.result().status(), (json, style) -> {
-                json.writeStartObject();
-                writeDone(json, style, done, refresh);
-                json.writeEndObject();
-            });
+            case WriteOutcome.Done done ->
+                new StatusReply(done.result().status(), (json, style) -> {
+                    json.writeStartObject();
+                    writeDone(json, style, done, refresh);
+                    json.writeEndObject();
+                });
         };
     }
 
-    static void writeIdentity(JsonGenerator json, ReplyStyle style, String index, @Nullable String type, @Nullable String id)
+    static void writeIdentity(
+            JsonGenerator json, ReplyStyle style, String index, @Nullable String type, @Nullable String id)
             throws IOException {
         json.writeFieldName(INDEX);
         json.writeString(index);
@@ -114,7 +117,8 @@ final class WriteReplies {
             json.writeBooleanField("forced_refresh", true);
         }
         json.writeFieldName(SHARDS);
-        json.writeRawValue(done.copies() < USUAL_SHARDS.size() ? USUAL_SHARDS.get(done.copies()) : shards(done.copies()));
+        json.writeRawValue(
+                done.copies() < USUAL_SHARDS.size() ? USUAL_SHARDS.get(done.copies()) : shards(done.copies()));
         writeOperation(json, done.operation());
         byte[] source = done.source();
         if (source != null) {
@@ -132,6 +136,7 @@ final class WriteReplies {
     }
 
     private static SerializedString shards(int copies) {
-        return new SerializedString("{\"total\":" + copies + ",\"successful\":" + Math.min(copies, 1) + ",\"failed\":0}");
+        return new SerializedString(
+                "{\"total\":" + copies + ",\"successful\":" + Math.min(copies, 1) + ",\"failed\":0}");
     }
 }

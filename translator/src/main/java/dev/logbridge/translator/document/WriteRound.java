@@ -44,14 +44,14 @@ final class WriteRound {
         WriteAction action = pending.write().action();
         try {
             switch (pending.write()) {
-                case Write.Put(_, byte[] bytes, int offset, int length) -> {
+                case Write.Put(var _, byte[] bytes, int offset, int length) -> {
                     put(pending, pending.routing(), precondition(action), new Source(bytes, offset, length));
                     staged.add(new Staged(pending, null));
                 }
                 case Write.Delete _ -> delete(pending, precondition(action));
                 case Write.Update update ->
                     revise(pending, Revision.of(update, pending.destination().index(), current, now), current);
-                case Write.Unreadable(_, RequestException failure) -> throw failure;
+                case Write.Unreadable(var _, RequestException failure) -> throw failure;
             }
         } catch (RequestException e) {
             outcomes[pending.position()] = pending.failed(e);
@@ -75,7 +75,8 @@ final class WriteRound {
     }
 
     private void revise(PendingWrite pending, Revision revision, @Nullable StoredLog current) {
-        Precondition unchanged = current == null ? Precondition.ABSENT : new Precondition.LastOperation(current.operation());
+        Precondition unchanged =
+                current == null ? Precondition.ABSENT : new Precondition.LastOperation(current.operation());
         switch (revision) {
             case Revision.Store(byte[] source) -> {
                 String routing = pending.routing().isEmpty() && current != null ? current.routing() : pending.routing();
@@ -99,17 +100,27 @@ final class WriteRound {
     }
 
     private void put(PendingWrite pending, String routing, Precondition precondition, Source source) {
-        batch.put(pending.namespace(), pending.write().action().id(), routing, precondition, source, pending.destination().indexer());
+        batch.put(
+                pending.namespace(),
+                pending.write().action().id(),
+                routing,
+                precondition,
+                source,
+                pending.destination().indexer());
     }
 
     private void delete(PendingWrite pending, Precondition precondition) {
-        batch.delete(pending.namespace(), Objects.requireNonNull(pending.write().action().id()), precondition);
+        batch.delete(
+                pending.namespace(),
+                Objects.requireNonNull(pending.write().action().id()),
+                precondition);
         staged.add(new Staged(pending, null));
     }
 
     /** A conditional update is read again too, and then fails with what is stored by now. */
     private static boolean mayRetry(PendingWrite pending, int attempt) {
-        return pending.isUpdate() && attempt - FREE_RETRIES < pending.write().action().retryOnConflict();
+        return pending.isUpdate()
+                && attempt - FREE_RETRIES < pending.write().action().retryOnConflict();
     }
 
     private static Precondition precondition(WriteAction action) {
@@ -132,19 +143,32 @@ final class WriteRound {
             case NOT_FOUND -> done(staged, result, WriteOutcome.Result.NOT_FOUND);
             case CONFLICT ->
                 pending.failed(DocumentErrors.conflict(
-                        pending.destination().index(), result.id(), pending.write().action().condition(), result.version(), result.operation()));
+                        pending.destination().index(),
+                        result.id(),
+                        pending.write().action().condition(),
+                        result.version(),
+                        result.operation()));
         };
     }
 
     private static WriteOutcome done(Staged staged, WriteResult result, WriteOutcome.Result kind) {
         WriteAction action = staged.pending().write().action();
         Destination destination = staged.pending().destination();
-        return new WriteOutcome.Done(action, destination.index().name(), result.id(), kind, result.version(),
-                result.operation(), destination.copies(), returned(action, staged.source()));
+        return new WriteOutcome.Done(
+                action,
+                destination.index().name(),
+                result.id(),
+                kind,
+                result.version(),
+                result.operation(),
+                destination.copies(),
+                returned(action, staged.source()));
     }
 
     private static byte @Nullable [] returned(WriteAction action, byte @Nullable [] source) {
         SourceFilter filter = action.returnedSource();
-        return source == null || filter == null || !filter.enabled() ? null : SourceWriter.of(filter).apply(source);
+        return source == null || filter == null || !filter.enabled()
+                ? null
+                : SourceWriter.of(filter).apply(source);
     }
 }

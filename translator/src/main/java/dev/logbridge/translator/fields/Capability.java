@@ -1,5 +1,8 @@
 package dev.logbridge.translator.fields;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logbridge.translator.index.Index;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,9 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.logbridge.translator.index.Index;
 
 /** What the indices that give a field one type can do with it. */
 final class Capability {
@@ -30,11 +30,14 @@ final class Capability {
     }
 
     void addMeta(JsonNode entries) {
-        entries.forEachEntry((key, value) -> meta.computeIfAbsent(key, _ -> new TreeSet<>()).add(value.asText()));
+        entries.forEachEntry(
+                (key, value) -> meta.computeIfAbsent(key, _ -> new TreeSet<>()).add(value.asText()));
     }
 
     boolean covers(List<Index> group) {
-        return indices.stream().anyMatch(covered -> covered.getFirst().name().equals(group.getFirst().name()));
+        return indices.stream()
+                .anyMatch(covered ->
+                        covered.getFirst().name().equals(group.getFirst().name()));
     }
 
     /** @param conflicting whether other indices give the field another type */
@@ -63,6 +66,9 @@ final class Capability {
     }
 
     private static void writeNames(JsonGenerator json, String key, List<List<Index>> groups) throws IOException {
-        Names.write(json, key, groups.stream().flatMap(List::stream).map(Index::name).sorted());
+        Names.write(
+                json,
+                key,
+                groups.stream().flatMap(List::stream).map(Index::name).sorted());
     }
 }

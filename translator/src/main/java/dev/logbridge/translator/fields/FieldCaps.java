@@ -1,13 +1,7 @@
 package dev.logbridge.translator.fields;
 
-import dev.logbridge.platform.View;
-import java.io.IOException;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logbridge.platform.View;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.ReplyStyle;
 import dev.logbridge.translator.index.FieldScope;
@@ -16,6 +10,12 @@ import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.mapping.FieldMapping;
 import dev.logbridge.translator.mapping.MetaFields;
 import dev.logbridge.translator.script.ScriptCompiler;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** The reply of {@code _field_caps}. The work is done once per distinct mapping, however many indices share it. */
 public final class FieldCaps implements Reply {
@@ -24,7 +24,8 @@ public final class FieldCaps implements Reply {
     private final Map<String, Map<String, Capability>> fields = new TreeMap<>();
 
     public FieldCaps(FieldCapsRequest request, Targets all) {
-        Targets targets = IndexFilter.apply(request.indexFilter(), ScriptCompiler.withRuntimeFields(request.runtimeFields(), all));
+        Targets targets = IndexFilter.apply(
+                request.indexFilter(), ScriptCompiler.withRuntimeFields(request.runtimeFields(), all));
         this.request = request;
         this.indices = targets.indices();
         targets.scopes().forEach(this::add);
@@ -46,14 +47,16 @@ public final class FieldCaps implements Reply {
         request.patterns().forEach(pattern -> names.addAll(scope.matching(pattern)));
         var parents = new HashSet<String>();
         for (String name : names) {
-            scope.field(name).filter(field -> MetaFields.named(name) == null && isWanted(field, scope)).ifPresent(field -> {
-                capability(name, typeOf(field))
-                        .add(scope.indices(), field.searchable(), field.aggregatable())
-                        .addMeta(field.definition().path("meta"));
-                for (int dot = name.indexOf('.'); dot > 0; dot = name.indexOf('.', dot + 1)) {
-                    parents.add(name.substring(0, dot));
-                }
-            });
+            scope.field(name)
+                    .filter(field -> MetaFields.named(name) == null && isWanted(field, scope))
+                    .ifPresent(field -> {
+                        capability(name, typeOf(field))
+                                .add(scope.indices(), field.searchable(), field.aggregatable())
+                                .addMeta(field.definition().path("meta"));
+                        for (int dot = name.indexOf('.'); dot > 0; dot = name.indexOf('.', dot + 1)) {
+                            parents.add(name.substring(0, dot));
+                        }
+                    });
         }
         if (!request.filters().contains("-parent")) {
             parents.forEach(path -> addParent(path, scope));
@@ -62,22 +65,27 @@ public final class FieldCaps implements Reply {
 
     private void addParent(String path, FieldScope scope) {
         if (scope.field(path).isEmpty()) {
-            scope.mapping().object(path).ifPresent(object ->
-                    capability(path, object.nested() ? "nested" : "object").add(scope.indices(), false, false));
+            scope.mapping()
+                    .object(path)
+                    .ifPresent(object -> capability(path, object.nested() ? "nested" : "object")
+                            .add(scope.indices(), false, false));
         }
     }
 
     private boolean isWanted(FieldMapping field, FieldScope scope) {
-        boolean excluded = (request.filters().contains("-nested") && field.nestedPath().isPresent())
-                || (request.filters().contains("-multifield") && !field.sourcePath().equals(field.name()))
-                || (!request.types().isEmpty() && !request.types().contains(typeOf(field)));
+        boolean excluded =
+                (request.filters().contains("-nested") && field.nestedPath().isPresent())
+                        || (request.filters().contains("-multifield")
+                                && !field.sourcePath().equals(field.name()))
+                        || (!request.types().isEmpty() && !request.types().contains(typeOf(field)));
         return !excluded && (request.includeEmpty() || hasValues(field, scope));
     }
 
     private static boolean hasValues(FieldMapping field, FieldScope scope) {
         View view = scope.targets().view();
         return field.computed().isPresent()
-                || scope.indices().stream().anyMatch(index -> view.fields(index.namespace()).containsKey(field.storedName()));
+                || scope.indices().stream()
+                        .anyMatch(index -> view.fields(index.namespace()).containsKey(field.storedName()));
     }
 
     private static String typeOf(FieldMapping field) {

@@ -1,10 +1,10 @@
 package dev.logbridge.translator.fields;
 
-import java.util.List;
-import java.util.Set;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.Query;
 import dev.logbridge.dsl.script.RuntimeField;
+import java.util.List;
+import java.util.Set;
 
 /**
  * @param filters such as {@code -metadata}

@@ -1,5 +1,9 @@
 package dev.logbridge.translator.fields;
 
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Expression;
@@ -8,15 +12,11 @@ import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.Selection;
 import dev.logbridge.platform.query.Step;
 import dev.logbridge.platform.query.Test;
+import dev.logbridge.translator.index.Targets;
+import dev.logbridge.translator.query.QueryTranslator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import dev.logbridge.dsl.JsonValue;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.query.Query;
-import dev.logbridge.dsl.query.QueryParser;
-import dev.logbridge.translator.index.Targets;
-import dev.logbridge.translator.query.QueryTranslator;
 
 /**
  * Applies {@code index_filter}, which drops the indices that cannot match. As in Elasticsearch, only time ranges and
@@ -68,10 +68,14 @@ public final class IndexFilter {
 
     private static Filter relax(Filter filter) {
         return switch (filter) {
-            case Filter.AllOf(List<Filter> all) -> Filter.allOf(all.stream().map(IndexFilter::relax).toList());
-            case Filter.AnyOf(List<Filter> any) -> Filter.anyOf(any.stream().map(IndexFilter::relax).toList());
-            case Filter.InNamespaces _, Filter.Not(Filter.InNamespaces _), Filter.Matches(Expression.Constant _, _) -> filter;
-            case Filter.Matches(Expression.Field(_, FieldType type), Test.Range _)
+            case Filter.AllOf(List<Filter> all) ->
+                Filter.allOf(all.stream().map(IndexFilter::relax).toList());
+            case Filter.AnyOf(List<Filter> any) ->
+                Filter.anyOf(any.stream().map(IndexFilter::relax).toList());
+            case Filter.InNamespaces _,
+                    Filter.Not(Filter.InNamespaces _),
+                    Filter.Matches(Expression.Constant _, var _) -> filter;
+            case Filter.Matches(Expression.Field(var _, FieldType type), Test.Range _)
             when type == FieldType.TIME || type == FieldType.TIME_NANOS -> filter;
             default -> Filter.ALL;
         };

@@ -1,7 +1,7 @@
 package dev.logbridge.translator.fields;
 
-import java.util.List;
 import dev.logbridge.translator.mapping.Wildcards;
+import java.util.List;
 
 /** The meta fields that Elasticsearch lists beside an index's own. */
 record ListedMetaField(String name, boolean searchable, boolean aggregatable) {

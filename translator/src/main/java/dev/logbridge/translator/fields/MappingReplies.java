@@ -1,9 +1,5 @@
 package dev.logbridge.translator.fields;
 
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.dsl.Json;
@@ -11,6 +7,10 @@ import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.mapping.Mapping;
 import dev.logbridge.translator.mapping.Wildcards;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The replies of {@code GET _mapping} and {@code GET _mapping/field}. */
 public final class MappingReplies {
@@ -35,11 +35,14 @@ public final class MappingReplies {
         });
     }
 
-    private static void writeFields(JsonGenerator json, JsonNode parent, String prefix, List<String> patterns) throws IOException {
-        for (Map.Entry<String, JsonNode> child : parent.path(parent.has("fields") ? "fields" : "properties").properties()) {
+    private static void writeFields(JsonGenerator json, JsonNode parent, String prefix, List<String> patterns)
+            throws IOException {
+        for (Map.Entry<String, JsonNode> child :
+                parent.path(parent.has("fields") ? "fields" : "properties").properties()) {
             String path = prefix + child.getKey();
             JsonNode definition = child.getValue();
-            boolean isObject = Set.of("object", "nested").contains(definition.path("type").asText("object"));
+            boolean isObject =
+                    Set.of("object", "nested").contains(definition.path("type").asText("object"));
             if (!isObject && patterns.stream().anyMatch(pattern -> Wildcards.matches(pattern, path))) {
                 writeField(json, path, Json.MAPPER.createObjectNode().set(child.getKey(), definition));
             }

@@ -1,8 +1,8 @@
 package dev.logbridge.translator.fields;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.core.JsonGenerator;
 
 /** Writes lists of names. */
 final class Names {

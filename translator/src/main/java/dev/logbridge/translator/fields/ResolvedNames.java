@@ -1,5 +1,12 @@
 package dev.logbridge.translator.fields;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.ReplyStyle;
+import dev.logbridge.translator.index.DataStream;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.IndexOptions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -10,13 +17,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.logbridge.translator.Reply;
-import dev.logbridge.translator.ReplyStyle;
-import dev.logbridge.translator.index.DataStream;
-import dev.logbridge.translator.index.Index;
-import dev.logbridge.translator.index.IndexCatalog;
-import dev.logbridge.translator.index.IndexOptions;
 
 /** The reply of {@code _resolve/index}: the indices, aliases and data streams that an expression matches. */
 public final class ResolvedNames implements Reply {
@@ -56,7 +56,8 @@ public final class ResolvedNames implements Reply {
         for (Map.Entry<String, List<Index>> alias : aliases.entrySet()) {
             json.writeStartObject();
             json.writeStringField("name", alias.getKey());
-            Names.write(json, "indices", alias.getValue().stream().map(Index::name).sorted());
+            Names.write(
+                    json, "indices", alias.getValue().stream().map(Index::name).sorted());
             json.writeEndObject();
         }
         json.writeEndArray();
@@ -79,7 +80,11 @@ public final class ResolvedNames implements Reply {
             Names.write(json, "aliases", index.aliases().keySet().stream());
         }
         Stream<String> hidden = index.hidden() ? Stream.of("hidden") : Stream.empty();
-        Names.write(json, "attributes", Stream.concat(hidden, Stream.of(index.closed() ? "closed" : "open")).sorted());
+        Names.write(
+                json,
+                "attributes",
+                Stream.concat(hidden, Stream.of(index.closed() ? "closed" : "open"))
+                        .sorted());
         if (index.dataStream() != null) {
             json.writeStringField("data_stream", index.dataStream());
         }

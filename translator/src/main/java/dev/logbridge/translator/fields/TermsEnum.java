@@ -1,5 +1,10 @@
 package dev.logbridge.translator.fields;
 
+import dev.logbridge.dsl.JsonObject;
+import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.time.TimeValue;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.QueryListener;
 import dev.logbridge.platform.Value;
@@ -12,21 +17,16 @@ import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.Selection;
 import dev.logbridge.platform.query.Step;
 import dev.logbridge.platform.query.Test;
-import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.JsonObject;
-import dev.logbridge.dsl.JsonValue;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.query.Query;
-import dev.logbridge.dsl.time.TimeValue;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.index.FieldScope;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.mapping.FieldKind;
 import dev.logbridge.translator.search.Matching;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** {@code _terms_enum}: the first values of a keyword field that start with some text, for autocompletion. */
 public record TermsEnum(
@@ -42,7 +42,9 @@ public record TermsEnum(
     public static TermsEnum parse(JsonValue body) {
         JsonObject object = body.object();
         var request = new TermsEnum(
-                object.get("field").map(JsonValue::text).orElseThrow(() -> RequestException.validation("field cannot be null")),
+                object.get("field")
+                        .map(JsonValue::text)
+                        .orElseThrow(() -> RequestException.validation("field cannot be null")),
                 object.text("string", ""),
                 object.bool("case_insensitive", false),
                 object.get("search_after").map(JsonValue::text).orElse(null),
@@ -68,7 +70,8 @@ public record TermsEnum(
             json.writeNumberField("failed", 0);
             json.writeEndObject();
             Names.write(json, "terms", found.orElse(List.of()).stream().limit(size));
-            json.writeBooleanField("complete", found.filter(terms -> terms.size() <= size).isPresent());
+            json.writeBooleanField(
+                    "complete", found.filter(terms -> terms.size() <= size).isPresent());
             json.writeEndObject();
         };
     }
@@ -89,7 +92,9 @@ public record TermsEnum(
                 new Selection(Filter.ALL, List.of(), 0, size + 1, size + 1));
         try {
             View view = targets.view().observed(timeout.isPositive() ? timeout : null, QueryListener.NONE);
-            return Optional.of(view.aggregate(query).stream().map(group -> group.keys().getFirst().asText()).toList());
+            return Optional.of(view.aggregate(query).stream()
+                    .map(group -> group.keys().getFirst().asText())
+                    .toList());
         } catch (PlatformException e) {
             if (e.kind() != PlatformException.Kind.TIMED_OUT) {
                 throw e;

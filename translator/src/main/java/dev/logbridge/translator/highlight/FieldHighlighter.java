@@ -1,5 +1,9 @@
 package dev.logbridge.translator.highlight;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.highlight.HighlightOptions;
+import dev.logbridge.translator.mapping.FieldKind;
+import dev.logbridge.translator.mapping.FieldMapping;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -7,10 +11,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.highlight.HighlightOptions;
-import dev.logbridge.translator.mapping.FieldKind;
-import dev.logbridge.translator.mapping.FieldMapping;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
@@ -99,7 +99,8 @@ final class FieldHighlighter {
             stream.reset();
             while (stream.incrementToken()) {
                 position += step.getPositionIncrement();
-                tokens.add(new Token(term.toString(), position, offset + span.startOffset(), offset + span.endOffset()));
+                tokens.add(
+                        new Token(term.toString(), position, offset + span.startOffset(), offset + span.endOffset()));
             }
             stream.end();
         } catch (IOException e) {
@@ -111,8 +112,9 @@ final class FieldHighlighter {
     private List<Passage> passages(String content, List<Needles.Match> matches) {
         Map<String, Long> frequencies =
                 matches.stream().collect(Collectors.groupingBy(Needles.Match::label, Collectors.counting()));
-        matches.sort(Comparator.comparingInt((Needles.Match match) -> match.token().start())
-                .thenComparingInt(match -> match.token().end()));
+        matches.sort(
+                Comparator.comparingInt((Needles.Match match) -> match.token().start())
+                        .thenComparingInt(match -> match.token().end()));
         var fragmenter = new Fragmenter(content, options, analysed);
         var passages = new ArrayList<Passage>();
         for (Needles.Match match : matches) {

@@ -1,9 +1,9 @@
 package dev.logbridge.translator.highlight;
 
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.highlight.HighlightOptions;
 import java.text.BreakIterator;
 import org.apache.lucene.search.uhighlight.Passage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the fragment around each match of one field: whole sentences while they fit the fragment size, or else the

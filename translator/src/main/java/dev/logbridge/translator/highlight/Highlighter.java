@@ -1,22 +1,22 @@
 package dev.logbridge.translator.highlight;
 
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.highlight.Highlight;
 import dev.logbridge.dsl.highlight.HighlightOptions;
 import dev.logbridge.dsl.query.Query;
 import dev.logbridge.dsl.query.QueryParser;
-import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.translator.index.FieldScope;
 import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.mapping.FieldKind;
 import dev.logbridge.translator.mapping.FieldMapping;
 import dev.logbridge.translator.mapping.Wildcards;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Highlights the hits of one request. All set-up is done once, and any number of threads may then share it. */
 public final class Highlighter {
@@ -76,8 +76,9 @@ public final class Highlighter {
             }
         }
         return new Plan(
-                new SourceTexts(
-                        fields.values().stream().map(FieldHighlighter::sourcePath).toList()),
+                new SourceTexts(fields.values().stream()
+                        .map(FieldHighlighter::sourcePath)
+                        .toList()),
                 fields);
     }
 

@@ -13,9 +13,11 @@ final class PhraseFinder {
     private final int slop;
 
     PhraseFinder(Filter.Phrase phrase) {
-        this.words =
-                phrase.words().stream().map(word -> TermTests.compile(word.token())).toList();
-        this.positions = phrase.words().stream().mapToInt(Filter.Phrase.Word::position).toArray();
+        this.words = phrase.words().stream()
+                .map(word -> TermTests.compile(word.token()))
+                .toList();
+        this.positions =
+                phrase.words().stream().mapToInt(Filter.Phrase.Word::position).toArray();
         this.slop = phrase.slop();
     }
 

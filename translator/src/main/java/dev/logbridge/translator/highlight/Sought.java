@@ -1,18 +1,18 @@
 package dev.logbridge.translator.highlight;
 
+import dev.logbridge.dsl.query.Query;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Test;
+import dev.logbridge.translator.index.FieldScope;
+import dev.logbridge.translator.query.QueryTranslator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.query.Query;
-import dev.logbridge.translator.index.FieldScope;
-import dev.logbridge.translator.query.QueryTranslator;
 
 /**
  * The terms, patterns and phrases that a query looks for, by field. Compound queries are walked here, because their

@@ -1,5 +1,8 @@
 package dev.logbridge.translator.highlight;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.logbridge.dsl.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -9,9 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import dev.logbridge.dsl.Json;
 
 /** Reads the values at some paths of a source, as text, and skips the rest. */
 final class SourceTexts {

@@ -1,5 +1,6 @@
 package dev.logbridge.translator.highlight;
 
+import com.google.re2j.Pattern;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Test;
 import java.nio.charset.StandardCharsets;
@@ -7,7 +8,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import com.google.re2j.Pattern;
 
 /** Applies the platform's tests to tokens. */
 final class TermTests {

@@ -57,7 +57,13 @@ public final class CatalogEdit {
                 .orElse(null);
         return Optional.ofNullable(entries.get(name))
                 .map(entry -> new Index(
-                        name, entry.namespace(), mapping(name), entry.settings(), entry.aliases(), stream, entry.closed()));
+                        name,
+                        entry.namespace(),
+                        mapping(name),
+                        entry.settings(),
+                        entry.aliases(),
+                        stream,
+                        entry.closed()));
     }
 
     public Optional<DataStream> dataStream(String name) {
@@ -103,11 +109,15 @@ public final class CatalogEdit {
         if (existing != null) {
             String uuid = existing.settings().get("index.uuid").orElse("_na_");
             throw IndexNames.about(
-                            name, 400, "resource_already_exists_exception", "index [" + name + "/" + uuid + "] already exists")
+                            name,
+                            400,
+                            "resource_already_exists_exception",
+                            "index [" + name + "/" + uuid + "] already exists")
                     .with("index_uuid", uuid);
         }
         if (exists(name)) {
-            throw IndexNames.invalidIndex(name, "already exists as " + (streams.containsKey(name) ? "data stream" : "alias"));
+            throw IndexNames.invalidIndex(
+                    name, "already exists as " + (streams.containsKey(name) ? "data stream" : "alias"));
         }
     }
 
@@ -200,7 +210,8 @@ public final class CatalogEdit {
                 if (entry.namespace().id() == UNASSIGNED) {
                     // One that is there belongs to a deleted index, or to a creation that was cut short.
                     platform.namespace(entry.namespace().name()).ifPresent(platform::deleteNamespace);
-                    Namespace namespace = platform.createNamespace(entry.namespace().name());
+                    Namespace namespace =
+                            platform.createNamespace(entry.namespace().name());
                     created.add(namespace);
                     put(new IndexEntry(namespace, entry.mapping(), entry.settings(), entry.aliases(), entry.closed()));
                 }
@@ -222,7 +233,8 @@ public final class CatalogEdit {
             throw RequestException.illegalArgument("index [" + stream.indices().getLast()
                     + "] is the write index for data stream [" + stream.name() + "] and cannot be deleted");
         }
-        List<String> left = stream.indices().stream().filter(entries::containsKey).toList();
+        List<String> left =
+                stream.indices().stream().filter(entries::containsKey).toList();
         return new DataStream(stream.name(), stream.timestampField(), left, stream.generation());
     }
 
@@ -238,7 +250,11 @@ public final class CatalogEdit {
                 throw RequestException.illegalArgument(
                         "alias [" + alias + "] has more than one write index [" + String.join(",", writers) + "]");
             }
-            if (indices.stream().map(index -> state.alias(index, alias).isHidden()).distinct().count() > 1) {
+            if (indices.stream()
+                            .map(index -> state.alias(index, alias).isHidden())
+                            .distinct()
+                            .count()
+                    > 1) {
                 throw RequestException.illegalArgument(
                         "alias [" + alias + "] must have the same is_hidden setting on all indices");
             }
@@ -257,7 +273,8 @@ public final class CatalogEdit {
                 changes.add(store.index(entry));
             }
         });
-        mappings.forEach((name, mapping) -> changes.addAll(store.mapping(entry(name).namespace(), mapping)));
+        mappings.forEach(
+                (name, mapping) -> changes.addAll(store.mapping(entry(name).namespace(), mapping)));
         Stream.concat(before.streams.keySet().stream(), streams.keySet().stream())
                 .distinct()
                 .filter(name -> !Objects.equals(before.streams.get(name), streams.get(name)))

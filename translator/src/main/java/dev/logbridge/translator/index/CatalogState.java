@@ -24,7 +24,8 @@ final class CatalogState {
         this.streams = streams;
         entries.forEach((name, entry) -> entry.aliases()
                 .keySet()
-                .forEach(alias -> aliases.computeIfAbsent(alias, _ -> new ArrayList<>()).add(name)));
+                .forEach(alias ->
+                        aliases.computeIfAbsent(alias, _ -> new ArrayList<>()).add(name)));
         streams.forEach((name, stream) -> stream.indices().forEach(index -> streamOfIndex.put(index, name)));
     }
 
@@ -76,7 +77,8 @@ final class CatalogState {
     Stream<String> namesMatching(String pattern) {
         String prefix = Wildcards.prefix(pattern);
         return Stream.of(entries, aliases, streams)
-                .flatMap(names -> names.navigableKeySet().tailSet(prefix).stream().takeWhile(name -> name.startsWith(prefix)))
+                .flatMap(names ->
+                        names.navigableKeySet().tailSet(prefix).stream().takeWhile(name -> name.startsWith(prefix)))
                 .filter(name -> Wildcards.matches(pattern, name));
     }
 }

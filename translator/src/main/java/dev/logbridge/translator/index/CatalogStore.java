@@ -45,7 +45,8 @@ final class CatalogStore {
         return metadata.get(INDEX, key(namespace)).map(text -> {
             JsonObject stored = parse(text).object();
             IndexSettings settings = IndexSettings.parse(stored.require("settings"));
-            Mapping mapping = StoredMappings.read(metadata.get(MAPPING, key(namespace)).orElseThrow(), settings);
+            Mapping mapping =
+                    StoredMappings.read(metadata.get(MAPPING, key(namespace)).orElseThrow(), settings);
             SortedMap<String, String> additions = metadata.list(additionsKind(namespace));
             for (String addition : additions.values()) {
                 mapping = StoredMappings.readAdditions(mapping, addition);
@@ -56,14 +57,16 @@ final class CatalogStore {
                 Alias alias = Json.MAPPER.convertValue(value.node(), Alias.class);
                 aliases.put(alias.name(), alias);
             }
-            return new IndexEntry(namespace, bringToLife.apply(mapping), settings, aliases, stored.bool("closed", false));
+            return new IndexEntry(
+                    namespace, bringToLife.apply(mapping), settings, aliases, stored.bool("closed", false));
         });
     }
 
     NavigableMap<String, DataStream> readStreams() {
         var streams = new TreeMap<String, DataStream>();
         metadata.list(STREAM)
-                .forEach((name, text) -> streams.put(name, Json.MAPPER.convertValue(parse(text).node(), DataStream.class)));
+                .forEach((name, text) ->
+                        streams.put(name, Json.MAPPER.convertValue(parse(text).node(), DataStream.class)));
         return streams;
     }
 
@@ -86,7 +89,8 @@ final class CatalogStore {
     /** @param mapping null removes it */
     List<Metadata.Change> mapping(Namespace namespace, @Nullable Mapping mapping) {
         var changes = new ArrayList<Metadata.Change>();
-        changes.add(new Metadata.Change(MAPPING, key(namespace), mapping == null ? null : StoredMappings.write(mapping)));
+        changes.add(
+                new Metadata.Change(MAPPING, key(namespace), mapping == null ? null : StoredMappings.write(mapping)));
         String kind = additionsKind(namespace);
         metadata.list(kind).keySet().forEach(key -> changes.add(new Metadata.Change(kind, key, null)));
         return changes;
@@ -105,7 +109,10 @@ final class CatalogStore {
 
     /** @param stream null removes it */
     Metadata.Change stream(String name, @Nullable DataStream stream) {
-        return new Metadata.Change(STREAM, name, stream == null ? null : Json.MAPPER.valueToTree(stream).toString());
+        return new Metadata.Change(
+                STREAM,
+                name,
+                stream == null ? null : Json.MAPPER.valueToTree(stream).toString());
     }
 
     private static String key(Namespace namespace) {

@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
 final class DateMathNames {
     private static final String DEFAULT_FORMAT = "uuuu.MM.dd";
     /** An escaped character, a placeholder with an optional format and zone, or a brace that is neither. */
-    private static final Pattern PART = Pattern.compile("\\\\(.)|\\{([^{}]++)(?:\\{([^{}|]*+)(?:\\|([^{}]*+))?})?}|[{}]");
+    private static final Pattern PART =
+            Pattern.compile("\\\\(.)|\\{([^{}]++)(?:\\{([^{}|]*+)(?:\\|([^{}]*+))?})?}|[{}]");
 
     private DateMathNames() {}
 
@@ -29,11 +30,15 @@ final class DateMathNames {
             }
             if (part.group(2) == null) {
                 throw new RequestException(
-                        400, "parse_exception", "invalid dynamic name expression [" + inner + "]. invalid character at position [" + part.start() + "]");
+                        400,
+                        "parse_exception",
+                        "invalid dynamic name expression [" + inner + "]. invalid character at position ["
+                                + part.start() + "]");
             }
             DateFormat format = DateFormat.of(part.group(3) == null ? DEFAULT_FORMAT : part.group(3));
             ZoneId zone = part.group(4) == null ? ZoneOffset.UTC : Zones.parse(part.group(4));
-            return Matcher.quoteReplacement(format.format(DateMath.evaluate(part.group(2), format, Instant.ofEpochMilli(now), zone, false), zone));
+            return Matcher.quoteReplacement(format.format(
+                    DateMath.evaluate(part.group(2), format, Instant.ofEpochMilli(now), zone, false), zone));
         });
     }
 }

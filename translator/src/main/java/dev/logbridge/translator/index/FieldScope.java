@@ -41,7 +41,8 @@ public final class FieldScope {
     }
 
     public Optional<FieldMapping> field(String name) {
-        return Optional.ofNullable(targets.runtimeFields().get(name)).or(() -> mapping().field(name));
+        return Optional.ofNullable(targets.runtimeFields().get(name))
+                .or(() -> mapping().field(name));
     }
 
     public List<String> matching(String pattern) {
@@ -50,7 +51,9 @@ public final class FieldScope {
             return mapped;
         }
         var names = new TreeSet<>(mapped);
-        targets.runtimeFields().keySet().stream().filter(name -> Wildcards.matches(pattern, name)).forEach(names::add);
+        targets.runtimeFields().keySet().stream()
+                .filter(name -> Wildcards.matches(pattern, name))
+                .forEach(names::add);
         return List.copyOf(names);
     }
 
@@ -78,7 +81,9 @@ public final class FieldScope {
         return field.computed().orElseGet(() -> {
             boolean metFractions = field.kind().family() == FieldKind.Family.WHOLE
                     && otherTypes(field).contains(FieldType.DOUBLE);
-            return new Expression.Field(field.storedName(), metFractions ? FieldType.DOUBLE : field.kind().storedAs());
+            return new Expression.Field(
+                    field.storedName(),
+                    metFractions ? FieldType.DOUBLE : field.kind().storedAs());
         });
     }
 

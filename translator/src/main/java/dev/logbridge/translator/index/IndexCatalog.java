@@ -46,17 +46,20 @@ public final class IndexCatalog {
     /** Reads logs again after a crash. Their fields were saved before they were, so nothing new is kept. */
     public static Indexer.Recovery recovery() {
         var mappings = new ConcurrentHashMap<Namespace, LiveMapping>();
-        return (namespace, _, metadata) -> new LogIndexer(mappings.computeIfAbsent(namespace, _ -> new CatalogStore(metadata)
-                .readIndex(namespace, mapping -> new LiveMapping(mapping, new ReentrantLock(), _ -> {}))
-                .orElseThrow()
-                .mapping()));
+        return (namespace, _, metadata) -> new LogIndexer(mappings.computeIfAbsent(
+                namespace,
+                _ -> new CatalogStore(metadata)
+                        .readIndex(namespace, mapping -> new LiveMapping(mapping, new ReentrantLock(), _ -> {}))
+                        .orElseThrow()
+                        .mapping()));
     }
 
     /** For one thread. Call {@link #saveMappings} before committing what it has read. */
     public LogIndexer indexer(Index index) {
         IndexEntry entry = state.entries.get(index.name());
         if (entry == null || !entry.namespace().equals(index.namespace())) {
-            throw new PlatformException(PlatformException.Kind.NAMESPACE_DELETED, "no such index [" + index.name() + "]");
+            throw new PlatformException(
+                    PlatformException.Kind.NAMESPACE_DELETED, "no such index [" + index.name() + "]");
         }
         return new LogIndexer(entry.mapping());
     }
@@ -78,7 +81,9 @@ public final class IndexCatalog {
 
     public List<Index> aliased(String alias) {
         CatalogState now = state;
-        return now.aliases.getOrDefault(alias, List.of()).stream().map(now::index).toList();
+        return now.aliases.getOrDefault(alias, List.of()).stream()
+                .map(now::index)
+                .toList();
     }
 
     public Optional<DataStream> dataStream(String name) {
@@ -126,13 +131,15 @@ public final class IndexCatalog {
     public Targets open(String expression, IndexOptions options) {
         long now = clock.millis();
         List<ResolvedIndex> resolved = IndexExpression.resolve(state, expression, options, now);
-        View view = platform.view(resolved.stream().map(each -> each.index().namespace()).toList());
+        View view = platform.view(
+                resolved.stream().map(each -> each.index().namespace()).toList());
         // Mappings are read again after the view is open, so that they cover every field of its logs.
         CatalogState later = state;
         List<ResolvedIndex> current = resolved.stream()
                 .map(each -> {
                     IndexEntry entry = later.entries.get(each.index().name());
-                    return entry != null && entry.namespace().equals(each.index().namespace())
+                    return entry != null
+                                    && entry.namespace().equals(each.index().namespace())
                             ? new ResolvedIndex(later.index(each.index().name()), each.aliasFilters())
                             : each;
                 })
@@ -150,11 +157,13 @@ public final class IndexCatalog {
         String chosen = !now.aliases.containsKey(name)
                 ? members.getLast()
                 : members.stream()
-                        .filter(index -> Objects.requireNonNullElse(now.alias(index, name).writeIndex(), members.size() == 1))
+                        .filter(index -> Objects.requireNonNullElse(
+                                now.alias(index, name).writeIndex(), members.size() == 1))
                         .findFirst()
-                        .orElseThrow(() -> RequestException.illegalArgument("no write index is defined for alias [" + name
-                                + "]. The write index may be explicitly disabled using is_write_index=false or the alias"
-                                + " points to multiple indices without one being designated as a write index"));
+                        .orElseThrow(
+                                () -> RequestException.illegalArgument("no write index is defined for alias [" + name
+                                        + "]. The write index may be explicitly disabled using is_write_index=false or the alias"
+                                        + " points to multiple indices without one being designated as a write index"));
         return Optional.of(requireOpen(now.index(chosen)));
     }
 
@@ -213,8 +222,10 @@ public final class IndexCatalog {
         try {
             var changes = new ArrayList<Metadata.Change>();
             for (IndexEntry entry : state.entries.values()) {
-                if (grown.contains(entry.mapping()) && !entry.mapping().unsaved().isEmpty()) {
-                    changes.add(store.additions(entry.namespace(), entry.mapping().unsaved()));
+                if (grown.contains(entry.mapping())
+                        && !entry.mapping().unsaved().isEmpty()) {
+                    changes.add(
+                            store.additions(entry.namespace(), entry.mapping().unsaved()));
                 }
             }
             if (!changes.isEmpty()) {

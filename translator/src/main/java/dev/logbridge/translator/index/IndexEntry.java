@@ -9,7 +9,11 @@ import java.util.TreeMap;
 
 /** What the catalog holds of an index. Only the mapping changes in place. */
 record IndexEntry(
-        Namespace namespace, LiveMapping mapping, IndexSettings settings, SortedMap<String, Alias> aliases, boolean closed) {
+        Namespace namespace,
+        LiveMapping mapping,
+        IndexSettings settings,
+        SortedMap<String, Alias> aliases,
+        boolean closed) {
     IndexEntry {
         aliases = Collections.unmodifiableSortedMap(new TreeMap<>(aliases));
     }

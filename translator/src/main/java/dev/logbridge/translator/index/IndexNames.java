@@ -13,7 +13,9 @@ public final class IndexNames {
 
     public static void validateIndex(String name) {
         problem(name)
-                .or(() -> name.equals(name.toLowerCase(Locale.ROOT)) ? Optional.empty() : Optional.of("must be lowercase"))
+                .or(() -> name.equals(name.toLowerCase(Locale.ROOT))
+                        ? Optional.empty()
+                        : Optional.of("must be lowercase"))
                 .ifPresent(problem -> {
                     throw invalidIndex(name, problem);
                 });
@@ -49,7 +51,8 @@ public final class IndexNames {
     }
 
     static RequestException invalidAlias(String name, String problem) {
-        return new RequestException(400, "invalid_alias_name_exception", "Invalid alias name [" + name + "], " + problem);
+        return new RequestException(
+                400, "invalid_alias_name_exception", "Invalid alias name [" + name + "], " + problem);
     }
 
     public static RequestException notFound(String name) {
@@ -63,6 +66,8 @@ public final class IndexNames {
     }
 
     static RequestException about(String index, int status, String type, String reason) {
-        return new RequestException(status, type, reason).with("index_uuid", "_na_").with("index", index);
+        return new RequestException(status, type, reason)
+                .with("index_uuid", "_na_")
+                .with("index", index);
     }
 }

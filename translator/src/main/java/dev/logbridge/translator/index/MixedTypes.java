@@ -81,7 +81,8 @@ final class MixedTypes {
     }
 
     private static Expression reread(FieldScope scope, FieldMapping field, Expression own, FieldType as) {
-        if (field.kind().storedAs() == as || (field.kind().family() == FieldKind.Family.TEXT && as == FieldType.STRING)) {
+        if (field.kind().storedAs() == as
+                || (field.kind().family() == FieldKind.Family.TEXT && as == FieldType.STRING)) {
             return own;
         }
         if (field.computed().isPresent()) {
@@ -100,9 +101,12 @@ final class MixedTypes {
         Expression other = others.iterator().next();
         Expression plain = other instanceof Expression.Distinct(Expression inner) ? inner : other;
         boolean sharable = others.stream().allMatch(other::equals)
-                && plain instanceof Expression.Field(String stored, _)
-                && scope.indices().stream().allMatch(index -> scope.targets().storedTypes(index, stored).isEmpty())
-                && scope.indices().stream().allMatch(index -> index.mapping().leaf(stored).isEmpty());
+                && plain instanceof Expression.Field(String stored, var _)
+                && scope.indices().stream()
+                        .allMatch(index ->
+                                scope.targets().storedTypes(index, stored).isEmpty())
+                && scope.indices().stream()
+                        .allMatch(index -> index.mapping().leaf(stored).isEmpty());
         return sharable ? other : new Expression.Nothing(other.type());
     }
 }

@@ -106,7 +106,8 @@ public final class Targets implements AutoCloseable {
     }
 
     public Targets only(Predicate<Index> keep) {
-        return narrowedTo(resolved.stream().filter(each -> keep.test(each.index())).toList());
+        return narrowedTo(
+                resolved.stream().filter(each -> keep.test(each.index())).toList());
     }
 
     private Targets narrowedTo(List<ResolvedIndex> some) {
@@ -136,8 +137,11 @@ public final class Targets implements AutoCloseable {
             for (ResolvedIndex each : resolved) {
                 IndexSettings settings = resolved.size() == 1
                         ? IndexSettings.EMPTY
-                        : each.index().settings().filter(key -> key.startsWith("index.query") || key.startsWith("index.max_"));
-                groups.computeIfAbsent(new Likeness(each.index().mapping(), settings), _ -> new ArrayList<>()).add(each);
+                        : each.index()
+                                .settings()
+                                .filter(key -> key.startsWith("index.query") || key.startsWith("index.max_"));
+                groups.computeIfAbsent(new Likeness(each.index().mapping(), settings), _ -> new ArrayList<>())
+                        .add(each);
             }
             known = groups.values().stream()
                     .map(group -> new FieldScope(groups.size() == 1 ? this : narrowedTo(group)))
@@ -168,7 +172,8 @@ public final class Targets implements AutoCloseable {
         if (types.isEmpty()) {
             return results.keySet().stream().findFirst().orElse(new Expression.Nothing(ValueType.STRING));
         }
-        if (types.size() > 1 && !Set.of(ValueType.LONG, ValueType.DOUBLE, ValueType.BOOLEAN).containsAll(types)) {
+        if (types.size() > 1
+                && !Set.of(ValueType.LONG, ValueType.DOUBLE, ValueType.BOOLEAN).containsAll(types)) {
             throw RequestException.illegalArgument(
                             "the indices give this value different types: " + new TreeSet<>(types))
                     .inSearchPhase();
@@ -193,7 +198,8 @@ public final class Targets implements AutoCloseable {
     private <T> Map<T, Set<Namespace>> perScope(Function<FieldScope, T> translate) {
         var results = new LinkedHashMap<T, Set<Namespace>>();
         for (FieldScope scope : scopes()) {
-            results.computeIfAbsent(translate.apply(scope), _ -> new LinkedHashSet<>()).addAll(scope.targets().namespaces());
+            results.computeIfAbsent(translate.apply(scope), _ -> new LinkedHashSet<>())
+                    .addAll(scope.targets().namespaces());
         }
         return results;
     }
@@ -226,17 +232,23 @@ public final class Targets implements AutoCloseable {
     }
 
     public List<String> matching(String pattern) {
-        return scopes().stream().flatMap(scope -> scope.matching(pattern).stream()).distinct().sorted().toList();
+        return scopes().stream()
+                .flatMap(scope -> scope.matching(pattern).stream())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     /** Whether some log may have several values. */
     public boolean isMultiValued(String name) {
-        return scopes().stream().anyMatch(scope -> scope.field(name)
-                .filter(field -> runtimeFields.containsKey(name)
-                        || (field.computed().isEmpty()
-                                && scope.indices().stream()
-                                        .anyMatch(index -> view.isMultiValued(index.namespace(), field.storedName()))))
-                .isPresent());
+        return scopes().stream()
+                .anyMatch(scope -> scope.field(name)
+                        .filter(field -> runtimeFields.containsKey(name)
+                                || (field.computed().isEmpty()
+                                        && scope.indices().stream()
+                                                .anyMatch(index ->
+                                                        view.isMultiValued(index.namespace(), field.storedName()))))
+                        .isPresent());
     }
 
     /** The values for sorting and arithmetic: where types are mixed, the numbers. Empty if no index has the field. */

@@ -29,7 +29,8 @@ final class BoundedText implements CharSequence {
     @Override
     public char charAt(int index) {
         if (++reads % READS_BETWEEN_CHECKS == 0 && System.nanoTime() - start > LIMIT.toNanos()) {
-            throw RequestException.illegalArgument("pattern matching was interrupted after [" + LIMIT.toMillis() + "] ms");
+            throw RequestException.illegalArgument(
+                    "pattern matching was interrupted after [" + LIMIT.toMillis() + "] ms");
         }
         return text.charAt(index);
     }

@@ -43,16 +43,23 @@ final class DateProcessor {
 
     private static Optional<Instant> parse(String text, String format, ZoneId zone, Locale locale, Clock clock) {
         try {
-            return Optional.of(switch (format) {
-                case "ISO8601" -> DateFormat.of("iso8601").parse(text, zone, false);
-                case "UNIX" -> Instant.ofEpochMilli((long) (Double.parseDouble(text) * 1000));
-                case "UNIX_MS" -> Instant.ofEpochMilli(Long.parseLong(text));
-                case "TAI64N" -> tai64n(text.startsWith("@") ? text.substring(1) : text);
-                default -> isYearless(format)
-                        ? DateFormat.of("uuuu " + format.replace("||", "||uuuu "), locale)
-                                .parse(clock.instant().atZone(ZoneOffset.UTC).getYear() + " " + text, zone, false)
-                        : DateFormat.of(format, locale).parse(text, zone, false);
-            });
+            return Optional.of(
+                    switch (format) {
+                        case "ISO8601" -> DateFormat.of("iso8601").parse(text, zone, false);
+                        case "UNIX" -> Instant.ofEpochMilli((long) (Double.parseDouble(text) * 1000));
+                        case "UNIX_MS" -> Instant.ofEpochMilli(Long.parseLong(text));
+                        case "TAI64N" -> tai64n(text.startsWith("@") ? text.substring(1) : text);
+                        default ->
+                            isYearless(format)
+                                    ? DateFormat.of("uuuu " + format.replace("||", "||uuuu "), locale)
+                                            .parse(
+                                                    clock.instant()
+                                                                    .atZone(ZoneOffset.UTC)
+                                                                    .getYear() + " " + text,
+                                                    zone,
+                                                    false)
+                                    : DateFormat.of(format, locale).parse(text, zone, false);
+                    });
         } catch (RequestException | IllegalArgumentException | IndexOutOfBoundsException | DateTimeException _) {
             return Optional.empty();
         }
@@ -66,6 +73,7 @@ final class DateProcessor {
     /** Syslog's dates have no year, and are taken to be this year's. Named formats are lower case, and those with a date all have one. */
     private static boolean isYearless(String format) {
         String letters = QUOTED.matcher(format).replaceAll("");
-        return letters.chars().anyMatch(Character::isUpperCase) && letters.chars().noneMatch(c -> "yuY".indexOf(c) >= 0);
+        return letters.chars().anyMatch(Character::isUpperCase)
+                && letters.chars().noneMatch(c -> "yuY".indexOf(c) >= 0);
     }
 }

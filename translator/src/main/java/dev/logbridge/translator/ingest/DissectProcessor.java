@@ -49,8 +49,10 @@ final class DissectProcessor {
     }
 
     static Processor create(ProcessorOptions options) {
-        var dissect = new DissectProcessor(options.text("pattern"), options.json().text("append_separator", ""));
-        return options.reading((document, value) -> dissect.fields(options.asString(value)).forEach(document::set));
+        var dissect =
+                new DissectProcessor(options.text("pattern"), options.json().text("append_separator", ""));
+        return options.reading(
+                (document, value) -> dissect.fields(options.asString(value)).forEach(document::set));
     }
 
     private Map<String, String> fields(String text) {
@@ -58,7 +60,8 @@ final class DissectProcessor {
         captures.sort(Comparator.comparingInt(capture -> capture.key().order()));
         var fields = new LinkedHashMap<String, String>();
         var referenced = new HashMap<String, String>();
-        captures.stream().filter(capture -> capture.key().modifier().equals("*"))
+        captures.stream()
+                .filter(capture -> capture.key().modifier().equals("*"))
                 .forEach(capture -> referenced.put(capture.key().name(), capture.value()));
         Set<String> appended = names("+");
         for (Capture capture : captures) {
@@ -67,7 +70,10 @@ final class DissectProcessor {
             if (modifier.equals("&")) {
                 fields.put(Objects.requireNonNull(referenced.get(name)), capture.value());
             } else if (!name.isEmpty() && (modifier.isEmpty() || modifier.equals("+"))) {
-                fields.merge(name, capture.value(), (old, next) -> appended.contains(name) ? old + appendSeparator + next : next);
+                fields.merge(
+                        name,
+                        capture.value(),
+                        (old, next) -> appended.contains(name) ? old + appendSeparator + next : next);
             }
         }
         return fields;
@@ -95,14 +101,19 @@ final class DissectProcessor {
     }
 
     private Set<String> names(String modifier) {
-        return keys.stream().filter(key -> key.modifier().equals(modifier)).map(Key::name).collect(Collectors.toSet());
+        return keys.stream()
+                .filter(key -> key.modifier().equals(modifier))
+                .map(Key::name)
+                .collect(Collectors.toSet());
     }
 
     private RequestException mismatch(String text) {
-        return new RequestException(400, "find_match", "Unable to find match for dissect pattern: " + pattern + " against source: " + text);
+        return new RequestException(
+                400, "find_match", "Unable to find match for dissect pattern: " + pattern + " against source: " + text);
     }
 
     private RequestException invalid(String problem) {
-        return new RequestException(400, "pattern_parse", "Unable to parse pattern: " + pattern + " Reason: " + problem);
+        return new RequestException(
+                400, "pattern_parse", "Unable to parse pattern: " + pattern + " Reason: " + problem);
     }
 }

@@ -13,7 +13,8 @@ final class FieldProcessors {
         var field = new Template(options.text("field"));
         boolean override = options.json().bool("override", true);
         boolean ignoreEmpty = options.flag("ignore_empty_value");
-        Function<IngestDocument, @Nullable Object> source = options.json().get("copy_from")
+        Function<IngestDocument, @Nullable Object> source = options.json()
+                .get("copy_from")
                 .map(from -> copyOf(from.text(), ignoreEmpty))
                 .orElseGet(() -> value(options));
         return document -> {
@@ -35,7 +36,8 @@ final class FieldProcessors {
     }
 
     static Processor remove(ProcessorOptions options) {
-        List<Template> fields = options.require("field").texts().stream().map(Template::new).toList();
+        List<Template> fields =
+                options.require("field").texts().stream().map(Template::new).toList();
         boolean ignoreMissing = options.flag("ignore_missing");
         return document -> {
             for (Template field : fields) {

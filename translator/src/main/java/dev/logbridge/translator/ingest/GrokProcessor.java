@@ -24,7 +24,8 @@ final class GrokProcessor {
             LIMIT_MILLIS / 4,
             LIMIT_MILLIS,
             () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()),
-            (delay, check) -> CompletableFuture.delayedExecutor(delay, TimeUnit.MILLISECONDS).execute(check));
+            (delay, check) -> CompletableFuture.delayedExecutor(delay, TimeUnit.MILLISECONDS)
+                    .execute(check));
 
     private GrokProcessor() {}
 
@@ -34,8 +35,10 @@ final class GrokProcessor {
             throw options.invalid("patterns", "List of patterns must not be empty");
         }
         var dictionary = new HashMap<>(Grok.BUILTIN_PATTERNS);
-        options.json().get("pattern_definitions")
-                .ifPresent(all -> all.object().rest().forEach((name, definition) -> dictionary.put(name, definition.text())));
+        options.json()
+                .get("pattern_definitions")
+                .ifPresent(all ->
+                        all.object().rest().forEach((name, definition) -> dictionary.put(name, definition.text())));
         boolean trace = options.flag("trace_match");
         String alternatives = IntStream.range(0, patterns.size())
                 .mapToObj(i -> (trace ? "(?<" + MATCH_INDEX + "." + i + ">" : "(?:") + patterns.get(i) + ")")
@@ -47,13 +50,14 @@ final class GrokProcessor {
         } catch (RuntimeException e) {
             throw options.invalid("patterns", "Invalid regex pattern found in: " + patterns + ". " + e.getMessage());
         }
-        return options.reading((document, value) -> captures(grok, options.asString(value)).forEach((field, captured) -> {
-            if (field.startsWith(MATCH_INDEX + ".")) {
-                document.set(MATCH_INDEX, field.substring(MATCH_INDEX.length() + 1));
-            } else {
-                document.set(field, captured);
-            }
-        }));
+        return options.reading((document, value) -> captures(grok, options.asString(value))
+                .forEach((field, captured) -> {
+                    if (field.startsWith(MATCH_INDEX + ".")) {
+                        document.set(MATCH_INDEX, field.substring(MATCH_INDEX.length() + 1));
+                    } else {
+                        document.set(field, captured);
+                    }
+                }));
     }
 
     private static Map<String, Object> captures(Grok grok, String text) {
@@ -65,7 +69,8 @@ final class GrokProcessor {
             throw RequestException.illegalArgument(String.valueOf(e.getMessage()));
         }
         if (captures == null) {
-            throw RequestException.illegalArgument("Provided Grok expressions do not match field value: [" + text + "]");
+            throw RequestException.illegalArgument(
+                    "Provided Grok expressions do not match field value: [" + text + "]");
         }
         return captures;
     }
@@ -77,7 +82,8 @@ final class GrokProcessor {
         while (!pending.isEmpty()) {
             for (Matcher reference = REFERENCE.matcher(pending.pop()); reference.find(); ) {
                 if (++references > MAX_REFERENCES) {
-                    throw new IllegalArgumentException("it is circular, or expands to over " + MAX_REFERENCES + " patterns");
+                    throw new IllegalArgumentException(
+                            "it is circular, or expands to over " + MAX_REFERENCES + " patterns");
                 }
                 pending.add(dictionary.getOrDefault(reference.group(1), ""));
             }

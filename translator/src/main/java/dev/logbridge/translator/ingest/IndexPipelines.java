@@ -10,7 +10,8 @@ public record IndexPipelines(String byDefault, String last) {
 
     public static IndexPipelines of(IndexSettings settings) {
         return new IndexPipelines(
-                settings.get("index.default_pipeline").orElse(NONE), settings.get("index.final_pipeline").orElse(NONE));
+                settings.get("index.default_pipeline").orElse(NONE),
+                settings.get("index.final_pipeline").orElse(NONE));
     }
 
     public String first(WriteAction action) {

@@ -50,7 +50,8 @@ final class IngestDocument {
         return source;
     }
 
-    @Nullable String metadata(String key) {
+    @Nullable
+    String metadata(String key) {
         return Objects.toString(context.get(key), null);
     }
 
@@ -81,11 +82,13 @@ final class IngestDocument {
         return true;
     }
 
-    @Nullable Object find(String path) {
+    @Nullable
+    Object find(String path) {
         return has(path) ? get(path) : null;
     }
 
-    @Nullable Object get(String path) {
+    @Nullable
+    Object get(String path) {
         Object current = root(path);
         for (String part : parts(path)) {
             current = child(current, part, path);
@@ -107,8 +110,11 @@ final class IngestDocument {
             case Map<?, ?> map -> Sources.asMap(map).put(leaf, value);
             case List<?> list -> Sources.asList(list).set(position(list, leaf, path), value);
             case null, default ->
-                throw RequestException.illegalArgument("cannot set [" + leaf + "] with " + (parent == null ? "null parent"
-                        : "parent object of type [" + parent.getClass().getName() + "]") + " as part of path [" + path + "]");
+                throw RequestException.illegalArgument("cannot set [" + leaf + "] with "
+                        + (parent == null
+                                ? "null parent"
+                                : "parent object of type [" + parent.getClass().getName() + "]")
+                        + " as part of path [" + path + "]");
         }
     }
 
@@ -174,18 +180,22 @@ final class IngestDocument {
         return switch (parent) {
             case Map<?, ?> map when map.containsKey(part) -> map.get(part);
             case Map<?, ?> _ ->
-                throw RequestException.illegalArgument("field [" + part + "] not present as part of path [" + path + "]");
+                throw RequestException.illegalArgument(
+                        "field [" + part + "] not present as part of path [" + path + "]");
             case List<?> list -> list.get(position(list, part, path));
             case null, default ->
-                throw RequestException.illegalArgument("cannot resolve [" + part + "] from " + (parent == null ? "null"
-                        : "object of type [" + parent.getClass().getName() + "]") + " as part of path [" + path + "]");
+                throw RequestException.illegalArgument("cannot resolve [" + part + "] from "
+                        + (parent == null
+                                ? "null"
+                                : "object of type [" + parent.getClass().getName() + "]") + " as part of path [" + path
+                        + "]");
         };
     }
 
     private static int position(List<?> list, String part, String path) {
         if (!contains(list, part)) {
-            throw RequestException.illegalArgument("[" + part + "] is out of bounds for array with length [" + list.size()
-                    + "] as part of path [" + path + "]");
+            throw RequestException.illegalArgument("[" + part + "] is out of bounds for array with length ["
+                    + list.size() + "] as part of path [" + path + "]");
         }
         return number(part);
     }

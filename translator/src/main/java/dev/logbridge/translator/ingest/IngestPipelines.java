@@ -39,7 +39,9 @@ public final class IngestPipelines {
 
     public Reply get(List<String> patterns) {
         ObjectNode json = TreeReply.object();
-        stored.matching(patterns).forEach(pipeline -> json.set(pipeline.id(), pipeline.definition().node()));
+        stored.matching(patterns)
+                .forEach(pipeline ->
+                        json.set(pipeline.id(), pipeline.definition().node()));
         return new StatusReply(json.isEmpty() ? 404 : 200, new TreeReply(json));
     }
 
@@ -54,8 +56,10 @@ public final class IngestPipelines {
     /** @param id empty if the body holds the pipeline */
     public Reply simulate(Optional<String> id, JsonValue json, boolean verbose) {
         JsonObject body = json.object();
-        Pipeline pipeline = id.map(this::require).orElseGet(() -> reader.read("_simulate_pipeline", body.require("pipeline")));
-        return new Simulation(pipeline, clock.instant()).run(body.require("docs").array(), verbose);
+        Pipeline pipeline =
+                id.map(this::require).orElseGet(() -> reader.read("_simulate_pipeline", body.require("pipeline")));
+        return new Simulation(pipeline, clock.instant())
+                .run(body.require("docs").array(), verbose);
     }
 
     /**
@@ -80,7 +84,8 @@ public final class IngestPipelines {
             throw RequestException.illegalArgument("final pipeline [" + last + "] can't change the target index");
         }
         String routing = Objects.requireNonNullElse(document.metadata("_routing"), "");
-        WriteAction redirected = action.redirected(index, document.metadata("_id"), routing, condition(action, document));
+        WriteAction redirected =
+                action.redirected(index, document.metadata("_id"), routing, condition(action, document));
         return Write.Put.of(redirected.validated(), Sources.write(document.source()));
     }
 
@@ -119,6 +124,7 @@ public final class IngestPipelines {
     }
 
     private Pipeline require(String id) {
-        return find(id).orElseThrow(() -> RequestException.illegalArgument("pipeline with id [" + id + "] does not exist"));
+        return find(id).orElseThrow(
+                        () -> RequestException.illegalArgument("pipeline with id [" + id + "] does not exist"));
     }
 }

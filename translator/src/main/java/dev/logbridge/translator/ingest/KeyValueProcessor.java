@@ -49,7 +49,8 @@ final class KeyValueProcessor {
             }
             String key = keyTrim.apply(parts[0]);
             if (wanted.test(key)) {
-                String value = valueTrim.apply(stripBrackets ? BRACKETS.matcher(parts[1]).replaceAll("") : parts[1]);
+                String value = valueTrim.apply(
+                        stripBrackets ? BRACKETS.matcher(parts[1]).replaceAll("") : parts[1]);
                 add(document, prefix + key, value);
             }
         }

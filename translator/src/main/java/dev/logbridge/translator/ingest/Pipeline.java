@@ -101,7 +101,10 @@ record Pipeline(String id, List<Step> steps, List<Step> onFailure, JsonValue def
             return failure;
         }
         var details = new HashMap<String, @Nullable Object>();
-        details.put("on_failure_message", Objects.requireNonNullElse(failure.error().cause(), failure.error()).reason());
+        details.put(
+                "on_failure_message",
+                Objects.requireNonNullElse(failure.error().cause(), failure.error())
+                        .reason());
         details.put("on_failure_processor_type", failure.step().type());
         details.put("on_failure_processor_tag", failure.step().tag());
         details.put("on_failure_pipeline", id);

@@ -25,12 +25,16 @@ final class PipelineReader {
     Pipeline read(String id, JsonValue json) {
         JsonObject body = json.object();
         body.ignore("description", "version", "_meta");
-        JsonValue processors = body.get("processors").orElseThrow(() ->
-                new RequestException(400, "parse_exception", "[processors] required property is missing").with("property_name", "processors"));
+        JsonValue processors = body.get("processors")
+                .orElseThrow(
+                        () -> new RequestException(400, "parse_exception", "[processors] required property is missing")
+                                .with("property_name", "processors"));
         var pipeline = new Pipeline(id, steps(processors), handlers(body), json);
         Set<String> unknown = body.rest().keySet();
         if (!unknown.isEmpty()) {
-            throw new RequestException(400, "parse_exception",
+            throw new RequestException(
+                    400,
+                    "parse_exception",
                     "pipeline [" + id + "] doesn't support one or more provided configuration parameters " + unknown);
         }
         return pipeline;
@@ -39,7 +43,8 @@ final class PipelineReader {
     private List<Pipeline.Step> steps(JsonValue list) {
         return list.array().stream()
                 .flatMap(entry -> entry.object().rest().entrySet().stream())
-                .map(entry -> step(new ProcessorOptions(entry.getKey(), entry.getValue().object())))
+                .map(entry -> step(
+                        new ProcessorOptions(entry.getKey(), entry.getValue().object())))
                 .toList();
     }
 
@@ -57,7 +62,8 @@ final class PipelineReader {
                 options.type(),
                 json.get("tag").map(JsonValue::text).orElse(null),
                 json.get("description").map(JsonValue::text).orElse(null),
-                json.get("if").map(Script::parse)
+                json.get("if")
+                        .map(Script::parse)
                         .map(script -> new Pipeline.Condition(script.source(), ScriptInterpreter.of(script, "ctx")))
                         .orElse(null),
                 processor(options),
@@ -94,7 +100,9 @@ final class PipelineReader {
         return document -> {
             String id = name.render(document);
             stored.apply(id)
-                    .orElseThrow(() -> new RequestException(400, "illegal_state_exception",
+                    .orElseThrow(() -> new RequestException(
+                            400,
+                            "illegal_state_exception",
                             "Pipeline processor configured for non-existent pipeline [" + id + "]"))
                     .run(document);
         };

@@ -73,8 +73,11 @@ record ProcessorOptions(String type, JsonObject json) {
     void finish() {
         Set<String> unknown = json.rest().keySet();
         if (!unknown.isEmpty()) {
-            throw new RequestException(400, "parse_exception", "processor [" + type
-                            + "] doesn't support one or more provided configuration parameters " + unknown)
+            throw new RequestException(
+                            400,
+                            "parse_exception",
+                            "processor [" + type + "] doesn't support one or more provided configuration parameters "
+                                    + unknown)
                     .with("processor_type", type);
         }
     }

@@ -40,7 +40,9 @@ record Simulation(Pipeline pipeline, Instant now) {
         var document = new IngestDocument(context, now);
         try {
             pipeline.run(document);
-            return document.isDropped() ? Json.MAPPER.nullNode() : TreeReply.object().set("doc", describe(document));
+            return document.isDropped()
+                    ? Json.MAPPER.nullNode()
+                    : TreeReply.object().set("doc", describe(document));
         } catch (RequestException e) {
             return TreeReply.object().set("error", describe(e));
         }
@@ -61,11 +63,15 @@ record Simulation(Pipeline pipeline, Instant now) {
 
     private static ObjectNode describe(
             Pipeline.Step step, Pipeline.Status status, @Nullable RequestException failure, IngestDocument document) {
-        ObjectNode json = TreeReply.object().put("processor_type", step.type()).put("status", status.name().toLowerCase(Locale.ROOT));
+        ObjectNode json = TreeReply.object()
+                .put("processor_type", step.type())
+                .put("status", status.name().toLowerCase(Locale.ROOT));
         Optional.ofNullable(step.description()).ifPresent(description -> json.put("description", description));
         Optional.ofNullable(step.tag()).ifPresent(tag -> json.put("tag", tag));
-        Optional.ofNullable(step.condition()).ifPresent(condition ->
-                json.putObject("if").put("condition", condition.source()).put("result", status != Pipeline.Status.SKIPPED));
+        Optional.ofNullable(step.condition())
+                .ifPresent(condition -> json.putObject("if")
+                        .put("condition", condition.source())
+                        .put("result", status != Pipeline.Status.SKIPPED));
         if (failure != null) {
             (status == Pipeline.Status.ERROR ? json : json.putObject("ignored_error")).set("error", describe(failure));
         }
@@ -77,15 +83,18 @@ record Simulation(Pipeline pipeline, Instant now) {
 
     private static Map<String, @Nullable Object> context(JsonValue json) {
         JsonObject sample = json.object();
-        Map<String, @Nullable Object> context = Sources.read(sample.require("_source").object().value().json());
+        Map<String, @Nullable Object> context =
+                Sources.read(sample.require("_source").object().value().json());
         context.putAll(Map.of("_index", "_index", "_type", WriteAction.DEFAULT_TYPE, "_id", "_id"));
-        IngestDocument.METADATA.forEach(key -> sample.get(key).ifPresent(value -> context.put(key, Sources.toJava(value))));
+        IngestDocument.METADATA.forEach(
+                key -> sample.get(key).ifPresent(value -> context.put(key, Sources.toJava(value))));
         return context;
     }
 
     private static JsonNode describe(IngestDocument document) {
         ObjectNode json = TreeReply.object();
-        IngestDocument.METADATA.forEach(key -> Optional.ofNullable(document.metadata(key)).ifPresent(value -> json.put(key, value)));
+        IngestDocument.METADATA.forEach(
+                key -> Optional.ofNullable(document.metadata(key)).ifPresent(value -> json.put(key, value)));
         json.set("_source", Json.parse(Sources.write(document.source())).node());
         return json.set("_ingest", Json.parse(Sources.write(document.ingest())).node());
     }

@@ -19,10 +19,14 @@ public final class Sources {
             if (Json.MAPPER.readValue(bytes, offset, length, Object.class) instanceof Map<?, ?> map) {
                 return asMap(map);
             }
-            throw new RequestException(400, "mapper_parsing_exception", "failed to parse, the document is not an object");
+            throw new RequestException(
+                    400, "mapper_parsing_exception", "failed to parse, the document is not an object");
         } catch (IOException e) {
             throw new RequestException(400, "mapper_parsing_exception", "failed to parse")
-                    .causedBy(e instanceof JsonProcessingException json ? Json.malformed(json) : RequestException.parsing(e.toString()));
+                    .causedBy(
+                            e instanceof JsonProcessingException json
+                                    ? Json.malformed(json)
+                                    : RequestException.parsing(e.toString()));
         }
     }
 

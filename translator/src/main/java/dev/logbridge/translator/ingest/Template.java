@@ -65,7 +65,9 @@ final class Template {
         return VARIABLE.matcher(text).replaceAll(tag -> {
             String value = print(document.find(name(tag)));
             return Matcher.quoteReplacement(
-                    tag.group(1) != null ? value : new String(JsonStringEncoder.getInstance().quoteAsString(value)));
+                    tag.group(1) != null
+                            ? value
+                            : new String(JsonStringEncoder.getInstance().quoteAsString(value)));
         });
     }
 
@@ -76,7 +78,9 @@ final class Template {
     /** Elasticsearch's Mustache shows a list as a map from positions to elements. */
     private static String print(@Nullable Object value) {
         if (value instanceof List<?> list) {
-            return IntStream.range(0, list.size()).mapToObj(i -> i + "=" + list.get(i)).collect(Collectors.joining(", ", "{", "}"));
+            return IntStream.range(0, list.size())
+                    .mapToObj(i -> i + "=" + list.get(i))
+                    .collect(Collectors.joining(", ", "{", "}"));
         }
         return Objects.toString(value, "");
     }

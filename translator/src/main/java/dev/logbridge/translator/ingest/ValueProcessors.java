@@ -25,13 +25,16 @@ final class ValueProcessors {
     static Processor gsub(ProcessorOptions options) {
         Pattern pattern = options.regex("pattern");
         String replacement = options.text("replacement");
-        return eachString(options, value -> BoundedText.match(value, text -> {
-            try {
-                return pattern.matcher(text).replaceAll(replacement);
-            } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-                throw RequestException.illegalArgument("invalid replacement [" + replacement + "]: " + e.getMessage());
-            }
-        }));
+        return eachString(
+                options,
+                value -> BoundedText.match(value, text -> {
+                    try {
+                        return pattern.matcher(text).replaceAll(replacement);
+                    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+                        throw RequestException.illegalArgument(
+                                "invalid replacement [" + replacement + "]: " + e.getMessage());
+                    }
+                }));
     }
 
     static Processor split(ProcessorOptions options) {

@@ -39,7 +39,11 @@ public final class Addresses {
             InetAddress address = InetAddress.ofLiteral(zone < 0 ? text : text.substring(0, zone));
             byte[] bytes = address.getAddress();
             return address instanceof Inet4Address
-                    ? new Value.Address(0, IPV4_PREFIX | Integer.toUnsignedLong(ByteBuffer.wrap(bytes).getInt()))
+                    ? new Value.Address(
+                            0,
+                            IPV4_PREFIX
+                                    | Integer.toUnsignedLong(
+                                            ByteBuffer.wrap(bytes).getInt()))
                     : Value.Address.of(bytes);
         } catch (IllegalArgumentException _) {
             return null;
@@ -77,10 +81,11 @@ public final class Addresses {
         int width = isIpv4(address) ? 32 : 128;
         String digits = slash < 0 ? Integer.toString(width) : addressOrBlock.substring(slash + 1);
         if (!digits.matches("\\d{1,3}") || Integer.parseInt(digits) > width) {
-            throw RequestException.illegalArgument(
-                    "Illegal prefix length [" + digits + "] in [" + addressOrBlock + "]. Must be 0-32 for IPv4 ranges, 0-128 for IPv6 ranges");
+            throw RequestException.illegalArgument("Illegal prefix length [" + digits + "] in [" + addressOrBlock
+                    + "]. Must be 0-32 for IPv4 ranges, 0-128 for IPv6 ranges");
         }
-        BigInteger free = BigInteger.ONE.shiftLeft(width - Integer.parseInt(digits)).subtract(BigInteger.ONE);
+        BigInteger free =
+                BigInteger.ONE.shiftLeft(width - Integer.parseInt(digits)).subtract(BigInteger.ONE);
         long high = free.shiftRight(64).longValue();
         long low = free.longValue();
         return new Test.Range(

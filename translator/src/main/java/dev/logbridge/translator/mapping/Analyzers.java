@@ -1,9 +1,5 @@
 package dev.logbridge.translator.mapping;
 
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -12,6 +8,10 @@ import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.translator.analysis.AnalyzerFactory;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.apache.lucene.analysis.Analyzer;
 
 /** The analyzers and normalizers of an index: those that its settings define, and the built-in ones. */
@@ -37,8 +37,11 @@ public final class Analyzers {
     }
 
     public static Analyzers of(IndexSettings settings) {
-        var definitions = new Definitions(settings.toTree("index.analysis."), settings.intValue("index.max_ngram_diff", 1));
-        return definitions.analysis().isEmpty() && definitions.maxGramDifference() == 1 ? BUILT_IN : SHARED.get(definitions);
+        var definitions =
+                new Definitions(settings.toTree("index.analysis."), settings.intValue("index.max_ngram_diff", 1));
+        return definitions.analysis().isEmpty() && definitions.maxGramDifference() == 1
+                ? BUILT_IN
+                : SHARED.get(definitions);
     }
 
     /** A mistake fails the index at once. A part that Logbridge lacks fails only the fields and queries that use it. */
@@ -81,7 +84,8 @@ public final class Analyzers {
     }
 
     public Analyzer require(String name) {
-        return named(name).orElseThrow(() -> RequestException.illegalArgument("failed to find analyzer [" + name + "]"));
+        return named(name)
+                .orElseThrow(() -> RequestException.illegalArgument("failed to find analyzer [" + name + "]"));
     }
 
     /** Builds the normalizer, so that one with a part that Logbridge lacks is refused with the field that names it. */
@@ -112,4 +116,3 @@ public final class Analyzers {
         };
     }
 }
-

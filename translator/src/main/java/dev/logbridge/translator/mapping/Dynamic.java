@@ -12,6 +12,8 @@ public enum Dynamic {
 
     static Optional<Dynamic> of(JsonNode definition) {
         JsonNode value = definition.get("dynamic");
-        return value == null ? Optional.empty() : Optional.of(valueOf(value.asText().toUpperCase(Locale.ROOT)));
+        return value == null
+                ? Optional.empty()
+                : Optional.of(valueOf(value.asText().toUpperCase(Locale.ROOT)));
     }
 }

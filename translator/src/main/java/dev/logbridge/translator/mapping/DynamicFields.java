@@ -13,7 +13,8 @@ import java.util.Optional;
 /** Decides what a path that the mapping lacks becomes, by its templates and Elasticsearch's dynamic rules. */
 final class DynamicFields {
     private static final String ISO_DATES = "strict_date_optional_time";
-    private static final List<String> DEFAULT_DATE_FORMATS = List.of(ISO_DATES, "yyyy/MM/dd HH:mm:ss||yyyy/MM/dd||epoch_millis");
+    private static final List<String> DEFAULT_DATE_FORMATS =
+            List.of(ISO_DATES, "yyyy/MM/dd HH:mm:ss||yyyy/MM/dd||epoch_millis");
 
     private final JsonNode root;
     private final List<DynamicTemplate> templates;
@@ -21,11 +22,19 @@ final class DynamicFields {
 
     DynamicFields(Mapping mapping) {
         root = mapping.root();
-        templates = root.path("dynamic_templates").valueStream().map(named -> DynamicTemplate.parse(new JsonValue(named, ""))).toList();
+        templates = root.path("dynamic_templates")
+                .valueStream()
+                .map(named -> DynamicTemplate.parse(new JsonValue(named, "")))
+                .toList();
         List<String> patterns = root.has("dynamic_date_formats")
-                ? root.path("dynamic_date_formats").valueStream().map(JsonNode::asText).toList()
+                ? root.path("dynamic_date_formats")
+                        .valueStream()
+                        .map(JsonNode::asText)
+                        .toList()
                 : DEFAULT_DATE_FORMATS;
-        dateFormats = root.path("date_detection").asBoolean(true) ? patterns.stream().map(DateFormat::of).toList() : List.of();
+        dateFormats = root.path("date_detection").asBoolean(true)
+                ? patterns.stream().map(DateFormat::of).toList()
+                : List.of();
     }
 
     /**
@@ -60,7 +69,10 @@ final class DynamicFields {
     }
 
     private static boolean isStray(Mapping mapping, String path) {
-        return clashes(mapping, path) || mapping.object(parentOf(path)).filter(object -> object.placement().stray()).isPresent();
+        return clashes(mapping, path)
+                || mapping.object(parentOf(path))
+                        .filter(object -> object.placement().stray())
+                        .isPresent();
     }
 
     /** What to add for a value at a path, which is nothing if the path is mapped by now or is not to be. */
@@ -74,15 +86,24 @@ final class DynamicFields {
         String detected = type.equals("text") ? "string" : type.equals("float") ? "double" : type;
         Optional<DynamicTemplate> template = clashes
                 ? Optional.empty()
-                : templates.stream().filter(candidate -> candidate.matches(path, detected)).findFirst();
-        ObjectNode definition = template.map(chosen -> chosen.mappingFor(path, type)).orElse(guessed);
+                : templates.stream()
+                        .filter(candidate -> candidate.matches(path, detected))
+                        .findFirst();
+        ObjectNode definition =
+                template.map(chosen -> chosen.mappingFor(path, type)).orElse(guessed);
         if (guessed.has("format") && definition.path("type").asText().equals("date") && !definition.has("format")) {
             definition.set("format", guessed.get("format"));
         }
-        var placement = new Placement(mapping.nestedPathOf(path).orElse(null), template.isEmpty() || !template.get().namesType(), isStray(mapping, path));
+        var placement = new Placement(
+                mapping.nestedPathOf(path).orElse(null),
+                template.isEmpty() || !template.get().namesType(),
+                isStray(mapping, path));
         var additions = new ArrayList<Property>();
-        new PropertyParser(mapping.analyzers(), additions::add).property(path, new JsonValue(definition, path), placement);
-        additions.removeIf(added -> (added instanceof ObjectMapping ? mapping.object(added.path()) : mapping.leaf(added.path())).isPresent());
+        new PropertyParser(mapping.analyzers(), additions::add)
+                .property(path, new JsonValue(definition, path), placement);
+        additions.removeIf(
+                added -> (added instanceof ObjectMapping ? mapping.object(added.path()) : mapping.leaf(added.path()))
+                        .isPresent());
         return additions;
     }
 
@@ -91,7 +112,10 @@ final class DynamicFields {
         return templates.stream()
                 .filter(template -> template.matches(path, "object"))
                 .findFirst()
-                .filter(template -> template.mappingFor(path, "object").path("type").asText().equals("geo_point"))
+                .filter(template -> template.mappingFor(path, "object")
+                        .path("type")
+                        .asText()
+                        .equals("geo_point"))
                 .isPresent();
     }
 
@@ -118,7 +142,9 @@ final class DynamicFields {
             }
         }
         ObjectNode definition = FieldMapping.typed("text");
-        definition.putObject("fields").set("keyword", FieldMapping.typed("keyword").put("ignore_above", 256));
+        definition
+                .putObject("fields")
+                .set("keyword", FieldMapping.typed("keyword").put("ignore_above", 256));
         return definition;
     }
 }

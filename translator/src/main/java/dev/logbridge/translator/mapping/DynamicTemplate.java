@@ -45,7 +45,9 @@ final class DynamicTemplate {
                     + ", possible values are [object, string, long, double, boolean, date, binary]");
         }
         given.refuse("runtime");
-        given.get("mapping").orElseThrow(() -> MappingErrors.parsing("template must have mapping set")).object();
+        given.get("mapping")
+                .orElseThrow(() -> MappingErrors.parsing("template must have mapping set"))
+                .object();
         given.rest().keySet().forEach(key -> {
             throw RequestException.illegalArgument("Illegal dynamic template parameter: [" + key + "]");
         });
@@ -85,8 +87,8 @@ final class DynamicTemplate {
 
     private static Predicate<String> anyOf(List<String> patterns, boolean regex) {
         List<Predicate<String>> tests = patterns.stream()
-                .<Predicate<String>>map(pattern ->
-                        regex ? UserPatterns.matcher(pattern) : text -> Wildcards.matches(pattern, text))
+                .<Predicate<String>>map(
+                        pattern -> regex ? UserPatterns.matcher(pattern) : text -> Wildcards.matches(pattern, text))
                 .toList();
         return text -> tests.stream().anyMatch(test -> test.test(text));
     }
@@ -122,7 +124,8 @@ final class DynamicTemplate {
             return object;
         }
         if (node.isArray()) {
-            return Json.MAPPER.createArrayNode()
+            return Json.MAPPER
+                    .createArrayNode()
                     .addAll(node.valueStream().map(value -> filled(value, fill)).toList());
         }
         return node.isTextual() ? TextNode.valueOf(fill.apply(node.asText())) : node;

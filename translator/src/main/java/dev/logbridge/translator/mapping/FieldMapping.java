@@ -44,7 +44,9 @@ public final class FieldMapping implements Property {
         this.placement = placement;
         this.analyzers = analyzers;
         this.computed = computed;
-        this.multiFields = definition.path("fields").propertyStream()
+        this.multiFields = definition
+                .path("fields")
+                .propertyStream()
                 .map(entry -> new FieldMapping(
                         name + "." + entry.getKey(),
                         sourcePath,
@@ -54,7 +56,8 @@ public final class FieldMapping implements Property {
                         analyzers,
                         null))
                 .toList();
-        this.dateFormat = kind.family() == FieldKind.Family.DATE ? DateFormat.of(datePattern(), locale()) : DateFormat.DEFAULT;
+        this.dateFormat =
+                kind.family() == FieldKind.Family.DATE ? DateFormat.of(datePattern(), locale()) : DateFormat.DEFAULT;
     }
 
     static FieldKind kindOf(JsonNode definition) {
@@ -237,7 +240,8 @@ public final class FieldMapping implements Property {
     /** Its values, if they are not stored with each log. */
     public Optional<Expression> computed() {
         if (computed == null && kind == FieldKind.CONSTANT_KEYWORD && definition.has("value")) {
-            return Optional.of(new Expression.Constant(new Value.Text(definition.get("value").asText())));
+            return Optional.of(new Expression.Constant(
+                    new Value.Text(definition.get("value").asText())));
         }
         return Optional.ofNullable(computed);
     }

@@ -38,7 +38,10 @@ public final class LogIndexer implements Indexer {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
             .recyclerPool(JsonRecyclerPools.threadLocalPool())
-            .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(Json.MAX_DEPTH).maxStringLength(Integer.MAX_VALUE).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Json.MAX_DEPTH)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
             .build();
 
     private static final ObjectReader TREES = Json.MAPPER
@@ -70,7 +73,8 @@ public final class LogIndexer implements Indexer {
         postponed.clear();
         try (JsonParser parser = JSON.createParser(source.bytes(), source.offset(), source.length())) {
             // The parser would also take other encodings, and a source must be fit to stand in a reply as it is.
-            if (parser.nextToken() != JsonToken.START_OBJECT || parser.currentTokenLocation().getByteOffset() < 0) {
+            if (parser.nextToken() != JsonToken.START_OBJECT
+                    || parser.currentTokenLocation().getByteOffset() < 0) {
                 throw MappingErrors.parsing("failed to parse, a document must be a JSON object in UTF-8");
             }
             if (live.current().enabled()) {
@@ -196,8 +200,10 @@ public final class LogIndexer implements Indexer {
             }
         }
 
-        private void scalar(SourcePath path, JsonToken token, char[] chars, int offset, int length, String scope) throws IOException {
-            ValueWriter writer = path.writer != null ? path.writer : writerFor(path, token, new String(chars, offset, length));
+        private void scalar(SourcePath path, JsonToken token, char[] chars, int offset, int length, String scope)
+                throws IOException {
+            ValueWriter writer =
+                    path.writer != null ? path.writer : writerFor(path, token, new String(chars, offset, length));
             if (writer == null) {
                 return;
             }
@@ -210,7 +216,10 @@ public final class LogIndexer implements Indexer {
         }
 
         private void structure(SourcePath path, JsonToken token, String scope) throws IOException {
-            if (path.object == null && path.writer == null && token == JsonToken.START_ARRAY && dynamicFields().takesArrayAsPoint(path.name)) {
+            if (path.object == null
+                    && path.writer == null
+                    && token == JsonToken.START_ARRAY
+                    && dynamicFields().takesArrayAsPoint(path.name)) {
                 objectAt(path);
             }
             ValueWriter whole = path.object == null ? writerOfWholeObjects(path) : null;
@@ -218,7 +227,9 @@ public final class LogIndexer implements Indexer {
                 if (path.object == null && path.writer == null) {
                     dynamicFields().admits(live.current(), path.name, token);
                 }
-                for (JsonToken element = parser.nextToken(); element != JsonToken.END_ARRAY; element = parser.nextToken()) {
+                for (JsonToken element = parser.nextToken();
+                        element != JsonToken.END_ARRAY;
+                        element = parser.nextToken()) {
                     value(path, element, scope);
                 }
                 return;
@@ -250,7 +261,13 @@ public final class LogIndexer implements Indexer {
                 }
             } else {
                 String text = value.isValueNode() ? value.asText() : pointText(value);
-                scalar(path, value.isNull() ? JsonToken.VALUE_NULL : JsonToken.VALUE_STRING, text.toCharArray(), 0, text.length(), scope);
+                scalar(
+                        path,
+                        value.isNull() ? JsonToken.VALUE_NULL : JsonToken.VALUE_STRING,
+                        text.toCharArray(),
+                        0,
+                        text.length(),
+                        scope);
             }
         }
 
@@ -266,14 +283,17 @@ public final class LogIndexer implements Indexer {
         /** Every leaf is a keyword of the field itself, and of its own key. */
         private void flattened(ValueWriter writer, String key, JsonNode value) {
             if (value.isObject()) {
-                value.forEachEntry((child, childValue) -> flattened(writer, SourcePath.checkLength(key + "." + child), childValue));
+                value.forEachEntry((child, childValue) ->
+                        flattened(writer, SourcePath.checkLength(key + "." + child), childValue));
             } else if (value.isArray()) {
                 value.forEach(element -> flattened(writer, key, element));
             } else {
                 FieldMapping field = writer.field();
                 (value.isNull() ? field.nullValue() : Optional.of(value.asText()))
                         .filter(text -> text.length() <= field.ignoreAbove())
-                        .ifPresent(text -> Stream.of(field.storedName(), key).distinct().forEach(name -> sink.addString(name, text)));
+                        .ifPresent(text -> Stream.of(field.storedName(), key)
+                                .distinct()
+                                .forEach(name -> sink.addString(name, text)));
             }
         }
 
@@ -282,14 +302,18 @@ public final class LogIndexer implements Indexer {
         }
 
         private void writePostponed(String scope) throws IOException {
-            List<Postponed> due = postponed.stream().filter(value -> value.copy().scope().equals(scope)).toList();
+            List<Postponed> due = postponed.stream()
+                    .filter(value -> value.copy().scope().equals(scope))
+                    .toList();
             postponed.removeIf(value -> value.copy().scope().equals(scope));
             for (Postponed value : due) {
                 SourcePath target = value.copy().target();
                 for (SourcePath parent : target.implied) {
                     objectAt(parent);
                 }
-                ValueWriter writer = target.writer != null ? target.writer : writerFor(target, value.token(), new String(value.text()));
+                ValueWriter writer = target.writer != null
+                        ? target.writer
+                        : writerFor(target, value.token(), new String(value.text()));
                 if (writer != null) {
                     writer.write(value.token(), value.text(), 0, value.text().length, sink);
                 }
@@ -318,7 +342,10 @@ public final class LogIndexer implements Indexer {
         }
 
         private @Nullable ValueWriter writerFor(SourcePath path, JsonToken token, String text) throws IOException {
-            boolean unread = live.current().object(path.name).filter(object -> !object.enabled()).isPresent();
+            boolean unread = live.current()
+                    .object(path.name)
+                    .filter(object -> !object.enabled())
+                    .isPresent();
             if (mappedWriter(path) == null && !unread) {
                 grow(path, token, text);
             }
@@ -332,7 +359,8 @@ public final class LogIndexer implements Indexer {
             Property leaf = path.writer == null ? mapping.leaf(path.name).orElse(null) : null;
             if (leaf instanceof FieldAlias) {
                 throw MappingErrors.parsing("failed to parse")
-                        .causedBy(RequestException.illegalArgument("Cannot write to a field alias [" + path.name + "]."));
+                        .causedBy(
+                                RequestException.illegalArgument("Cannot write to a field alias [" + path.name + "]."));
             }
             if (leaf instanceof FieldMapping field) {
                 path.writer = new ValueWriter(field, mapping);
@@ -343,7 +371,9 @@ public final class LogIndexer implements Indexer {
 
         private List<Copy> copies(SourcePath path, FieldMapping field, Mapping mapping) {
             var copies = new LinkedHashSet<Copy>();
-            field.copyTo().forEach(target -> copies.add(new Copy(root.child(target), mapping.nestedPathOf(target).orElse(""))));
+            field.copyTo()
+                    .forEach(target -> copies.add(new Copy(
+                            root.child(target), mapping.nestedPathOf(target).orElse(""))));
             boolean included = true;
             for (String scope = field.nestedPath().orElse(""); included && !scope.isEmpty(); ) {
                 ObjectMapping nested = mapping.object(scope).orElseThrow();

@@ -151,7 +151,8 @@ public final class Mapping {
             }
             copySources = sources;
         }
-        return Stream.concat(Stream.of(field.sourcePath()), sources.getOrDefault(field.sourcePath(), List.of()).stream())
+        return Stream.concat(
+                        Stream.of(field.sourcePath()), sources.getOrDefault(field.sourcePath(), List.of()).stream())
                 .toList();
     }
 

@@ -36,7 +36,9 @@ final class MappingLayers {
                         properties.set(name, definition);
                     }
                 });
-            } else if (entry.getKey().equals("dynamic_templates") && below != null && above instanceof ArrayNode templates) {
+            } else if (entry.getKey().equals("dynamic_templates")
+                    && below != null
+                    && above instanceof ArrayNode templates) {
                 lower.set(entry.getKey(), DynamicTemplate.union(templates, below));
             } else if (below instanceof ObjectNode object && above.isObject()) {
                 overlay(object, above);

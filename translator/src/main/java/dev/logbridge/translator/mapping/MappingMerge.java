@@ -35,7 +35,10 @@ final class MappingMerge {
         try {
             created = merge.read(definition);
         } catch (RequestException e) {
-            throw e.isRefusal() ? e : MappingErrors.parsing("Failed to parse mapping [_doc]: " + e.reason()).causedBy(e);
+            throw e.isRefusal()
+                    ? e
+                    : MappingErrors.parsing("Failed to parse mapping [_doc]: " + e.reason())
+                            .causedBy(e);
         }
         return merge.checked(created);
     }
@@ -64,8 +67,8 @@ final class MappingMerge {
         PropertyParser.finish(change, "Root mapping definition");
         properties.ifPresent(
                 value -> new PropertyParser(base.analyzers(), this::add).properties("", value, Placement.DECLARED));
-        PropertyTable table = PropertyTable.of(
-                Stream.concat(objects.values().stream(), leaves.values().stream()).toList());
+        PropertyTable table = PropertyTable.of(Stream.concat(objects.values().stream(), leaves.values().stream())
+                .toList());
         return new Mapping(root, table, base.settings(), base.analyzers());
     }
 
@@ -73,7 +76,8 @@ final class MappingMerge {
         ObjectNode root = base.root().deepCopy();
         PropertyParser.objectOptions(change, root);
         change.refuse("runtime");
-        change.get("_meta").ifPresent(meta -> root.set("_meta", meta.object().value().node()));
+        change.get("_meta")
+                .ifPresent(meta -> root.set("_meta", meta.object().value().node()));
         for (String flag : List.of("date_detection", "numeric_detection")) {
             change.get(flag).ifPresent(value -> root.put(flag, value.bool()));
         }
@@ -84,7 +88,10 @@ final class MappingMerge {
         });
         change.get("dynamic_templates").ifPresent(templates -> {
             ArrayNode shown = root.putArray("dynamic_templates");
-            templates.array().forEach(template -> shown.add(DynamicTemplate.parse(template).toJson()));
+            templates
+                    .array()
+                    .forEach(template ->
+                            shown.add(DynamicTemplate.parse(template).toJson()));
         });
         change.get("_source").map(JsonValue::object).ifPresent(source -> {
             source.ignore("mode");
@@ -139,8 +146,15 @@ final class MappingMerge {
             throw RequestException.illegalArgument(
                     "can't merge a non object mapping [" + path + "] with an object mapping");
         }
-        peers(added).merge(path, added, (existing, _) -> PropertyParser.build(
-                path, mergeDefinitions(path, existing.definition(), added.definition()), added.placement(), base.analyzers()));
+        peers(added)
+                .merge(
+                        path,
+                        added,
+                        (existing, _) -> PropertyParser.build(
+                                path,
+                                mergeDefinitions(path, existing.definition(), added.definition()),
+                                added.placement(),
+                                base.analyzers()));
     }
 
     private static ObjectNode mergeDefinitions(String path, ObjectNode existing, ObjectNode added) {
@@ -166,16 +180,20 @@ final class MappingMerge {
             boolean setsConstant = parameter.name().equals("value") && before == null;
             if (!parameter.updatable() && !dropsNorms && !setsConstant && !Objects.equals(before, after)) {
                 throw conflict(
-                        path, parameter.name(), before == null ? "null" : before.asText(), after == null ? "null" : after.asText());
+                        path,
+                        parameter.name(),
+                        before == null ? "null" : before.asText(),
+                        after == null ? "null" : after.asText());
             }
         }
         ObjectNode merged = added.deepCopy();
-        existing.path("fields").forEachEntry((name, field) -> merged.withObjectProperty("fields")
-                .set(
-                        name,
-                        added.path("fields").get(name) instanceof ObjectNode changed
-                                ? mergeDefinitions(path + "." + name, (ObjectNode) field, changed)
-                                : field));
+        existing.path("fields")
+                .forEachEntry((name, field) -> merged.withObjectProperty("fields")
+                        .set(
+                                name,
+                                added.path("fields").get(name) instanceof ObjectNode changed
+                                        ? mergeDefinitions(path + "." + name, (ObjectNode) field, changed)
+                                        : field));
         return merged;
     }
 
@@ -192,7 +210,8 @@ final class MappingMerge {
                 throw MappingErrors.parsing(problem + "an alias must refer to an existing field in the mappings.");
             }
             if (!Objects.equals(nested, target.placement().nestedPath())) {
-                throw RequestException.illegalArgument(problem + "an alias must have the same nested scope as its target.");
+                throw RequestException.illegalArgument(
+                        problem + "an alias must have the same nested scope as its target.");
             }
         } else if (leaf instanceof FieldMapping field) {
             for (String target : field.copyTo()) {

@@ -26,15 +26,22 @@ import org.jspecify.annotations.Nullable;
  * @param check gives the value in the form that {@code _mapping} shows
  * @param fallback its default, which is not shown; null if it has none
  */
-record Parameter(String name, Function<JsonValue, JsonNode> check, @Nullable JsonNode fallback, boolean updatable) {
+record Parameter(
+        String name,
+        Function<JsonValue, JsonNode> check,
+        @Nullable JsonNode fallback,
+        boolean updatable) {
     private static final Parameter INDEX = flag("index", true);
     private static final Parameter STORE = flag("store", false);
     private static final Parameter DOC_VALUES = flag("doc_values", true);
     private static final Parameter NULL_VALUE = text("null_value", null);
     private static final Parameter SIMILARITY = text("similarity", null);
-    private static final Parameter ORDINALS = flag("eager_global_ordinals", false).changeable();
-    private static final Parameter IGNORE_ABOVE = count("ignore_above", Integer.MAX_VALUE).changeable();
-    private static final Parameter SPLIT = flag("split_queries_on_whitespace", false).changeable();
+    private static final Parameter ORDINALS =
+            flag("eager_global_ordinals", false).changeable();
+    private static final Parameter IGNORE_ABOVE =
+            count("ignore_above", Integer.MAX_VALUE).changeable();
+    private static final Parameter SPLIT =
+            flag("split_queries_on_whitespace", false).changeable();
     private static final Parameter ANALYZER = text("analyzer", "default");
     private static final Parameter IGNORE_MALFORMED = shownFlag("ignore_malformed");
 
@@ -108,7 +115,8 @@ record Parameter(String name, Function<JsonValue, JsonNode> check, @Nullable Jso
                                 "with_positions_offsets",
                                 "with_positions_payloads",
                                 "with_positions_offsets_payloads"));
-            case LONG, INTEGER, SHORT, BYTE, UNSIGNED_LONG -> values(IGNORE_MALFORMED, shownFlag("coerce"), wholeNull());
+            case LONG, INTEGER, SHORT, BYTE, UNSIGNED_LONG ->
+                values(IGNORE_MALFORMED, shownFlag("coerce"), wholeNull());
             case DOUBLE, FLOAT, HALF_FLOAT -> values(IGNORE_MALFORMED, shownFlag("coerce"), fraction("null_value"));
             case SCALED_FLOAT ->
                 values(IGNORE_MALFORMED, shownFlag("coerce"), fraction("null_value"), fraction("scaling_factor"));
@@ -135,7 +143,8 @@ record Parameter(String name, Function<JsonValue, JsonNode> check, @Nullable Jso
     }
 
     private static List<Parameter> values(Parameter... more) {
-        return Stream.concat(Stream.of(INDEX, STORE, DOC_VALUES), Stream.of(more)).toList();
+        return Stream.concat(Stream.of(INDEX, STORE, DOC_VALUES), Stream.of(more))
+                .toList();
     }
 
     static boolean bool(JsonValue value) {
@@ -166,7 +175,8 @@ record Parameter(String name, Function<JsonValue, JsonNode> check, @Nullable Jso
     private static Parameter wholeNull() {
         return new Parameter(
                 "null_value",
-                value -> Json.parse(Long.toString(value.longValue()).getBytes(StandardCharsets.UTF_8)).node(),
+                value -> Json.parse(Long.toString(value.longValue()).getBytes(StandardCharsets.UTF_8))
+                        .node(),
                 null,
                 false);
     }
@@ -192,7 +202,8 @@ record Parameter(String name, Function<JsonValue, JsonNode> check, @Nullable Jso
 
     private static JsonNode prefixes(JsonValue value) {
         JsonObject given = value.object();
-        ObjectNode shown = Json.MAPPER.createObjectNode()
+        ObjectNode shown = Json.MAPPER
+                .createObjectNode()
                 .put("min_chars", given.intValue("min_chars", 2))
                 .put("max_chars", given.intValue("max_chars", 5));
         given.finish();

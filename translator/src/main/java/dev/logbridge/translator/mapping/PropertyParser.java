@@ -39,14 +39,15 @@ final class PropertyParser {
         }
         properties.object().rest().forEach((name, definition) -> {
             if (!definition.isObject()) {
-                throw MappingErrors.parsing("Expected map for property [fields] on field [" + name + "] but got "
-                        + definition.json());
+                throw MappingErrors.parsing(
+                        "Expected map for property [fields] on field [" + name + "] but got " + definition.json());
             }
             if (Arrays.stream(name.split("\\.", -1)).anyMatch(String::isEmpty)) {
                 throw RequestException.illegalArgument("name cannot be empty string");
             }
             for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
-                found.accept(new ObjectMapping(prefix + name.substring(0, dot), FieldMapping.typed("object"), placement));
+                found.accept(
+                        new ObjectMapping(prefix + name.substring(0, dot), FieldMapping.typed("object"), placement));
             }
             property(prefix + name, definition, placement);
         });
@@ -89,8 +90,8 @@ final class PropertyParser {
         Optional<JsonValue> properties = given.get("properties");
         finish(given, "Mapping definition for [" + lastName(path) + "]");
         found.accept(new ObjectMapping(path, definition, placement));
-        properties.ifPresent(
-                children -> properties(path + ".", children, type.equals("nested") ? placement.within(path) : placement));
+        properties.ifPresent(children ->
+                properties(path + ".", children, type.equals("nested") ? placement.within(path) : placement));
     }
 
     /** The options that an object shares with the top level. */
@@ -99,7 +100,9 @@ final class PropertyParser {
             if (value.text().equals("runtime")) {
                 throw RequestException.unsupported("[dynamic: runtime] in a mapping");
             }
-            definition.put("dynamic", value.text().equalsIgnoreCase("strict") ? "strict" : Boolean.toString(Parameter.bool(value)));
+            definition.put(
+                    "dynamic",
+                    value.text().equalsIgnoreCase("strict") ? "strict" : Boolean.toString(Parameter.bool(value)));
         });
         if (!given.bool("enabled", true)) {
             definition.put("enabled", false);
@@ -111,7 +114,9 @@ final class PropertyParser {
     static void finish(JsonObject given, String owner) {
         String unknown = given.rest().entrySet().stream()
                 .map(entry -> " [" + entry.getKey() + " : "
-                        + (entry.getValue().node().isValueNode() ? entry.getValue().node().asText() : entry.getValue().json())
+                        + (entry.getValue().node().isValueNode()
+                                ? entry.getValue().node().asText()
+                                : entry.getValue().json())
                         + "]")
                 .collect(Collectors.joining());
         if (!unknown.isEmpty()) {
@@ -156,7 +161,8 @@ final class PropertyParser {
             }
         });
         checkAnalyzers(name, kind, definition);
-        if (kind == FieldKind.SCALED_FLOAT && !(definition.path("scaling_factor").asDouble() > 0)) {
+        if (kind == FieldKind.SCALED_FLOAT
+                && !(definition.path("scaling_factor").asDouble() > 0)) {
             throw RequestException.illegalArgument("Field [" + name + "] needs a positive [scaling_factor]");
         }
         return definition;
@@ -191,7 +197,8 @@ final class PropertyParser {
 
     private static void checkValues(FieldMapping field) {
         if (field.kind().family() == FieldKind.Family.TEXT && field.flag("doc_values", false)) {
-            throw MappingErrors.parsing("unknown parameter [doc_values] on mapper [" + field.name() + "] of type [text]");
+            throw MappingErrors.parsing(
+                    "unknown parameter [doc_values] on mapper [" + field.name() + "] of type [text]");
         }
         JsonNode standIn = field.definition().path("null_value");
         if (standIn.isIntegralNumber() && !field.kind().holds(standIn.longValue())) {

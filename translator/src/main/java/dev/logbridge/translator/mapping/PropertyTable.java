@@ -47,7 +47,11 @@ final class PropertyTable {
 
     private static PropertyTable emptyOver(@Nullable PropertyTable under) {
         return new PropertyTable(
-                new ConcurrentSkipListMap<>(), new ConcurrentSkipListMap<>(), new AtomicInteger(), new UUID(0, 0), under);
+                new ConcurrentSkipListMap<>(),
+                new ConcurrentSkipListMap<>(),
+                new AtomicInteger(),
+                new UUID(0, 0),
+                under);
     }
 
     /** Adds properties at paths that are free. Multi-fields come with their parents. */
@@ -76,12 +80,14 @@ final class PropertyTable {
     }
 
     /** A field, multi-field or alias. */
-    @Nullable Property leaf(String path) {
+    @Nullable
+    Property leaf(String path) {
         Property own = visible(leaves.get(path));
         return own != null || underDraft == null ? own : underDraft.leaf(path);
     }
 
-    @Nullable ObjectMapping object(String path) {
+    @Nullable
+    ObjectMapping object(String path) {
         var own = (ObjectMapping) visible(objects.get(path));
         return own != null || underDraft == null ? own : underDraft.object(path);
     }

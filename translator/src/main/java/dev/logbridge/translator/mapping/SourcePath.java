@@ -21,17 +21,23 @@ final class SourcePath {
     /** The parents that a key with dots in it implies. */
     final List<SourcePath> implied;
 
-    @Nullable ValueWriter writer;
-    @Nullable ObjectMapping object;
+    @Nullable
+    ValueWriter writer;
+
+    @Nullable
+    ObjectMapping object;
+
     List<Copy> copies = List.of();
     /** The mapping has no field here and takes no new ones. */
     boolean unread;
     /** The object in which this key last stood. */
     long lastObject;
     /** The key that came first in this object last time. Logs mostly repeat their order. */
-    @Nullable SourcePath firstChild;
+    @Nullable
+    SourcePath firstChild;
     /** The key that followed this one last time. */
-    @Nullable SourcePath nextSibling;
+    @Nullable
+    SourcePath nextSibling;
 
     private final Map<String, SourcePath> children = new HashMap<>();
 
@@ -75,7 +81,8 @@ final class SourcePath {
         checkLength(childName);
         if (parts.length == 0 || Arrays.stream(parts).anyMatch(String::isBlank)) {
             throw MappingErrors.parsing("failed to parse")
-                    .causedBy(RequestException.illegalArgument("field name cannot be empty or have an empty part: [" + childKey + "]"));
+                    .causedBy(RequestException.illegalArgument(
+                            "field name cannot be empty or have an empty part: [" + childKey + "]"));
         }
         var parents = new ArrayList<SourcePath>();
         for (int i = 0; i < parts.length - 1; i++) {

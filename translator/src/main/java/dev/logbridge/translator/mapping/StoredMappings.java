@@ -54,7 +54,10 @@ public final class StoredMappings {
                 .map(entry -> PropertyParser.build(
                         entry.path(0).asText(),
                         (ObjectNode) entry.path(1),
-                        new Placement(entry.path(2).textValue(), entry.path(3).asBoolean(), entry.path(4).asBoolean()),
+                        new Placement(
+                                entry.path(2).textValue(),
+                                entry.path(3).asBoolean(),
+                                entry.path(4).asBoolean()),
                         analyzers))
                 .toList();
     }

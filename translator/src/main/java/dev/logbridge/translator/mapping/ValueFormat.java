@@ -26,13 +26,20 @@ public sealed interface ValueFormat {
     static ValueFormat of(FieldMapping field, @Nullable String pattern, ZoneId zone) {
         FieldKind kind = field.kind();
         if (kind.family() == FieldKind.Family.DATE) {
-            return date(pattern == null ? field.dateFormat() : DateFormat.of(pattern, field.locale()), zone, kind == FieldKind.DATE_NANOS);
+            return date(
+                    pattern == null ? field.dateFormat() : DateFormat.of(pattern, field.locale()),
+                    zone,
+                    kind == FieldKind.DATE_NANOS);
         }
         if (pattern != null && !kind.isNumeric()) {
             throw RequestException.illegalArgument(
                     "Field [" + field.name() + "] of type [" + field.typeName() + "] does not support custom formats");
         }
-        return pattern != null ? decimal(pattern) : kind == FieldKind.BOOLEAN ? Plain.BOOLEAN : kind == FieldKind.IP ? Plain.IP : kind == FieldKind.GEO_POINT ? Plain.POINT : RAW;
+        return pattern != null
+                ? decimal(pattern)
+                : kind == FieldKind.BOOLEAN
+                        ? Plain.BOOLEAN
+                        : kind == FieldKind.IP ? Plain.IP : kind == FieldKind.GEO_POINT ? Plain.POINT : RAW;
     }
 
     static ValueFormat decimal(String pattern) {
@@ -73,8 +80,11 @@ public sealed interface ValueFormat {
         if (wanted != ValueType.LONG) {
             return new Value.Real(approximate);
         }
-        boolean exact = Math.abs(approximate) >= 1 && Math.abs(approximate) < 0x1p63 && number.stripTrailingZeros().scale() <= 0;
-        return new Value.Whole(exact ? number.longValue() : (long) (roundUp ? Math.ceil(approximate) : Math.floor(approximate)));
+        boolean exact = Math.abs(approximate) >= 1
+                && Math.abs(approximate) < 0x1p63
+                && number.stripTrailingZeros().scale() <= 0;
+        return new Value.Whole(
+                exact ? number.longValue() : (long) (roundUp ? Math.ceil(approximate) : Math.floor(approximate)));
     }
 
     enum Plain implements ValueFormat {
@@ -90,8 +100,10 @@ public sealed interface ValueFormat {
                 case Value.Bool(boolean truth) -> Boolean.toString(truth);
                 case Value.Address address -> Addresses.print(address);
                 case Value.Whole _, Value.Real _ when this == BOOLEAN -> Boolean.toString(value.asDouble() != 0);
-                case Value.Whole(long encoded) when this == POINT ->
-                    GeoPoint.decode(encoded).lat() + ", " + GeoPoint.decode(encoded).lon();
+                case Value.Whole(long encoded)
+                when this == POINT ->
+                    GeoPoint.decode(encoded).lat() + ", "
+                            + GeoPoint.decode(encoded).lon();
                 case Value.Whole(long number) -> Long.toString(number);
                 default -> Double.toString(value.asDouble());
             };
@@ -106,17 +118,22 @@ public sealed interface ValueFormat {
             if (wanted == ValueType.BOOLEAN || this == BOOLEAN) {
                 boolean numeric = given instanceof Scalar.Whole(long number) && (number == 0 || number == 1);
                 if (!numeric && !text.equals("true") && !text.equals("false")) {
-                    throw RequestException.illegalArgument("Cannot parse boolean [" + text + "], expected either [true] or [false]");
+                    throw RequestException.illegalArgument(
+                            "Cannot parse boolean [" + text + "], expected either [true] or [false]");
                 }
                 boolean truth = text.equals("true") || text.equals("1");
-                return wanted == ValueType.BOOLEAN ? new Value.Bool(truth) : number(truth ? BigDecimal.ONE : BigDecimal.ZERO, wanted, false);
+                return wanted == ValueType.BOOLEAN
+                        ? new Value.Bool(truth)
+                        : number(truth ? BigDecimal.ONE : BigDecimal.ZERO, wanted, false);
             }
             try {
                 double approximate = Double.parseDouble(text);
                 if (wanted == ValueType.DOUBLE) {
                     return new Value.Real(approximate);
                 }
-                return Double.isFinite(approximate) ? number(new BigDecimal(text.strip()), wanted, roundUp) : new Value.Whole((long) approximate);
+                return Double.isFinite(approximate)
+                        ? number(new BigDecimal(text.strip()), wanted, roundUp)
+                        : new Value.Whole((long) approximate);
             } catch (NumberFormatException _) {
                 throw new RequestException(400, "number_format_exception", "For input string: \"" + text + "\"");
             }
@@ -128,7 +145,9 @@ public sealed interface ValueFormat {
         @Override
         public String print(Value value) {
             synchronized (format) {
-                return value instanceof Value.Whole(long number) ? format.format(number) : format.format(value.asDouble());
+                return value instanceof Value.Whole(long number)
+                        ? format.format(number)
+                        : format.format(value.asDouble());
             }
         }
 
@@ -142,7 +161,8 @@ public sealed interface ValueFormat {
                     return RAW.parse(new Scalar.Text(format.parse(text).toString()), wanted, roundUp, now);
                 }
             } catch (ParseException _) {
-                throw RequestException.illegalArgument("Cannot parse the value [" + text + "] using the pattern [" + format.toPattern() + "]");
+                throw RequestException.illegalArgument(
+                        "Cannot parse the value [" + text + "] using the pattern [" + format.toPattern() + "]");
             }
         }
     }
@@ -161,7 +181,8 @@ public sealed interface ValueFormat {
                 long units = nanos ? Duration.between(Instant.EPOCH, time).toNanos() : time.toEpochMilli();
                 return wanted == ValueType.DOUBLE ? new Value.Real(units) : new Value.Whole(units);
             } catch (ArithmeticException _) {
-                throw RequestException.illegalArgument("date [" + given.text() + "] is outside the range that the field can hold");
+                throw RequestException.illegalArgument(
+                        "date [" + given.text() + "] is outside the range that the field can hold");
             }
         }
     }

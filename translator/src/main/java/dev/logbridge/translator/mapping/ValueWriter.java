@@ -41,12 +41,15 @@ final class ValueWriter {
         this.field = field;
         name = field.storedName();
         kind = field.kind();
-        multiFields = field.multiFields().stream().map(child -> new ValueWriter(child, mapping)).toArray(ValueWriter[]::new);
+        multiFields = field.multiFields().stream()
+                .map(child -> new ValueWriter(child, mapping))
+                .toArray(ValueWriter[]::new);
         ignoreAbove = field.ignoreAbove();
         readable = field.searchable() || field.aggregatable() || field.stored();
         normalizes = field.hasNormalizer();
         coerces = field.flag("coerce", mapping.settings().bool("index.mapping.coerce", true));
-        ignoresMalformed = field.flag("ignore_malformed", mapping.settings().bool("index.mapping.ignore_malformed", false));
+        ignoresMalformed =
+                field.flag("ignore_malformed", mapping.settings().bool("index.mapping.ignore_malformed", false));
         boolean analysed = kind.family() == FieldKind.Family.TEXT || kind == FieldKind.TOKEN_COUNT;
         analysis = new LuceneAnalysis(
                 analysed ? field.indexAnalyzer() : Analyzers.BUILT_IN.require("standard"), name, field.positionGap());
@@ -58,7 +61,8 @@ final class ValueWriter {
 
     /** @param token the kind of JSON value that the characters spell */
     void write(JsonToken token, char[] chars, int offset, int length, FieldSink sink) {
-        boolean absent = token == JsonToken.VALUE_NULL || (length == 0 && coerces && kind.isNumeric() && kind != FieldKind.TOKEN_COUNT);
+        boolean absent = token == JsonToken.VALUE_NULL
+                || (length == 0 && coerces && kind.isNumeric() && kind != FieldKind.TOKEN_COUNT);
         if (absent && readable) {
             field.nullValue().ifPresent(value -> writeNullValue(value, sink));
         } else if (readable && !writeIfItFits(token, chars, offset, length, sink)) {
@@ -106,15 +110,19 @@ final class ValueWriter {
                 sink.addText(name, chars, offset, length, analysis);
                 yield true;
             }
-            case LONG, INTEGER, SHORT, BYTE, UNSIGNED_LONG -> isNumberLike(token) && writeWhole(token, chars, offset, length, sink);
-            case DOUBLE, FLOAT, HALF_FLOAT, SCALED_FLOAT -> isNumberLike(token) && writeFraction(number(chars, offset, length), sink);
+            case LONG, INTEGER, SHORT, BYTE, UNSIGNED_LONG ->
+                isNumberLike(token) && writeWhole(token, chars, offset, length, sink);
+            case DOUBLE, FLOAT, HALF_FLOAT, SCALED_FLOAT ->
+                isNumberLike(token) && writeFraction(number(chars, offset, length), sink);
             case TOKEN_COUNT -> writeLong(FieldType.LONG, countTokens(chars, offset, length), sink);
             case BOOLEAN -> writeBoolean(token, chars, offset, length, sink);
             case DATE, DATE_NANOS -> {
                 long time = kind == FieldKind.DATE
                         ? field.dateFormat().parseMillis(chars, offset, length)
                         : field.dateFormat().parseNanos(chars, offset, length);
-                yield time != DateFormat.NOT_A_DATE && (kind == FieldKind.DATE || time >= 0) && writeLong(kind.storedAs(), time, sink);
+                yield time != DateFormat.NOT_A_DATE
+                        && (kind == FieldKind.DATE || time >= 0)
+                        && writeLong(kind.storedAs(), time, sink);
             }
             case IP -> {
                 Value.Address address = Addresses.read(chars, offset, length);
@@ -140,8 +148,9 @@ final class ValueWriter {
         if (constant == null) {
             sink.addString(name, text);
         } else if (!constant.asText().equals(text)) {
-            throw MappingErrors.parsing("[constant_keyword] field [" + name + "] only accepts values that are equal to the"
-                    + " value defined in the mappings [" + constant.asText() + "], but got [" + text + "]");
+            throw MappingErrors.parsing(
+                    "[constant_keyword] field [" + name + "] only accepts values that are equal to the"
+                            + " value defined in the mappings [" + constant.asText() + "], but got [" + text + "]");
         }
         return true;
     }
@@ -188,7 +197,9 @@ final class ValueWriter {
             sink.addDouble(name, approximate);
             return true;
         }
-        return (coerces || whole.compareTo(exact) == 0) && whole.toBigInteger().bitLength() < Long.SIZE && writeWhole(whole.longValue(), sink);
+        return (coerces || whole.compareTo(exact) == 0)
+                && whole.toBigInteger().bitLength() < Long.SIZE
+                && writeWhole(whole.longValue(), sink);
     }
 
     private boolean writeWhole(long value, FieldSink sink) {
@@ -235,7 +246,11 @@ final class ValueWriter {
     private long countTokens(char[] chars, int offset, int length) {
         boolean countsGaps = field.flag("enable_position_increments", true);
         long[] count = {0};
-        int trailing = analysis.analyse(chars, offset, length, (_, _, increment) -> count[0] += countsGaps ? increment : Math.min(1, increment));
+        int trailing = analysis.analyse(
+                chars,
+                offset,
+                length,
+                (_, _, increment) -> count[0] += countsGaps ? increment : Math.min(1, increment));
         return count[0] + (countsGaps ? trailing : 0);
     }
 

@@ -1,15 +1,15 @@
 package dev.logbridge.translator.pipeline;
 
+import dev.logbridge.dsl.pipeline.Pipeline.BucketSort;
 import dev.logbridge.platform.Value;
+import dev.logbridge.translator.aggregation.result.Bucket;
+import dev.logbridge.translator.mapping.Addresses;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.pipeline.Pipeline.BucketSort;
-import dev.logbridge.translator.aggregation.result.Bucket;
-import dev.logbridge.translator.mapping.Addresses;
 
 /** {@code bucket_sort}. A gap sorts last, and a bucket with nothing but gaps is dropped. */
 final class BucketSorter {
@@ -53,7 +53,8 @@ final class BucketSorter {
         return switch (left) {
             case Value.Whole(long value) when right instanceof Value.Whole(long other) -> Long.compare(value, other);
             case Value.Text(String value) -> value.compareTo(right.asText());
-            case Value.Address address when right instanceof Value.Address other ->
+            case Value.Address address
+            when right instanceof Value.Address other ->
                 Addresses.print(address).compareTo(Addresses.print(other));
             case Value.Many(List<Value> parts) ->
                 Arrays.compare(

@@ -1,16 +1,16 @@
 package dev.logbridge.translator.pipeline;
 
-import dev.logbridge.platform.Value;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.pipeline.Pipeline.GapPolicy;
+import dev.logbridge.platform.Value;
 import dev.logbridge.translator.aggregation.result.Bucket;
 import dev.logbridge.translator.aggregation.result.Metric;
 import dev.logbridge.translator.aggregation.result.MultiBucket;
 import dev.logbridge.translator.aggregation.result.Results;
 import dev.logbridge.translator.aggregation.result.SingleBucket;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a {@code buckets_path}. */
 final class BucketValues {
@@ -59,7 +59,8 @@ final class BucketValues {
         List<String> rest = steps.subList(1, steps.size());
         return switch (results.get(steps.getFirst()).orElse(null)) {
             case null -> null;
-            case Metric metric -> rest.isEmpty() ? onlyValue(metric, steps.getFirst()) : metric.value(String.join(".", rest));
+            case Metric metric ->
+                rest.isEmpty() ? onlyValue(metric, steps.getFirst()) : metric.value(String.join(".", rest));
             case SingleBucket single -> inResults(single.docCount(), single.children(), rest);
             case MultiBucket many -> inMany(many, steps.getFirst(), rest);
         };

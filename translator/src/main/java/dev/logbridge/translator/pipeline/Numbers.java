@@ -1,16 +1,16 @@
 package dev.logbridge.translator.pipeline;
 
-import dev.logbridge.platform.Value;
-import java.io.IOException;
-import java.util.Map;
-import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.platform.Value;
 import dev.logbridge.translator.ReplyStyle;
 import dev.logbridge.translator.aggregation.result.Fields;
 import dev.logbridge.translator.aggregation.result.Metric;
 import dev.logbridge.translator.mapping.ValueFormat;
+import java.io.IOException;
+import java.util.Map;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the results of one pipeline, printed by its {@code format}. */
 final class Numbers {

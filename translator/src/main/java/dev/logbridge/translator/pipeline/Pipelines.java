@@ -1,10 +1,5 @@
 package dev.logbridge.translator.pipeline;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.UnaryOperator;
 import dev.logbridge.dsl.aggregation.Aggregation;
 import dev.logbridge.dsl.aggregation.Aggregations;
 import dev.logbridge.dsl.aggregation.PipelineAggregation;
@@ -15,6 +10,11 @@ import dev.logbridge.translator.aggregation.result.MultiBucket;
 import dev.logbridge.translator.aggregation.result.Result;
 import dev.logbridge.translator.aggregation.result.Results;
 import dev.logbridge.translator.aggregation.result.SingleBucket;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Runs the pipelines of one level of a request, after those below it. Scripts are parsed once, not once a bucket. */
 public final class Pipelines {

@@ -1,17 +1,17 @@
 package dev.logbridge.translator.pipeline;
 
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.pipeline.Pipeline;
 import dev.logbridge.dsl.script.Script;
 import dev.logbridge.translator.aggregation.result.Bucket;
 import dev.logbridge.translator.aggregation.result.Metric;
 import dev.logbridge.translator.script.ScriptInterpreter;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** {@code bucket_script} and {@code bucket_selector}. */
 final class ScriptStage implements Stage {

@@ -1,11 +1,5 @@
 package dev.logbridge.translator.pipeline;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.pipeline.Pipeline;
 import dev.logbridge.dsl.pipeline.Pipeline.GapPolicy;
@@ -14,9 +8,15 @@ import dev.logbridge.translator.aggregation.result.Bucket;
 import dev.logbridge.translator.aggregation.result.Metric;
 import dev.logbridge.translator.script.MovingFunctions;
 import dev.logbridge.translator.script.ScriptInterpreter;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
 /** The parent pipelines that read one value from each bucket. */
@@ -60,7 +60,7 @@ final class SeriesStage implements Stage {
                     }
                 }
             }
-            case SeriesFunction.MovingFunction(_, int window, int shift) ->
+            case SeriesFunction.MovingFunction(var _, int window, int shift) ->
                 slide(values(buckets, gaps), window, shift, 0, plain);
             case SeriesFunction.MovingAverage average -> {
                 boolean seasonal = average.model() == SeriesFunction.MovingAverage.Model.HOLT_WINTERS;
@@ -89,7 +89,8 @@ final class SeriesStage implements Stage {
     private void derive(List<Bucket> buckets, long unitMillis, BiConsumer<Integer, Metric> results) {
         Double previous = null;
         for (int i = 0; i < buckets.size(); i++) {
-            Double value = BucketValues.read(buckets.get(i), path, series.input().gaps());
+            Double value =
+                    BucketValues.read(buckets.get(i), path, series.input().gaps());
             if (previous != null && value != null) {
                 double elapsed = (long) buckets.get(i).key().asDouble()
                         - (long) buckets.get(i - 1).key().asDouble();

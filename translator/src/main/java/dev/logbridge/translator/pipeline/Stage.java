@@ -1,9 +1,9 @@
 package dev.logbridge.translator.pipeline;
 
-import java.util.List;
-import java.util.function.BiConsumer;
 import dev.logbridge.translator.aggregation.result.Bucket;
 import dev.logbridge.translator.aggregation.result.Metric;
+import java.util.List;
+import java.util.function.BiConsumer;
 
 /** A pipeline that gives some of its parent's buckets a new value. */
 interface Stage {

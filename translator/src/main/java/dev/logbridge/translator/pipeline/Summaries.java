@@ -1,17 +1,17 @@
 package dev.logbridge.translator.pipeline;
 
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.dsl.pipeline.Pipeline;
 import dev.logbridge.dsl.pipeline.Summary;
 import dev.logbridge.translator.aggregation.metric.Statistics;
 import dev.logbridge.translator.aggregation.result.Bucket;
 import dev.logbridge.translator.aggregation.result.Metric;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.DoubleStream;
 
 /** The sibling pipelines. They pass over gaps. */
@@ -47,7 +47,8 @@ final class Summaries {
             case Summary.Simple.SUM -> numbers.simple(sum);
             case Summary.Simple.MIN -> extreme(min);
             case Summary.Simple.MAX -> extreme(max);
-            case Summary.Simple.STATS -> Statistics.summary("stats_bucket", values.length, min, max, sum, 0, null, numbers.format());
+            case Summary.Simple.STATS ->
+                Statistics.summary("stats_bucket", values.length, min, max, sum, 0, null, numbers.format());
             case Summary.ExtendedStats(double sigma) -> {
                 double squares = DoubleStream.of(values).reduce(0, (total, value) -> total + value * value);
                 yield Statistics.summary(
@@ -76,7 +77,8 @@ final class Summaries {
         var byPercent = new LinkedHashMap<Double, Double>();
         var byProperty = new HashMap<String, Double>();
         for (double percent : request.percents()) {
-            double value = sorted.length == 0 ? Double.NaN : sorted[(int) Math.round(percent / 100 * (sorted.length - 1))];
+            double value =
+                    sorted.length == 0 ? Double.NaN : sorted[(int) Math.round(percent / 100 * (sorted.length - 1))];
             byPercent.put(percent, value);
             byProperty.put(Double.toString(percent), value);
             byProperty.put(Double.toString(percent).replaceFirst("\\.0$", ""), value);

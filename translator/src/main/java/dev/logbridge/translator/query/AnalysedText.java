@@ -75,8 +75,12 @@ sealed interface AnalysedText {
             case BooleanQuery bool ->
                 new Joined(
                         bool.clauses().stream().anyMatch(BooleanClause::isRequired) ? Operator.AND : Operator.OR,
-                        bool.clauses().stream().map(clause -> of(clause.getQuery())).toList());
-            default -> throw new IllegalStateException("analysis gave a " + query.getClass().getSimpleName());
+                        bool.clauses().stream()
+                                .map(clause -> of(clause.getQuery()))
+                                .toList());
+            default ->
+                throw new IllegalStateException(
+                        "analysis gave a " + query.getClass().getSimpleName());
         };
     }
 

@@ -57,7 +57,9 @@ sealed interface Clause {
                 return this;
             }
             return new Bool(
-                    Stream.concat(parts.stream(), Stream.of(new Part(Occur.MUST, ALL))).toList(), 0);
+                    Stream.concat(parts.stream(), Stream.of(new Part(Occur.MUST, ALL)))
+                            .toList(),
+                    0);
         }
 
         private List<Filter> filters(Occur occur) {
@@ -69,7 +71,11 @@ sealed interface Clause {
     }
 
     static Bool joined(Operator operator, List<Clause> clauses) {
-        return new Bool(clauses.stream().map(clause -> new Part(occur(operator), clause)).toList(), 0);
+        return new Bool(
+                clauses.stream()
+                        .map(clause -> new Part(occur(operator), clause))
+                        .toList(),
+                0);
     }
 
     static Occur occur(Operator operator) {
@@ -84,10 +90,11 @@ sealed interface Clause {
     }
 
     default Clause requiring(@Nullable MinimumShouldMatch rule) {
-        if (rule == null || !(this instanceof Bool(List<Part> parts, _))) {
+        if (rule == null || !(this instanceof Bool(List<Part> parts, var _))) {
             return this;
         }
-        long optional = parts.stream().filter(part -> part.occur() == Occur.SHOULD).count();
+        long optional =
+                parts.stream().filter(part -> part.occur() == Occur.SHOULD).count();
         return new Bool(parts, rule.of((int) optional));
     }
 

@@ -36,12 +36,17 @@ final class DateFilters {
     }
 
     private static @Nullable Long bound(
-            SearchField field, @Nullable Scalar value, @Nullable DateFormat format, @Nullable ZoneId zone, boolean roundUp) {
+            SearchField field,
+            @Nullable Scalar value,
+            @Nullable DateFormat format,
+            @Nullable ZoneId zone,
+            boolean roundUp) {
         if (value == null) {
             return null;
         }
         Instant now = Instant.ofEpochMilli(field.scope().targets().now());
-        Instant time = DateMath.evaluate(value.text(), format == null ? field.mapping().dateFormat() : format, now, zone, roundUp);
+        Instant time = DateMath.evaluate(
+                value.text(), format == null ? field.mapping().dateFormat() : format, now, zone, roundUp);
         if (field.mapping().kind() != FieldKind.DATE_NANOS) {
             try {
                 return time.toEpochMilli();
@@ -50,7 +55,8 @@ final class DateFilters {
             }
         }
         if (time.isBefore(Instant.EPOCH) || time.isAfter(LAST_NANO)) {
-            throw RequestException.illegalArgument("date[" + time + "] is not between 1970 and 2262, and cannot be stored in nanosecond resolution");
+            throw RequestException.illegalArgument(
+                    "date[" + time + "] is not between 1970 and 2262, and cannot be stored in nanosecond resolution");
         }
         return ChronoUnit.NANOS.between(Instant.EPOCH, time);
     }

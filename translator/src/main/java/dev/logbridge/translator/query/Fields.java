@@ -22,7 +22,8 @@ final class Fields {
     /** @param boosted see {@link FieldPattern#boosted} */
     record Chosen(SearchField field, boolean boosted) {}
 
-    private record Request(List<FieldPattern> patterns, @Nullable String suffix) {}
+    private record Request(
+            List<FieldPattern> patterns, @Nullable String suffix) {}
 
     private final FieldScope scope;
     private final Map<Request, List<Chosen>> chosen = new HashMap<>();
@@ -57,7 +58,8 @@ final class Fields {
                         .flatMap(suffix -> find(name + suffix))
                         .or(() -> find(name))
                         .filter(field -> !wild || field.takesText())
-                        .filter(field -> !pattern.isEverything() || !field.name().startsWith("_"))
+                        .filter(field ->
+                                !pattern.isEverything() || !field.name().startsWith("_"))
                         .ifPresent(field -> byName.merge(
                                 field.name(),
                                 new Chosen(field, pattern.boosted()),
@@ -78,11 +80,16 @@ final class Fields {
                 found.addAll(scope.mapping().fieldsUnder(name));
             }
         }
-        return Filter.anyOf(found.stream().map(field -> new SearchField(scope, field).exists()).toList());
+        return Filter.anyOf(found.stream()
+                .map(field -> new SearchField(scope, field).exists())
+                .toList());
     }
 
     Analyzer analyzer(String name) {
-        return scope.mapping().analyzers().named(name).orElseThrow(() -> ShardFailure.of("analyzer [" + name + "] not found"));
+        return scope.mapping()
+                .analyzers()
+                .named(name)
+                .orElseThrow(() -> ShardFailure.of("analyzer [" + name + "] not found"));
     }
 
     boolean isLenientByDefault() {

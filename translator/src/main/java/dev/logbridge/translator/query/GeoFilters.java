@@ -53,7 +53,8 @@ final class GeoFilters {
         }
         DoubleStream sides = DoubleStream.of(
                 GeoEncodingUtils.decodeLatitude(GeoEncodingUtils.encodeLatitudeCeil(box.south())),
-                GeoEncodingUtils.decodeLongitude(GeoEncodingUtils.encodeLongitudeCeil(box.west() == 180 ? -180 : box.west())),
+                GeoEncodingUtils.decodeLongitude(
+                        GeoEncodingUtils.encodeLongitudeCeil(box.west() == 180 ? -180 : box.west())),
                 GeoEncodingUtils.decodeLatitude(GeoEncodingUtils.encodeLatitude(box.north())),
                 GeoEncodingUtils.decodeLongitude(GeoEncodingUtils.encodeLongitude(box.east())));
         return new Filter.Matches(call(GeoFunction.IN_BOX, ValueType.BOOLEAN, points, sides), HOLDS);
@@ -65,6 +66,7 @@ final class GeoFilters {
 
     private static Expression call(GeoFunction function, ValueType type, Expression points, DoubleStream degrees) {
         Stream<Expression> constants = degrees.mapToObj(value -> new Expression.Constant(new Value.Real(value)));
-        return new Expression.Call(function, Stream.concat(Stream.of(points), constants).toList(), type);
+        return new Expression.Call(
+                function, Stream.concat(Stream.of(points), constants).toList(), type);
     }
 }

@@ -28,8 +28,9 @@ final class IntervalFilters {
     IntervalFilters(SearchField field, Fields fields, TermLister lister) {
         field.checkSearchable();
         if (!field.mapping().hasPositions()) {
-            throw RequestException.illegalArgument("Can only use interval queries on text fields with positions - not on ["
-                    + field.name() + "] which is of type [" + field.mapping().typeName() + "]");
+            throw RequestException.illegalArgument(
+                    "Can only use interval queries on text fields with positions - not on [" + field.name()
+                            + "] which is of type [" + field.mapping().typeName() + "]");
         }
         this.field = field;
         this.fields = fields;
@@ -41,9 +42,11 @@ final class IntervalFilters {
             case IntervalRule.Match match ->
                 near(tokens(match).stream().map(List::of).toList(), match.ordered(), match.maxGaps());
             case IntervalRule.AllOf all -> allOf(all);
-            case IntervalRule.AnyOf any -> Filter.anyOf(any.rules().stream().map(this::translate).toList());
+            case IntervalRule.AnyOf any ->
+                Filter.anyOf(any.rules().stream().map(this::translate).toList());
             case IntervalRule.Prefix(String prefix) -> field.matching(new Test.Prefix(normalize(prefix)));
-            case IntervalRule.Wildcard(String pattern) -> field.matching(Patterns.wildcardTest(normalize(pattern), false));
+            case IntervalRule.Wildcard(String pattern) ->
+                field.matching(Patterns.wildcardTest(normalize(pattern), false));
             case IntervalRule.Fuzzy fuzzy ->
                 lister.fuzzy(field, normalize(fuzzy.term()), fuzzy.fuzziness().edits(fuzzy.term()), fuzzy.expansion());
         };
@@ -61,7 +64,10 @@ final class IntervalFilters {
     /** The tokens that a rule accepts, if it stands for a single word. */
     private List<Value> alternatives(IntervalRule rule) {
         if (rule instanceof IntervalRule.AnyOf(List<IntervalRule> rules)) {
-            return rules.stream().flatMap(part -> alternatives(part).stream()).distinct().toList();
+            return rules.stream()
+                    .flatMap(part -> alternatives(part).stream())
+                    .distinct()
+                    .toList();
         }
         List<Value> tokens = rule instanceof IntervalRule.Match match ? tokens(match) : List.of();
         if (tokens.size() != 1) {
@@ -102,7 +108,8 @@ final class IntervalFilters {
     }
 
     private List<Value> tokens(IntervalRule.Match match) {
-        Analyzer analyzer = match.analyzer() == null ? field.mapping().searchAnalyzer() : fields.analyzer(match.analyzer());
+        Analyzer analyzer =
+                match.analyzer() == null ? field.mapping().searchAnalyzer() : fields.analyzer(match.analyzer());
         var tokens = new ArrayList<Value>();
         try (TokenStream stream = analyzer.tokenStream(field.name(), match.text())) {
             CharTermAttribute term = stream.addAttribute(CharTermAttribute.class);

@@ -33,7 +33,11 @@ final class NumberFilters {
 
     Filter terms(List<Scalar> values) {
         if (!whole) {
-            return SearchField.oneOf(field.values(), values.stream().<Value>map(value -> new Value.Real(mapping.quantise(fraction(value)))).toList());
+            return SearchField.oneOf(
+                    field.values(),
+                    values.stream()
+                            .<Value>map(value -> new Value.Real(mapping.quantise(fraction(value))))
+                            .toList());
         }
         var wholes = new ArrayList<Value>();
         var others = new ArrayList<Value>();
@@ -45,35 +49,46 @@ final class NumberFilters {
             }
         }
         return Filter.anyOf(
-                SearchField.oneOf(wholeValues(), wholes), hasReals() ? SearchField.oneOf(reals(), others) : Filter.NONE);
+                SearchField.oneOf(wholeValues(), wholes),
+                hasReals() ? SearchField.oneOf(reals(), others) : Filter.NONE);
     }
 
     Filter range(Bounds bounds) {
         if (!whole) {
-            return field.matching(mapping.kind() == FieldKind.SCALED_FLOAT
-                    ? scaledRange(bounds)
-                    : SearchField.range(bounds, value -> new Value.Real(fraction(value))));
+            return field.matching(
+                    mapping.kind() == FieldKind.SCALED_FLOAT
+                            ? scaledRange(bounds)
+                            : SearchField.range(bounds, value -> new Value.Real(fraction(value))));
         }
         Filter wholes = wholeRange(bounds);
         if (!hasReals()) {
             return wholes;
         }
-        return Filter.anyOf(wholes, new Filter.Matches(reals(), SearchField.range(bounds, value -> new Value.Real(real(value)))));
+        return Filter.anyOf(
+                wholes, new Filter.Matches(reals(), SearchField.range(bounds, value -> new Value.Real(real(value)))));
     }
 
     private Filter wholeRange(Bounds bounds) {
-        BigDecimal lower = bounds.lower() == null ? LONG_MIN : nearestInside(exact(bounds.lower()), bounds.includeLower());
-        BigDecimal upper = bounds.upper() == null ? LONG_MAX : nearestInside(exact(bounds.upper()).negate(), bounds.includeUpper()).negate();
+        BigDecimal lower =
+                bounds.lower() == null ? LONG_MIN : nearestInside(exact(bounds.lower()), bounds.includeLower());
+        BigDecimal upper = bounds.upper() == null
+                ? LONG_MAX
+                : nearestInside(exact(bounds.upper()).negate(), bounds.includeUpper())
+                        .negate();
         if (lower.max(LONG_MIN).compareTo(upper.min(LONG_MAX)) > 0) {
             return Filter.NONE;
         }
-        return new Filter.Matches(wholeValues(), new Test.Range(
-                lower.compareTo(LONG_MIN) <= 0 ? null : new Value.Whole(lower.longValue()), true,
-                upper.compareTo(LONG_MAX) >= 0 ? null : new Value.Whole(upper.longValue()), true));
+        return new Filter.Matches(
+                wholeValues(),
+                new Test.Range(
+                        lower.compareTo(LONG_MIN) <= 0 ? null : new Value.Whole(lower.longValue()), true,
+                        upper.compareTo(LONG_MAX) >= 0 ? null : new Value.Whole(upper.longValue()), true));
     }
 
     private static BigDecimal nearestInside(BigDecimal lower, boolean inclusive) {
-        return inclusive ? lower.setScale(0, RoundingMode.CEILING) : lower.setScale(0, RoundingMode.FLOOR).add(BigDecimal.ONE);
+        return inclusive
+                ? lower.setScale(0, RoundingMode.CEILING)
+                : lower.setScale(0, RoundingMode.FLOOR).add(BigDecimal.ONE);
     }
 
     private Test scaledRange(Bounds bounds) {
@@ -85,7 +100,10 @@ final class NumberFilters {
     /** @param inward 1 for a lower bound and -1 for an upper one */
     private Value scaledBound(Scalar bound, boolean inclusive, int inward) {
         double factor = mapping.scalingFactor();
-        double steps = inward * BigDecimal.valueOf(fraction(bound)).multiply(BigDecimal.valueOf(factor)).doubleValue();
+        double steps = inward
+                * BigDecimal.valueOf(fraction(bound))
+                        .multiply(BigDecimal.valueOf(factor))
+                        .doubleValue();
         return new Value.Real(mapping.quantise(inward * Math.ceil(inclusive ? steps : Math.nextUp(steps)) / factor));
     }
 
@@ -116,8 +134,10 @@ final class NumberFilters {
         double approximate = real(value);
         boolean isLong = mapping.kind() == FieldKind.LONG || mapping.kind() == FieldKind.UNSIGNED_LONG;
         BigDecimal number = Double.isFinite(approximate) ? decimal(value, approximate) : null;
-        boolean inRange = number != null && (isLong ? fitsLong(number) : approximate >= Integer.MIN_VALUE && approximate <= Integer.MAX_VALUE);
-        if (number == null || (!inRange && !hasReals() && field.scope().otherTypes(mapping).isEmpty())) {
+        boolean inRange = number != null
+                && (isLong ? fitsLong(number) : approximate >= Integer.MIN_VALUE && approximate <= Integer.MAX_VALUE);
+        if (number == null
+                || (!inRange && !hasReals() && field.scope().otherTypes(mapping).isEmpty())) {
             throw RequestException.illegalArgument(
                     "Value [" + value.text() + "] is out of range for " + (isLong ? "a long" : "an integer"));
         }
@@ -140,7 +160,8 @@ final class NumberFilters {
         boolean single = mapping.kind() == FieldKind.FLOAT || mapping.kind() == FieldKind.HALF_FLOAT;
         double number = single ? (float) real(value) : real(value);
         if (!Double.isFinite(mapping.kind() == FieldKind.HALF_FLOAT ? mapping.quantise(number) : number)) {
-            throw RequestException.illegalArgument("[" + mapping.typeName() + "] supports only finite values, but got [" + value.text() + "]");
+            throw RequestException.illegalArgument(
+                    "[" + mapping.typeName() + "] supports only finite values, but got [" + value.text() + "]");
         }
         return number;
     }

@@ -32,7 +32,8 @@ public final class Patterns {
 
     static Test.Pattern regexp(String pattern, int flags, boolean ignoreCase, int maxStates) {
         try {
-            var parsed = new RegExp(withoutNeedlessEscapes(pattern), flags, ignoreCase ? RegExp.ASCII_CASE_INSENSITIVE : 0);
+            var parsed =
+                    new RegExp(withoutNeedlessEscapes(pattern), flags, ignoreCase ? RegExp.ASCII_CASE_INSENSITIVE : 0);
             checkSize(expandedSize(parsed));
             // Lucene's automaton decides what is too complex, although RE2 could run some of those.
             Operations.determinize(parsed.toAutomaton(maxStates), maxStates);
@@ -120,7 +121,10 @@ public final class Patterns {
         var written = new StringBuilder();
         text.codePoints().forEach(point -> {
             if (ignoreCase && point < 128 && Character.isLetter(point)) {
-                written.append('[').append((char) (point | 32)).append((char) (point & ~32)).append(']');
+                written.append('[')
+                        .append((char) (point | 32))
+                        .append((char) (point & ~32))
+                        .append(']');
             } else {
                 written.append(escape(point));
             }

@@ -51,7 +51,9 @@ final class ScopeTranslator {
             }
             case Query.Nested nested -> nested(nested);
             case Query.Term term ->
-                on(term.field(), field -> term.caseInsensitive() ? field.termInAnyCase(term.value()) : field.term(term.value()));
+                on(
+                        term.field(),
+                        field -> term.caseInsensitive() ? field.termInAnyCase(term.value()) : field.term(term.value()));
             case Query.Terms terms -> terms(terms.field(), terms.values());
             case Query.TermsLookup lookup -> terms(lookup.field(), lookups.values(lookup));
             case Query.Ids ids -> on("_id", field -> field.terms(ids.ids()));
@@ -59,16 +61,32 @@ final class ScopeTranslator {
             case Query.Range range -> range(range);
             case Query.Exists exists -> fields.exists(exists.field());
             case Query.Prefix prefix ->
-                on(prefix.field(), field -> lister.first(field, field.prefix(prefix.prefix(), prefix.caseInsensitive()), prefix.maxTerms()));
+                on(
+                        prefix.field(),
+                        field -> lister.first(
+                                field, field.prefix(prefix.prefix(), prefix.caseInsensitive()), prefix.maxTerms()));
             case Query.Wildcard wildcard ->
-                on(wildcard.field(), field -> lister.first(field, field.wildcard(wildcard.pattern(), wildcard.caseInsensitive(), field.mapping().searchAnalyzer()), wildcard.maxTerms()));
+                on(
+                        wildcard.field(),
+                        field -> lister.first(
+                                field,
+                                field.wildcard(
+                                        wildcard.pattern(),
+                                        wildcard.caseInsensitive(),
+                                        field.mapping().searchAnalyzer()),
+                                wildcard.maxTerms()));
             case Query.Regexp regexp -> regexp(regexp);
             case Query.Fuzzy fuzzy ->
-                on(fuzzy.field(), field -> lister.fuzzy(field, fuzzy.value(), fuzzy.fuzziness().edits(fuzzy.value()), fuzzy.expansion()));
+                on(
+                        fuzzy.field(),
+                        field -> lister.fuzzy(
+                                field, fuzzy.value(), fuzzy.fuzziness().edits(fuzzy.value()), fuzzy.expansion()));
             case Query.Match match -> TextMatcher.match(match, fields, lister);
             case Query.MultiMatch match -> TextMatcher.multiMatch(match, fields, lister);
-            case Query.QueryString string -> StringTranslator.classic(string.syntax(), string.options(), fields, lister);
-            case Query.SimpleQueryString string -> StringTranslator.simple(string.string(), string.options(), fields, lister);
+            case Query.QueryString string ->
+                StringTranslator.classic(string.syntax(), string.options(), fields, lister);
+            case Query.SimpleQueryString string ->
+                StringTranslator.simple(string.string(), string.options(), fields, lister);
             case Query.Intervals intervals ->
                 on(intervals.field(), field -> new IntervalFilters(field, fields, lister).translate(intervals.rule()));
             case Query.Geo geo -> GeoFilters.translate(geo, scope);
@@ -89,7 +107,8 @@ final class ScopeTranslator {
             return Filter.ALL;
         }
         MinimumShouldMatch rule = bool.minimumShouldMatch();
-        var clause = new Clause.Bool(parts, rule == null ? 0 : rule.of(bool.should().size()));
+        var clause =
+                new Clause.Bool(parts, rule == null ? 0 : rule.of(bool.should().size()));
         return (bool.adjustPureNegative() ? clause.orEverythingElse() : clause).filter();
     }
 
@@ -106,7 +125,8 @@ final class ScopeTranslator {
             throw RequestException.illegalArgument("[nested] failed to find nested object under path [" + path + "]");
         }
         if (!scope.mapping().isNested(path)) {
-            throw RequestException.illegalArgument("[nested] nested object under path [" + path + "] is not of nested type");
+            throw RequestException.illegalArgument(
+                    "[nested] nested object under path [" + path + "] is not of nested type");
         }
         Filter inner = new ScopeTranslator(scope, lookups, path).translate(nested.query());
         if (nestedPath != null && !path.startsWith(nestedPath + ".")) {
@@ -178,9 +198,11 @@ final class ScopeTranslator {
 
     private Filter regexp(Query.Regexp regexp) {
         fields.checkRegexpLength(regexp.pattern());
-        return on(regexp.field(), field -> lister.first(
-                field,
-                field.regexp(regexp.pattern(), regexp.flags(), regexp.caseInsensitive(), regexp.maxStates()),
-                regexp.maxTerms()));
+        return on(
+                regexp.field(),
+                field -> lister.first(
+                        field,
+                        field.regexp(regexp.pattern(), regexp.flags(), regexp.caseInsensitive(), regexp.maxStates()),
+                        regexp.maxTerms()));
     }
 }

@@ -72,7 +72,9 @@ record SearchField(FieldScope scope, FieldMapping mapping) {
             return new Filter.Matches(mapping.computed().get(), Test.ANY);
         }
         checkSupported();
-        return mapping.searchable() || mapping.aggregatable() || mapping.stored() ? new Filter.Has(mapping.storedName()) : Filter.NONE;
+        return mapping.searchable() || mapping.aggregatable() || mapping.stored()
+                ? new Filter.Has(mapping.storedName())
+                : Filter.NONE;
     }
 
     Filter term(Scalar value) {
@@ -94,14 +96,20 @@ record SearchField(FieldScope scope, FieldMapping mapping) {
                 misfits.add(new Value.Text(value.text()));
             }
         }
-        return Filter.anyOf(typedTerms(typed), oneOf(new Expression.Field(mapping.storedName(), FieldType.STRING), misfits));
+        return Filter.anyOf(
+                typedTerms(typed), oneOf(new Expression.Field(mapping.storedName(), FieldType.STRING), misfits));
     }
 
     /** The tokens of the strings that did not fit the field's type, as a text field of their own. */
     Optional<SearchField> misfitText() {
         return !hasTerms() && mapping.searchable() && scope.otherTypes(mapping).contains(FieldType.TOKENS)
-                ? Optional.of(new SearchField(scope, FieldMapping.runtime(
- mapping.storedName(), FieldKind.TEXT, null, new Expression.Field(mapping.storedName(), FieldType.TOKENS))))
+                ? Optional.of(new SearchField(
+                        scope,
+                        FieldMapping.runtime(
+                                mapping.storedName(),
+                                FieldKind.TEXT,
+                                null,
+                                new Expression.Field(mapping.storedName(), FieldType.TOKENS))))
                 : Optional.empty();
     }
 
@@ -121,18 +129,25 @@ record SearchField(FieldScope scope, FieldMapping mapping) {
                         ? any(values, value -> matching(constant(value.text(), false)))
                         : oneOf(values(), values.stream().map(this::text).toList());
             case WHOLE, FRACTION -> new NumberFilters(this).terms(values);
-            case BOOLEAN -> oneOf(values(), values.stream().map(SearchField::bool).toList());
+            case BOOLEAN ->
+                oneOf(values(), values.stream().map(SearchField::bool).toList());
             case DATE -> any(values, value -> DateFilters.range(this, Bounds.exactly(value), null, null));
             case IP -> addresses(values);
             case GEO_POINT, UNSEARCHABLE ->
-                throw ShardFailure.of("Field [" + name() + "] of type [" + mapping.typeName() + "] does not support exact searching");
+                throw ShardFailure.of(
+                        "Field [" + name() + "] of type [" + mapping.typeName() + "] does not support exact searching");
         };
     }
 
     private Filter addresses(List<Scalar> values) {
-        Map<Boolean, List<Scalar>> byBlock = values.stream().collect(Collectors.groupingBy(value -> value.text().contains("/")));
+        Map<Boolean, List<Scalar>> byBlock = values.stream()
+                .collect(Collectors.groupingBy(value -> value.text().contains("/")));
         return Filter.anyOf(
-                oneOf(values(), byBlock.getOrDefault(false, List.of()).stream().map(SearchField::address).toList()),
+                oneOf(
+                        values(),
+                        byBlock.getOrDefault(false, List.of()).stream()
+                                .map(SearchField::address)
+                                .toList()),
                 any(byBlock.getOrDefault(true, List.of()), block -> matching(Addresses.range(block.text()))));
     }
 
@@ -167,9 +182,11 @@ record SearchField(FieldScope scope, FieldMapping mapping) {
         Test.Range range = range(bounds, SearchField::bool);
         double lowest = range.lower() == null ? 0 : range.lower().asDouble() + (range.includeLower() ? 0 : 1);
         double highest = range.upper() == null ? 1 : range.upper().asDouble() - (range.includeUpper() ? 0 : 1);
-        return oneOf(values(), Stream.<Value>of(new Value.Bool(false), new Value.Bool(true))
-                .filter(value -> value.asDouble() >= lowest && value.asDouble() <= highest)
-                .toList());
+        return oneOf(
+                values(),
+                Stream.<Value>of(new Value.Bool(false), new Value.Bool(true))
+                        .filter(value -> value.asDouble() >= lowest && value.asDouble() <= highest)
+                        .toList());
     }
 
     static Test.Range range(Bounds bounds, Function<Scalar, Value> convert) {
@@ -194,7 +211,9 @@ record SearchField(FieldScope scope, FieldMapping mapping) {
             return constant(pattern, ignoreCase);
         }
         checkHasTerms("wildcard");
-        String normal = WILDCARD_PIECE.matcher(pattern).replaceAll(piece -> Matcher.quoteReplacement(normalize(piece, normalizer)));
+        String normal = WILDCARD_PIECE
+                .matcher(pattern)
+                .replaceAll(piece -> Matcher.quoteReplacement(normalize(piece, normalizer)));
         return Patterns.wildcardTest(normal, ignoreCase);
     }
 
@@ -259,7 +278,8 @@ record SearchField(FieldScope scope, FieldMapping mapping) {
         }
         String wanted = ignoreCase ? pattern.toLowerCase(Locale.ROOT) : pattern;
         return new Test.OneOf(scope.indices().stream()
-                .filter(index -> Stream.concat(Stream.of(index.name(), index.dataStream()), index.aliases().keySet().stream())
+                .filter(index -> Stream.concat(
+                                Stream.of(index.name(), index.dataStream()), index.aliases().keySet().stream())
                         .anyMatch(name -> name != null && (wanted.equals("_all") || Wildcards.matches(wanted, name))))
                 .<Value>map(index -> new Value.Text(index.name()))
                 .toList());
@@ -274,7 +294,8 @@ record SearchField(FieldScope scope, FieldMapping mapping) {
 
     private void checkSupported() {
         if (mapping.kind() == FieldKind.OPAQUE) {
-            throw RequestException.unsupported("queries on [" + name() + "], a field of type [" + mapping.typeName() + "]");
+            throw RequestException.unsupported(
+                    "queries on [" + name() + "], a field of type [" + mapping.typeName() + "]");
         }
     }
 
@@ -290,8 +311,9 @@ record SearchField(FieldScope scope, FieldMapping mapping) {
         return switch (value.text()) {
             case "true" -> new Value.Bool(true);
             case "false" -> new Value.Bool(false);
-            default -> throw RequestException.illegalArgument(
-                    "Can't parse boolean value [" + value.text() + "], expected [true] or [false]");
+            default ->
+                throw RequestException.illegalArgument(
+                        "Can't parse boolean value [" + value.text() + "], expected [true] or [false]");
         };
     }
 }

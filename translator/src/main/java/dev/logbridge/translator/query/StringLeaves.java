@@ -75,7 +75,10 @@ final class StringLeaves {
                 yield filterEach(field, target -> regexp(target, regexp.pattern()));
             }
             case Syntax.Fuzzy fuzzy ->
-                filterEach(field, target -> lister.fuzzy(target, normalize(target, fuzzy.text()), fuzzy.edits(), match.expansion()));
+                filterEach(
+                        field,
+                        target -> lister.fuzzy(
+                                target, normalize(target, fuzzy.text()), fuzzy.edits(), match.expansion()));
         };
     }
 
@@ -87,7 +90,11 @@ final class StringLeaves {
         if (field != null && words.comparison().isPresent()) {
             return range(field, words.comparison().get());
         }
-        if (field != null && options.zone() != null && fields.find(field).filter(found -> found.family() == Family.DATE).isPresent()) {
+        if (field != null
+                && options.zone() != null
+                && fields.find(field)
+                        .filter(found -> found.family() == Family.DATE)
+                        .isPresent()) {
             return range(field, Bounds.exactly(new Scalar.Text(words.text())));
         }
         return text(words.text(), match.forPart(match.mode(), match.analyzer(), match.slop()), choose(field, null));
@@ -96,7 +103,10 @@ final class StringLeaves {
     private Optional<Clause> quoted(@Nullable String field, Syntax.Quoted quoted) {
         StringOptions.Quotes quotes = options.quotes();
         String analyzer = quotes.analyzer() == null ? match.analyzer() : quotes.analyzer();
-        return text(quoted.text(), match.forPart(Mode.PHRASE, analyzer, quoted.slop()), choose(field, quotes.fieldSuffix()));
+        return text(
+                quoted.text(),
+                match.forPart(Mode.PHRASE, analyzer, quoted.slop()),
+                choose(field, quotes.fieldSuffix()));
     }
 
     private Optional<Clause> text(String text, MatchOptions how, List<Fields.Chosen> chosen) {
@@ -104,8 +114,10 @@ final class StringLeaves {
     }
 
     private Optional<Clause> range(@Nullable String field, Bounds bounds) {
-        return filterEach(field, target -> target.range(
-                bounds.map(bound -> new Scalar.Text(normalize(target, bound.text()))), null, options.zone()));
+        return filterEach(
+                field,
+                target -> target.range(
+                        bounds.map(bound -> new Scalar.Text(normalize(target, bound.text()))), null, options.zone()));
     }
 
     private Optional<Clause> prefix(SearchField field, String text) {
@@ -125,20 +137,24 @@ final class StringLeaves {
 
     private Clause analysedPrefix(SearchField field, AnalysedText tokens, boolean last) {
         return switch (tokens) {
-            case AnalysedText.Word(_, List<String> synonyms) ->
+            case AnalysedText.Word(var _, List<String> synonyms) ->
                 new Clause.Opaque(Filter.anyOf(synonyms.stream()
                         .map(token -> last && synonyms.size() > 1 ? normalize(field, token) : token)
                         .map(token -> last ? startsWith(field, token) : field.term(new Scalar.Text(token)))
                         .toList()));
             case AnalysedText.Phrase(List<AnalysedText.Word> words) -> analysedPrefix(field, Operator.AND, words, last);
-            case AnalysedText.Joined(Operator operator, List<AnalysedText> parts) -> analysedPrefix(field, operator, parts, last);
+            case AnalysedText.Joined(Operator operator, List<AnalysedText> parts) ->
+                analysedPrefix(field, operator, parts, last);
         };
     }
 
-    private Clause analysedPrefix(SearchField field, Operator operator, List<? extends AnalysedText> parts, boolean last) {
-        return Clause.joined(operator, IntStream.range(0, parts.size())
-                .mapToObj(i -> analysedPrefix(field, parts.get(i), last && i == parts.size() - 1))
-                .toList());
+    private Clause analysedPrefix(
+            SearchField field, Operator operator, List<? extends AnalysedText> parts, boolean last) {
+        return Clause.joined(
+                operator,
+                IntStream.range(0, parts.size())
+                        .mapToObj(i -> analysedPrefix(field, parts.get(i), last && i == parts.size() - 1))
+                        .toList());
     }
 
     private Filter startsWith(SearchField field, String prefix) {
@@ -152,12 +168,17 @@ final class StringLeaves {
             }
             return field.equals(ANY) ? Optional.of(Clause.ALL) : exists(field);
         }
-        if (!options.allowLeadingWildcard() && (pattern.startsWith(ANY) || pattern.startsWith("?")) && !choose(field, null).isEmpty()) {
-            throw ShardFailure.of("Failed to parse query [" + pattern + "]: '*' or '?' not allowed as first character in WildcardQuery");
+        if (!options.allowLeadingWildcard()
+                && (pattern.startsWith(ANY) || pattern.startsWith("?"))
+                && !choose(field, null).isEmpty()) {
+            throw ShardFailure.of("Failed to parse query [" + pattern
+                    + "]: '*' or '?' not allowed as first character in WildcardQuery");
         }
         return filterEach(field, found -> {
             SearchField target = found.misfitText().orElse(found);
-            Analyzer analyzer = forced != null && (options.analyzeWildcard() || target.isText()) ? forced : target.mapping().searchAnalyzer();
+            Analyzer analyzer = forced != null && (options.analyzeWildcard() || target.isText())
+                    ? forced
+                    : target.mapping().searchAnalyzer();
             return lister.first(target, target.wildcard(pattern, false, analyzer), options.maxTerms());
         });
     }
@@ -165,7 +186,8 @@ final class StringLeaves {
     private Filter regexp(SearchField field, String pattern) {
         field.checkHasTerms("regexp");
         Test test = regexps.computeIfAbsent(
-                forced == null ? field.normalize(pattern) : normalize(field, pattern), normal -> Patterns.regexp(normal, RegExp.ALL, false, options.maxStates()));
+                forced == null ? field.normalize(pattern) : normalize(field, pattern),
+                normal -> Patterns.regexp(normal, RegExp.ALL, false, options.maxStates()));
         return lister.first(field, test, options.maxTerms());
     }
 
@@ -179,7 +201,9 @@ final class StringLeaves {
         var clauses = new ArrayList<Clause>();
         for (Fields.Chosen target : chosen) {
             try {
-                translation.apply(target.field()).ifPresent(clause -> clauses.add(target.boosted() ? new Clause.Boosted(clause) : clause));
+                translation
+                        .apply(target.field())
+                        .ifPresent(clause -> clauses.add(target.boosted() ? new Clause.Boosted(clause) : clause));
             } catch (RequestException e) {
                 clauses.add(TextMatcher.forgive(e, match));
             }

@@ -51,13 +51,19 @@ final class StringTranslator {
             case Syntax.Group(List<Syntax.Clause> clauses) -> group(clauses);
             case Syntax.Joined(Operator operator, List<Syntax> parts) -> Optional.of(joined(operator, parts));
             case Syntax.Negated(Syntax inner) ->
-                translate(inner).map(clause -> new Clause.Bool(
-                        List.of(new Clause.Part(Occur.MUST_NOT, clause), new Clause.Part(Occur.SHOULD, Clause.ALL)), 0));
+                translate(inner)
+                        .map(clause -> new Clause.Bool(
+                                List.of(
+                                        new Clause.Part(Occur.MUST_NOT, clause),
+                                        new Clause.Part(Occur.SHOULD, Clause.ALL)),
+                                0));
         };
     }
 
     private Clause joined(Operator operator, List<Syntax> parts) {
-        return Clause.joined(operator, parts.stream().flatMap(part -> translate(part).stream()).toList());
+        return Clause.joined(
+                operator,
+                parts.stream().flatMap(part -> translate(part).stream()).toList());
     }
 
     private Optional<Clause> group(List<Syntax.Clause> written) {
@@ -80,7 +86,8 @@ final class StringTranslator {
             return;
         }
         if (conjunction == Operator.AND || options.operator() == Operator.AND) {
-            parts.add(new Clause.Part(Clause.occur(conjunction), parts.removeLast().clause()));
+            parts.add(new Clause.Part(
+                    Clause.occur(conjunction), parts.removeLast().clause()));
         }
     }
 
@@ -91,8 +98,10 @@ final class StringTranslator {
             case PROHIBITED -> List.of(new Clause.Part(Occur.MUST_NOT, clause));
             case REQUIRED -> List.of(new Clause.Part(options.operator() == Operator.AND ? plain : Occur.MUST, clause));
             case SPLICED ->
-                clause instanceof Clause.Bool(List<Clause.Part> words, _)
-                        ? words.stream().map(word -> new Clause.Part(plain, word.clause())).toList()
+                clause instanceof Clause.Bool(List<Clause.Part> words, var _)
+                        ? words.stream()
+                                .map(word -> new Clause.Part(plain, word.clause()))
+                                .toList()
                         : List.of(new Clause.Part(plain, clause));
         };
     }

@@ -57,8 +57,14 @@ sealed interface TermChoice {
                         .collect(Collectors.joining("|", ".*(?:", ").*"))));
             }
             if (points.length <= MAX_SIEVED_LENGTH) {
-                sieves.add(new Test.Pattern(".{" + Math.max(points.length - edits, 0) + "," + (points.length + edits) + "}"));
-                String known = points.length == 0 ? "" : term.codePoints().distinct().mapToObj(Patterns::escape).collect(Collectors.joining("", "[", "]*"));
+                sieves.add(new Test.Pattern(
+                        ".{" + Math.max(points.length - edits, 0) + "," + (points.length + edits) + "}"));
+                String known = points.length == 0
+                        ? ""
+                        : term.codePoints()
+                                .distinct()
+                                .mapToObj(Patterns::escape)
+                                .collect(Collectors.joining("", "[", "]*"));
                 sieves.add(new Test.Pattern(known + (".?" + known).repeat(edits)));
             }
             if (expansion.prefixLength() > 0) {

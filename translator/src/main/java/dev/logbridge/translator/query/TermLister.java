@@ -66,22 +66,34 @@ final class TermLister {
         if (term.length() > MAX_FUZZY_LENGTH) {
             throw RequestException.unsupported("a fuzzy term of more than " + MAX_FUZZY_LENGTH + " characters");
         }
-        return expand(field, new TermChoice.Nearest(term, edits, expansion), chosen -> new Filter.Matches(field.terms(), chosen));
+        return expand(
+                field,
+                new TermChoice.Nearest(term, edits, expansion),
+                chosen -> new Filter.Matches(field.terms(), chosen));
     }
 
     private Filter expand(SearchField field, TermChoice choice, Function<Test, Filter> use) {
-        Map<String, List<String>> byNamespace = pool.size() > 1 ? pooled.computeIfAbsent(choice, _ -> list(pool, choice)) : null;
+        Map<String, List<String>> byNamespace =
+                pool.size() > 1 ? pooled.computeIfAbsent(choice, _ -> list(pool, choice)) : null;
         if (byNamespace == null || exceeds(byNamespace, choice)) {
             byNamespace = list(List.of(field), choice);
         }
         if (!exceeds(byNamespace, choice)) {
-            return among(byNamespace.values().stream().flatMap(List::stream).distinct().toList(), use);
+            return among(
+                    byNamespace.values().stream()
+                            .flatMap(List::stream)
+                            .distinct()
+                            .toList(),
+                    use);
         }
         var filters = new ArrayList<Filter>();
         for (Namespace namespace : targets.namespaces()) {
             List<String> terms = byNamespace.getOrDefault(namespace.name(), List.of());
             Filter filter = among(terms.subList(0, Math.min(terms.size(), choice.limit())), use);
-            filters.add(targets.namespaces().size() == 1 ? filter : Filter.allOf(new Filter.InNamespaces(Set.of(namespace)), filter));
+            filters.add(
+                    targets.namespaces().size() == 1
+                            ? filter
+                            : Filter.allOf(new Filter.InNamespaces(Set.of(namespace)), filter));
         }
         return Filter.anyOf(filters);
     }
@@ -91,31 +103,40 @@ final class TermLister {
     }
 
     private static Filter among(List<String> terms, Function<Test, Filter> use) {
-        return terms.isEmpty() ? Filter.NONE : use.apply(new Test.OneOf(terms.stream().<Value>map(Value.Text::new).toList()));
+        return terms.isEmpty()
+                ? Filter.NONE
+                : use.apply(new Test.OneOf(
+                        terms.stream().<Value>map(Value.Text::new).toList()));
     }
 
     private Map<String, List<String>> list(List<SearchField> fields, TermChoice choice) {
         if (fields.size() > MAX_FIELDS) {
-            throw RequestException.unsupported("a fuzzy term or phrase prefix over more than " + MAX_FIELDS + " fields");
+            throw RequestException.unsupported(
+                    "a fuzzy term or phrase prefix over more than " + MAX_FIELDS + " fields");
         }
         List<Expression> sources = fields.stream()
                 .filter(field -> field.hasTerms() || field.misfitText().isPresent())
                 .map(TermLister::everyTerm)
                 .toList();
         if (listed.size() > QueryParser.MAX_CLAUSES) {
-            throw RequestException.unsupported("more than " + QueryParser.MAX_CLAUSES + " fuzzy or prefix expansions in one query");
+            throw RequestException.unsupported(
+                    "more than " + QueryParser.MAX_CLAUSES + " fuzzy or prefix expansions in one query");
         }
         return listed.computeIfAbsent(new Listing(sources, choice), this::run);
     }
 
     private static Expression everyTerm(SearchField field) {
         Expression terms = field.terms();
-        return field.mapping().nestedPath().<Expression>map(path -> new Expression.InElements(path, Filter.ALL, terms)).orElse(terms);
+        return field.mapping()
+                .nestedPath()
+                .<Expression>map(path -> new Expression.InElements(path, Filter.ALL, terms))
+                .orElse(terms);
     }
 
     private Map<String, List<String>> run(Listing listing) {
         TermChoice choice = listing.choice();
-        Expression terms = listing.sources().size() == 1 ? listing.sources().getFirst() : new Expression.Union(listing.sources());
+        Expression terms =
+                listing.sources().size() == 1 ? listing.sources().getFirst() : new Expression.Union(listing.sources());
         // The first sieve also filters the logs, so that an index can skip most of them.
         Test coarsest = choice.sieves().getFirst();
         Filter holdsOne = Filter.anyOf(listing.sources().stream()
@@ -125,15 +146,18 @@ final class TermLister {
             terms = new Expression.Where(terms, sieve);
         }
         int limit = choice instanceof TermChoice.First ? choice.limit() + 1 : Selection.UNLIMITED;
-        List<Group> groups = targets.view().aggregate(GroupedQuery.of(
-                targets.namespaces(),
-                holdsOne,
-                List.of(new Step.GroupBy(Expression.Property.NAMESPACE), new Step.GroupBy(terms)),
-                List.of(),
-                new Selection(Filter.ALL, List.of(), 1, limit, MAX_CANDIDATES)));
+        List<Group> groups = targets.view()
+                .aggregate(GroupedQuery.of(
+                        targets.namespaces(),
+                        holdsOne,
+                        List.of(new Step.GroupBy(Expression.Property.NAMESPACE), new Step.GroupBy(terms)),
+                        List.of(),
+                        new Selection(Filter.ALL, List.of(), 1, limit, MAX_CANDIDATES)));
         var byNamespace = new LinkedHashMap<String, List<String>>();
         for (Group group : groups) {
-            byNamespace.computeIfAbsent(group.keys().get(0).asText(), _ -> new ArrayList<>()).add(group.keys().get(1).asText());
+            byNamespace
+                    .computeIfAbsent(group.keys().get(0).asText(), _ -> new ArrayList<>())
+                    .add(group.keys().get(1).asText());
         }
         byNamespace.replaceAll((_, candidates) -> choice.rank(candidates));
         return byNamespace;

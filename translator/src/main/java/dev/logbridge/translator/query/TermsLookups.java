@@ -42,7 +42,8 @@ final class TermsLookups {
     private List<Scalar> fetch(Query.TermsLookup lookup) {
         try (Targets source = targets.open(lookup.index())) {
             if (source.indices().size() != 1) {
-                throw RequestException.illegalArgument("a terms lookup needs one index, but [" + lookup.index() + "] names " + source.indices().size());
+                throw RequestException.illegalArgument("a terms lookup needs one index, but [" + lookup.index()
+                        + "] names " + source.indices().size());
             }
             Filter byId = new Filter.Matches(Expression.Property.ID, Test.is(new Value.Text(lookup.id())));
             var find = new RawQuery(source.namespaces(), byId, List.of(), List.of(), List.of(), 0, 1);

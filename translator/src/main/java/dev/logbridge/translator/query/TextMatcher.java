@@ -51,7 +51,8 @@ final class TextMatcher {
 
     static Filter multiMatch(Query.MultiMatch match, Fields fields, TermLister lister) {
         List<FieldPattern> patterns = fields.orDefaults(match.fields());
-        MatchOptions options = match.options().lenientUnlessSet(patterns.stream().anyMatch(FieldPattern::isEverything));
+        MatchOptions options =
+                match.options().lenientUnlessSet(patterns.stream().anyMatch(FieldPattern::isEverything));
         return new TextMatcher(match.text(), options, true, fields, lister)
                 .match(fields.choose(patterns, null))
                 .map(Clause::filter)
@@ -80,13 +81,15 @@ final class TextMatcher {
     private Collection<List<Fields.Chosen>> groups(List<Fields.Chosen> fields) {
         List<Fields.Chosen> all = fields.stream()
                 .flatMap(chosen -> Stream.concat(
-                        Stream.of(chosen), chosen.field().misfitText().map(text -> new Fields.Chosen(text, false)).stream()))
+                        Stream.of(chosen),
+                        chosen.field().misfitText().map(text -> new Fields.Chosen(text, false)).stream()))
                 .toList();
         if (options.mode() != Mode.CROSS_FIELDS) {
             return all.stream().map(List::of).toList();
         }
         return all.stream()
-                .collect(Collectors.groupingBy(chosen -> analyzer(chosen.field()), LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        chosen -> analyzer(chosen.field()), LinkedHashMap::new, Collectors.toList()))
                 .values();
     }
 
@@ -100,7 +103,8 @@ final class TextMatcher {
 
     private Optional<Clause> matchTogether(List<SearchField> fields) {
         Analyzer analyzer = analyzer(fields.getFirst());
-        Optional<AnalysedText> tokens = analysed.computeIfAbsent(analyzer, _ -> AnalysedText.of(text, analyzer, options, keepGaps));
+        Optional<AnalysedText> tokens =
+                analysed.computeIfAbsent(analyzer, _ -> AnalysedText.of(text, analyzer, options, keepGaps));
         if (tokens.isEmpty()) {
             return switch (options.zeroTerms()) {
                 case NONE -> Optional.of(Clause.NONE);
@@ -118,15 +122,24 @@ final class TextMatcher {
     private Clause clause(AnalysedText tokens, List<SearchField> fields, boolean openEnded) {
         return switch (tokens) {
             case AnalysedText.Joined(var operator, List<AnalysedText> parts) ->
-                Clause.joined(operator, IntStream.range(0, parts.size())
-                        .mapToObj(i -> clause(parts.get(i), fields, openEnded && i == parts.size() - 1))
-                        .toList());
-            case AnalysedText.Phrase(List<AnalysedText.Word> words) -> inAny(fields, field -> new Clause.Opaque(phrase(field, words)));
-            case AnalysedText.Word word when options.mode() == Mode.PHRASE_PREFIX ->
+                Clause.joined(
+                        operator,
+                        IntStream.range(0, parts.size())
+                                .mapToObj(i -> clause(parts.get(i), fields, openEnded && i == parts.size() - 1))
+                                .toList());
+            case AnalysedText.Phrase(List<AnalysedText.Word> words) ->
+                inAny(fields, field -> new Clause.Opaque(phrase(field, words)));
+            case AnalysedText.Word word
+            when options.mode() == Mode.PHRASE_PREFIX ->
                 inAny(fields, field -> new Clause.Opaque(phrase(field, List.of(word))));
-            case AnalysedText.Word(_, List<String> synonyms) when synonyms.size() > 1 ->
-                inAny(fields, field -> new Clause.Opaque(field.terms(synonyms.stream().<Scalar>map(Scalar.Text::new).toList())));
-            case AnalysedText.Word(_, List<String> only) -> inAny(fields, field -> word(field, only.getFirst(), openEnded));
+            case AnalysedText.Word(var _, List<String> synonyms)
+            when synonyms.size() > 1 ->
+                inAny(
+                        fields,
+                        field -> new Clause.Opaque(field.terms(
+                                synonyms.stream().<Scalar>map(Scalar.Text::new).toList())));
+            case AnalysedText.Word(var _, List<String> only) ->
+                inAny(fields, field -> word(field, only.getFirst(), openEnded));
         };
     }
 
@@ -155,7 +168,8 @@ final class TextMatcher {
             return new Clause.Opaque(lister.first(field, field.prefix(token, false), Query.ALL_TERMS));
         }
         if (options.fuzziness() != null) {
-            return new Clause.Opaque(lister.fuzzy(field, token, options.fuzziness().edits(token), options.expansion()));
+            return new Clause.Opaque(
+                    lister.fuzzy(field, token, options.fuzziness().edits(token), options.expansion()));
         }
         return new Clause.Opaque(field.term(new Scalar.Text(token)));
     }
@@ -165,12 +179,14 @@ final class TextMatcher {
             if (field.misfitText().isPresent()) {
                 return Filter.NONE;
             }
-            throw RequestException.illegalArgument("Can only use phrase " + (options.mode() == Mode.PHRASE_PREFIX ? "prefix " : "")
-                    + "queries on text fields - not on [" + field.name() + "] which is of type [" + field.mapping().typeName() + "]");
+            throw RequestException.illegalArgument("Can only use phrase "
+                    + (options.mode() == Mode.PHRASE_PREFIX ? "prefix " : "") + "queries on text fields - not on ["
+                    + field.name() + "] which is of type [" + field.mapping().typeName() + "]");
         }
         field.checkSearchable();
         if (words.size() > 1 && !field.mapping().hasPositions()) {
-            throw RequestException.illegalArgument("field:[" + field.name() + "] was indexed without position data; cannot run PhraseQuery");
+            throw RequestException.illegalArgument(
+                    "field:[" + field.name() + "] was indexed without position data; cannot run PhraseQuery");
         }
         List<String> last = words.getLast().tokens();
         if (options.mode() != Mode.PHRASE_PREFIX) {
@@ -178,8 +194,11 @@ final class TextMatcher {
         }
         Test begun = last.size() == 1
                 ? new Test.Prefix(last.getFirst())
-                : new Test.Pattern(last.stream().map(token -> Patterns.literal(token, false)).collect(Collectors.joining("|", "(?:", ").*")));
-        return lister.first(field, begun, Math.max(options.expansion().maxTerms(), 1), endings -> phrases(field, words, endings));
+                : new Test.Pattern(last.stream()
+                        .map(token -> Patterns.literal(token, false))
+                        .collect(Collectors.joining("|", "(?:", ").*")));
+        return lister.first(
+                field, begun, Math.max(options.expansion().maxTerms(), 1), endings -> phrases(field, words, endings));
     }
 
     /** The platform keeps two words from using one token only if their tests are equal, so a repeat gets its own. */
@@ -190,7 +209,8 @@ final class TextMatcher {
         var others = new ArrayList<>(tokens);
         var phrases = new ArrayList<Filter>();
         for (AnalysedText.Word word : words.subList(0, words.size() - 1)) {
-            if (word.tokens().size() == 1 && others.remove(new Value.Text(word.tokens().getFirst()))) {
+            if (word.tokens().size() == 1
+                    && others.remove(new Value.Text(word.tokens().getFirst()))) {
                 phrases.add(phrase(field, words, anyOf(word.tokens())));
             }
         }
@@ -206,12 +226,14 @@ final class TextMatcher {
         }
         var tests = new ArrayList<Filter.Phrase.Word>();
         for (AnalysedText.Word word : words) {
-            tests.add(new Filter.Phrase.Word(word.position(), tests.size() == words.size() - 1 ? last : anyOf(word.tokens())));
+            tests.add(new Filter.Phrase.Word(
+                    word.position(), tests.size() == words.size() - 1 ? last : anyOf(word.tokens())));
         }
         if (options.slop() < 0) {
             throw RequestException.illegalArgument("Slop must be >= 0, got " + options.slop());
         }
-        return new Filter.Phrase(field.mapping().storedName(), tests, options.mode().isPhrase() ? options.slop() : 0);
+        return new Filter.Phrase(
+                field.mapping().storedName(), tests, options.mode().isPhrase() ? options.slop() : 0);
     }
 
     private static Test anyOf(List<String> tokens) {

@@ -3,12 +3,12 @@ package dev.logbridge.translator.script;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.ScriptFunction;
+import dev.logbridge.translator.script.Symbol.Known;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.translator.script.Symbol.Known;
 
 /** Members, elements and methods of any symbol that is not a choice. */
 final class Access {
@@ -45,7 +45,10 @@ final class Access {
             case Symbol.Items(List<Symbol> items) -> pick(items, key);
             case Symbol.Pieces(Expression text, String separator) -> {
                 Expression piece = Expressions.text(
-                        ScriptFunction.PIECE, text, Expressions.constant(separator), Conversions.argument(Kind.INT, key));
+                        ScriptFunction.PIECE,
+                        text,
+                        Expressions.constant(separator),
+                        Conversions.argument(Kind.INT, key));
                 yield new Symbol.Computed(Kind.STRING, new Expression.Required(piece, "Array index out of bounds"));
             }
             default -> throw Fault.cast("this value has no elements");
@@ -67,17 +70,15 @@ final class Access {
     }
 
     static boolean isInstance(Symbol symbol, String type) {
-        Object example =
-                switch (symbol) {
-                    case Known(Object value) -> value;
-                    case Symbol.Computed(Kind kind, _) -> kind == Kind.STRING ? "" : Operations.narrowed(0, kind);
-                    case Symbol.Truth _ -> true;
-                    case Symbol.Column _, Symbol.Items _ -> List.of();
-                    case Symbol.Document _ -> Map.of();
-                    case Symbol.Moment moment ->
-                        moment.zone() == null ? Instant.EPOCH : Instant.EPOCH.atZone(moment.zone());
-                    default -> symbol;
-                };
+        Object example = switch (symbol) {
+            case Known(Object value) -> value;
+            case Symbol.Computed(Kind kind, var _) -> kind == Kind.STRING ? "" : Operations.narrowed(0, kind);
+            case Symbol.Truth _ -> true;
+            case Symbol.Column _, Symbol.Items _ -> List.of();
+            case Symbol.Document _ -> Map.of();
+            case Symbol.Moment moment -> moment.zone() == null ? Instant.EPOCH : Instant.EPOCH.atZone(moment.zone());
+            default -> symbol;
+        };
         return Operations.isInstance(example, type);
     }
 

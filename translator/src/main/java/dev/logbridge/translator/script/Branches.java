@@ -3,13 +3,13 @@ package dev.logbridge.translator.script;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
+import dev.logbridge.translator.script.Symbol.Computed;
+import dev.logbridge.translator.script.Symbol.Either;
+import dev.logbridge.translator.script.Symbol.Failure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import dev.logbridge.translator.script.Symbol.Computed;
-import dev.logbridge.translator.script.Symbol.Either;
-import dev.logbridge.translator.script.Symbol.Failure;
 
 /** Joins the values of a script's branches, and carries operations into those that could not be joined. */
 final class Branches {
@@ -81,7 +81,8 @@ final class Branches {
 
     Filter filter(Symbol symbol) {
         return switch (map(symbol, value -> Conversions.cast(value, "boolean", false))) {
-            case Either(Filter condition, Symbol then, Symbol otherwise) -> ordered(condition, filter(then), filter(otherwise));
+            case Either(Filter condition, Symbol then, Symbol otherwise) ->
+                ordered(condition, filter(then), filter(otherwise));
             case Symbol single -> leaf(single);
         };
     }

@@ -1,9 +1,7 @@
 package dev.logbridge.translator.script;
 
-import java.time.Instant;
-import java.util.Collections;
-import java.util.Locale;
 import java.time.DayOfWeek;
+import java.time.Instant;
 import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -11,6 +9,8 @@ import java.time.ZonedDateTime;
 import java.time.format.TextStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.Locale;
 
 /** The static members of the classes that scripts may name. */
 final class Classes {
@@ -98,8 +98,7 @@ final class Classes {
             case "Instant.ofEpochMilli/1" -> Instant.ofEpochMilli(arguments.whole(0));
             case "Instant.ofEpochSecond/1" -> Instant.ofEpochSecond(arguments.whole(0));
             case "ZonedDateTime.parse/1" -> ZonedDateTime.parse(arguments.text(0));
-            case "ZonedDateTime.ofInstant/2" ->
-                arguments.as(Instant.class, 0).atZone(arguments.as(ZoneId.class, 1));
+            case "ZonedDateTime.ofInstant/2" -> arguments.as(Instant.class, 0).atZone(arguments.as(ZoneId.class, 1));
             case "ZoneId.of/1", "ZoneOffset.of/1" -> ZoneId.of(arguments.text(0));
             case "ZoneOffset.ofHours/1" -> ZoneOffset.ofHours(arguments.index(0));
             case "DateTimeFormatter.ofPattern/1" -> new TimeMethods.Layout(arguments.text(0));

@@ -1,6 +1,12 @@
 package dev.logbridge.translator.script;
 
+import dev.logbridge.dsl.script.Operator;
+import dev.logbridge.dsl.script.Program;
+import dev.logbridge.dsl.script.Script;
+import dev.logbridge.dsl.script.Statement;
+import dev.logbridge.dsl.script.Term;
 import dev.logbridge.platform.query.Filter;
+import dev.logbridge.translator.script.Symbol.Known;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,12 +22,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.script.Operator;
-import dev.logbridge.dsl.script.Program;
-import dev.logbridge.dsl.script.Script;
-import dev.logbridge.dsl.script.Statement;
-import dev.logbridge.dsl.script.Term;
-import dev.logbridge.translator.script.Symbol.Known;
 
 /**
  * Runs a script once for all logs, on symbols. Where a condition differs from log to log it takes both branches and
@@ -144,11 +144,11 @@ final class Compilation {
             case Statement.Each each -> each(each);
             case Statement.Break _, Statement.Continue _ -> throw Fault.unsupported("[break] or [continue] over logs");
             case Statement.Return exit -> exits.add(new Guarded(path, evaluate(exit.value())));
-            case Statement.Declare(_, String type, String name, Term value) -> {
+            case Statement.Declare(var _, String type, String name, Term value) -> {
                 declare(type, name, evaluate(value), false);
                 yield false;
             }
-            case Statement.Evaluate(_, Term term) -> {
+            case Statement.Evaluate(var _, Term term) -> {
                 evaluate(term);
                 yield false;
             }
@@ -245,29 +245,29 @@ final class Compilation {
             case Term.Literal literal -> new Known(literal.value());
             case Term.Name name -> variables.get(name.name());
             case Term.Member member -> member(member);
-            case Term.Index(_, Term target, Term index) ->
+            case Term.Index(var _, Term target, Term index) ->
                 apply(List.of(target, index), both -> access.element(both.getFirst(), both.getLast(), reached));
             case Term.MethodCall call -> methodCall(call);
             case Term.Call call -> call(call);
-            case Term.New(_, String type, List<Term> none)
+            case Term.New(var _, String type, List<Term> none)
             when type.equals("Date") && none.isEmpty() -> new Known(Instant.ofEpochMilli(now));
             case Term.New creation -> throw Fault.unsupported("[new " + creation.type() + "] over logs");
             case Term.ListOf list -> new Symbol.Items(evaluateAll(list.elements()));
-            case Term.MapOf(_, List<Map.Entry<Term, Term>> entries) -> {
+            case Term.MapOf(var _, List<Map.Entry<Term, Term>> entries) -> {
                 var map = new LinkedHashMap<Object, Symbol>();
                 entries.forEach(entry -> map.put(
                         Folding.constant(Object.class, evaluate(entry.getKey()), "a key"), evaluate(entry.getValue())));
                 yield table(map);
             }
-            case Term.Negate(_, Term operand) -> operate(Operator.MULTIPLY, evaluate(operand), new Known(-1));
-            case Term.Not(_, Term operand) -> Symbol.truth(Filter.not(condition(operand)));
-            case Term.Binary(_, Operator operator, Term left, Term right) ->
+            case Term.Negate(var _, Term operand) -> operate(Operator.MULTIPLY, evaluate(operand), new Known(-1));
+            case Term.Not(var _, Term operand) -> Symbol.truth(Filter.not(condition(operand)));
+            case Term.Binary(var _, Operator operator, Term left, Term right) ->
                 operate(operator, evaluate(left), evaluate(right));
             case Term.Conditional choice -> conditional(choice);
-            case Term.Elvis(_, Term value, Term fallback) ->
+            case Term.Elvis(var _, Term value, Term fallback) ->
                 branches.map(evaluate(value), single -> single.equals(Symbol.NULL) ? evaluate(fallback) : single);
-            case Term.Cast(_, String type, Term operand) -> cast(evaluate(operand), type, true);
-            case Term.InstanceOf(_, Term operand, String type) ->
+            case Term.Cast(var _, String type, Term operand) -> cast(evaluate(operand), type, true);
+            case Term.InstanceOf(var _, Term operand, String type) ->
                 branches.map(evaluate(operand), single -> new Known(Access.isInstance(single, type)));
             case Term.Assign assign -> assign(assign);
             case Term.Lambda lambda -> new Symbol.Closure(lambda, variables.copy());
@@ -361,7 +361,7 @@ final class Compilation {
     }
 
     private Symbol assign(Term.Assign assign) {
-        if (!(assign.target() instanceof Term.Name(_, String name))) {
+        if (!(assign.target() instanceof Term.Name(var _, String name))) {
             throw Fault.unsupported("changing a list or a map over logs");
         }
         Symbol old = variables.get(name);

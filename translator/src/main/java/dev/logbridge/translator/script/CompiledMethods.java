@@ -1,5 +1,11 @@
 package dev.logbridge.translator.script;
 
+import static dev.logbridge.translator.script.Expressions.constant;
+import static dev.logbridge.translator.script.Expressions.holds;
+import static dev.logbridge.translator.script.Expressions.real;
+import static dev.logbridge.translator.script.Expressions.text;
+import static dev.logbridge.translator.script.Expressions.whole;
+
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.BasicFunction;
 import dev.logbridge.platform.query.Expression;
@@ -7,6 +13,10 @@ import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.ScalarFunction;
 import dev.logbridge.platform.query.ScriptFunction;
 import dev.logbridge.platform.query.Test;
+import dev.logbridge.translator.script.Symbol.Computed;
+import dev.logbridge.translator.script.Symbol.Known;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -15,23 +25,30 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
-import static dev.logbridge.translator.script.Expressions.constant;
-import static dev.logbridge.translator.script.Expressions.holds;
-import static dev.logbridge.translator.script.Expressions.real;
-import static dev.logbridge.translator.script.Expressions.text;
-import static dev.logbridge.translator.script.Expressions.whole;
-
-import dev.logbridge.translator.script.Symbol.Computed;
-import dev.logbridge.translator.script.Symbol.Known;
-import java.time.temporal.ChronoUnit;
-import java.time.temporal.Temporal;
 
 /** The methods of {@link Methods} and {@link Classes}, on symbols that are not choices. */
 final class CompiledMethods {
     /** The methods of {@code Math} that a {@link ScriptFunction} of the same name computes. */
     private static final Set<String> PLAIN_MATH = Set.of(
-            "ceil/1", "rint/1", "signum/1", "cbrt/1", "exp/1", "log/1", "log10/1", "log1p/1", "sin/1", "cos/1", "tan/1",
-            "asin/1", "acos/1", "atan/1", "atan2/2", "hypot/2", "pow/2", "min/2", "max/2");
+            "ceil/1",
+            "rint/1",
+            "signum/1",
+            "cbrt/1",
+            "exp/1",
+            "log/1",
+            "log10/1",
+            "log1p/1",
+            "sin/1",
+            "cos/1",
+            "tan/1",
+            "asin/1",
+            "acos/1",
+            "atan/1",
+            "atan2/2",
+            "hypot/2",
+            "pow/2",
+            "min/2",
+            "max/2");
 
     private CompiledMethods() {}
 
@@ -50,29 +67,28 @@ final class CompiledMethods {
             return Symbol.truth(strictlyEqual(target, arguments.getFirst()));
         }
         Kind kind = target.simpleKind();
-        Symbol result =
-                switch (target) {
-                    case Symbol.Moment _, Known(Temporal _) -> CompiledTime.call(target, name, arguments);
-                    case Symbol.Named named -> CompiledTime.onName(named, signature, arguments);
-                    case Known(TimeMethods.Layout _)
-                    when signature.equals("format/1") -> CompiledTime.call(arguments.getFirst(), name, List.of(target));
-                    case Known(ChronoUnit _)
-                    when signature.equals("between/2") ->
-                        CompiledTime.call(arguments.getFirst(), "until", List.of(arguments.getLast(), target));
-                    case Known(Collection<?> values) ->
-                        onItems(values.stream().map(Symbol::of).toList(), signature, arguments);
-                    case Known(Map<?, ?> map)
-                    when signature.equals("containsKey/1") ->
-                        onItems(map.keySet().stream().map(Symbol::of).toList(), "contains/1", arguments);
-                    case Symbol.Items(List<Symbol> items) -> onItems(items, signature, arguments);
-                    case Symbol.Pieces(Expression text, String separator)
-                    when signature.equals("getLength/0") ->
-                        new Computed(Kind.INT, whole(ScriptFunction.COUNT_PIECES, text, constant(separator)));
-                    default ->
-                        kind == Kind.STRING
-                                ? onText(Conversions.to(kind, target), signature, arguments)
-                                : onNumber(target, signature);
-                };
+        Symbol result = switch (target) {
+            case Symbol.Moment _, Known(Temporal _) -> CompiledTime.call(target, name, arguments);
+            case Symbol.Named named -> CompiledTime.onName(named, signature, arguments);
+            case Known(TimeMethods.Layout _)
+            when signature.equals("format/1") -> CompiledTime.call(arguments.getFirst(), name, List.of(target));
+            case Known(ChronoUnit _)
+            when signature.equals("between/2") ->
+                CompiledTime.call(arguments.getFirst(), "until", List.of(arguments.getLast(), target));
+            case Known(Collection<?> values) ->
+                onItems(values.stream().map(Symbol::of).toList(), signature, arguments);
+            case Known(Map<?, ?> map)
+            when signature.equals("containsKey/1") ->
+                onItems(map.keySet().stream().map(Symbol::of).toList(), "contains/1", arguments);
+            case Symbol.Items(List<Symbol> items) -> onItems(items, signature, arguments);
+            case Symbol.Pieces(Expression text, String separator)
+            when signature.equals("getLength/0") ->
+                new Computed(Kind.INT, whole(ScriptFunction.COUNT_PIECES, text, constant(separator)));
+            default ->
+                kind == Kind.STRING
+                        ? onText(Conversions.to(kind, target), signature, arguments)
+                        : onNumber(target, signature);
+        };
         if (result == null) {
             throw Fault.unsupportedMethod(name, arguments.size());
         }
@@ -102,8 +118,8 @@ final class CompiledMethods {
             case "Double.isNaN/1" -> Symbol.truth(is(ScriptFunction.IS_NAN, first));
             case "Double.isInfinite/1" -> Symbol.truth(is(ScriptFunction.IS_INFINITE, first));
             case "Double.isFinite/1" ->
-                Symbol.truth(
-                        Filter.not(Filter.anyOf(is(ScriptFunction.IS_NAN, first), is(ScriptFunction.IS_INFINITE, first))));
+                Symbol.truth(Filter.not(
+                        Filter.anyOf(is(ScriptFunction.IS_NAN, first), is(ScriptFunction.IS_INFINITE, first))));
             case "Integer.parseInt/1" -> parse(Kind.INT, first);
             case "Long.parseLong/1" -> parse(Kind.LONG, first);
             case "Double.parseDouble/1" -> parse(Kind.DOUBLE, first);

@@ -1,5 +1,10 @@
 package dev.logbridge.translator.script;
 
+import static dev.logbridge.translator.script.Expressions.constant;
+import static dev.logbridge.translator.script.Expressions.holds;
+import static dev.logbridge.translator.script.Expressions.whole;
+
+import dev.logbridge.dsl.script.Operator;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.BasicFunction;
@@ -8,14 +13,9 @@ import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.ScalarFunction;
 import dev.logbridge.platform.query.ScriptFunction;
 import dev.logbridge.platform.query.Test;
-import java.util.Optional;
-import static dev.logbridge.translator.script.Expressions.constant;
-import static dev.logbridge.translator.script.Expressions.holds;
-import static dev.logbridge.translator.script.Expressions.whole;
-
-import dev.logbridge.dsl.script.Operator;
 import dev.logbridge.translator.script.Symbol.Computed;
 import dev.logbridge.translator.script.Symbol.Known;
+import java.util.Optional;
 
 /** The operators of {@link Operations}, on symbols that are not choices. */
 final class CompiledOperators {
@@ -83,7 +83,7 @@ final class CompiledOperators {
 
     /** Reads {@code doc['f'].size() > 0} and its like as "has a value", which later reads can rely on. */
     private static Optional<Filter> presence(Operator operator, Symbol left, Symbol right) {
-        if (left instanceof Computed(_, Expression.Reduce(Expression.Reduction reduction, Expression values))
+        if (left instanceof Computed(var _, Expression.Reduce(Expression.Reduction reduction, Expression values))
                 && reduction == Expression.Reduction.COUNT
                 && right instanceof Known(Number bound)) {
             Filter present = Expressions.present(values instanceof Expression.Distinct(Expression all) ? all : values);
@@ -97,21 +97,20 @@ final class CompiledOperators {
     }
 
     private static Symbol arithmetic(Operator operator, Kind kind, Expression left, Expression right) {
-        ScalarFunction function =
-                switch (operator) {
-                    case ADD -> kind == Kind.STRING ? ScriptFunction.CONCAT : BasicFunction.ADD;
-                    case SUBTRACT -> BasicFunction.SUBTRACT;
-                    case MULTIPLY -> BasicFunction.MULTIPLY;
-                    case DIVIDE -> BasicFunction.DIVIDE;
-                    case REMAINDER -> BasicFunction.REMAINDER;
-                    case AND -> ScriptFunction.BIT_AND;
-                    case OR -> ScriptFunction.BIT_OR;
-                    case XOR -> ScriptFunction.BIT_XOR;
-                    case SHIFT_LEFT -> ScriptFunction.SHIFT_LEFT;
-                    case SHIFT_RIGHT -> ScriptFunction.SHIFT_RIGHT;
-                    case SHIFT_RIGHT_UNSIGNED -> ScriptFunction.SHIFT_RIGHT_UNSIGNED;
-                    default -> throw new IllegalArgumentException("not arithmetic: " + operator);
-                };
+        ScalarFunction function = switch (operator) {
+            case ADD -> kind == Kind.STRING ? ScriptFunction.CONCAT : BasicFunction.ADD;
+            case SUBTRACT -> BasicFunction.SUBTRACT;
+            case MULTIPLY -> BasicFunction.MULTIPLY;
+            case DIVIDE -> BasicFunction.DIVIDE;
+            case REMAINDER -> BasicFunction.REMAINDER;
+            case AND -> ScriptFunction.BIT_AND;
+            case OR -> ScriptFunction.BIT_OR;
+            case XOR -> ScriptFunction.BIT_XOR;
+            case SHIFT_LEFT -> ScriptFunction.SHIFT_LEFT;
+            case SHIFT_RIGHT -> ScriptFunction.SHIFT_RIGHT;
+            case SHIFT_RIGHT_UNSIGNED -> ScriptFunction.SHIFT_RIGHT_UNSIGNED;
+            default -> throw new IllegalArgumentException("not arithmetic: " + operator);
+        };
         Expression first = kind == Kind.INT && operator == Operator.SHIFT_RIGHT_UNSIGNED
                 ? whole(ScriptFunction.BIT_AND, left, constant(0xFFFF_FFFFL))
                 : left;

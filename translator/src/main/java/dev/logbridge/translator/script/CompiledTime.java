@@ -1,25 +1,20 @@
 package dev.logbridge.translator.script;
 
+import static dev.logbridge.translator.script.Expressions.constant;
+import static dev.logbridge.translator.script.Expressions.holds;
+import static dev.logbridge.translator.script.Expressions.whole;
+
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.BasicFunction;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.ScriptFunction;
 import dev.logbridge.platform.query.Test;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import static dev.logbridge.translator.script.Expressions.constant;
-import static dev.logbridge.translator.script.Expressions.holds;
-import static dev.logbridge.translator.script.Expressions.whole;
-
 import dev.logbridge.translator.script.Symbol.Computed;
 import dev.logbridge.translator.script.Symbol.Known;
 import dev.logbridge.translator.script.Symbol.Moment;
 import dev.logbridge.translator.script.Symbol.Named;
 import java.time.DayOfWeek;
+import java.time.Instant;
 import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -29,6 +24,11 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The methods of times that differ from log to log. Zones follow the JDK's rules, not ClickHouse's. */
 final class CompiledTime {
@@ -83,7 +83,10 @@ final class CompiledTime {
                         arguments.getFirst());
             case "until/2" -> until(moment, moment(arguments.getFirst()), unit(arguments.getLast()));
             case "format/1" ->
-                layout(moment, Folding.constant(TimeMethods.Layout.class, arguments.getFirst(), "a format").pattern());
+                layout(
+                        moment,
+                        Folding.constant(TimeMethods.Layout.class, arguments.getFirst(), "a format")
+                                .pattern());
             default -> null;
         };
     }
@@ -125,9 +128,10 @@ final class CompiledTime {
             // The epoch fell on a Thursday.
             case DAY_OF_WEEK -> plus(floorModulo(plus(days(moment), 3), 7), 1);
             case CLOCK_HOUR_OF_AMPM -> plus(floorModulo(plus(field(moment, ChronoField.HOUR_OF_DAY), 11), 12), 1);
-            case NANO_OF_SECOND -> moment.nanos()
-                    ? floorModulo(moment.ticks(), 1_000_000_000)
-                    : whole(BasicFunction.MULTIPLY, floorModulo(moment.ticks(), 1000), constant(NANOS_PER_MILLI));
+            case NANO_OF_SECOND ->
+                moment.nanos()
+                        ? floorModulo(moment.ticks(), 1_000_000_000)
+                        : whole(BasicFunction.MULTIPLY, floorModulo(moment.ticks(), 1000), constant(NANOS_PER_MILLI));
             case MILLI_OF_SECOND -> floorModulo(millis(moment), 1000);
             case MILLI_OF_DAY,
                     SECOND_OF_MINUTE,
@@ -139,7 +143,9 @@ final class CompiledTime {
                     AMPM_OF_DAY ->
                 whole(
                         BasicFunction.DIVIDE,
-                        floorModulo(local(moment), field.getRangeUnit().getDuration().toMillis()),
+                        floorModulo(
+                                local(moment),
+                                field.getRangeUnit().getDuration().toMillis()),
                         constant(field.getBaseUnit().getDuration().toMillis()));
             default -> throw Fault.unsupported("the date field [" + field.name() + "]");
         };

@@ -1,14 +1,14 @@
 package dev.logbridge.translator.script;
 
-import dev.logbridge.platform.query.BasicFunction;
-import dev.logbridge.platform.query.Expression;
-import dev.logbridge.platform.query.Filter;
-import dev.logbridge.platform.query.ScriptFunction;
 import static dev.logbridge.translator.script.Expressions.constant;
 import static dev.logbridge.translator.script.Expressions.real;
 import static dev.logbridge.translator.script.Expressions.text;
 import static dev.logbridge.translator.script.Expressions.whole;
 
+import dev.logbridge.platform.query.BasicFunction;
+import dev.logbridge.platform.query.Expression;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.ScriptFunction;
 import dev.logbridge.translator.script.Symbol.Computed;
 import dev.logbridge.translator.script.Symbol.Known;
 

@@ -1,14 +1,14 @@
 package dev.logbridge.translator.script;
 
+import dev.logbridge.dsl.script.Program;
+import dev.logbridge.dsl.script.Script;
+import dev.logbridge.dsl.script.Statement;
+import dev.logbridge.dsl.script.Term;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.logbridge.dsl.script.Program;
-import dev.logbridge.dsl.script.Script;
-import dev.logbridge.dsl.script.Statement;
-import dev.logbridge.dsl.script.Term;
 
 /** Checks, before a script runs, that each variable is declared once and before its use. */
 final class Declarations {
@@ -59,7 +59,7 @@ final class Declarations {
                 term(values);
                 scope(at, List.of(variable), List.of(body));
             }
-            case Statement.Declare(int at, _, String name, Term value) -> {
+            case Statement.Declare(int at, var _, String name, Term value) -> {
                 term(value);
                 declare(at, name);
             }

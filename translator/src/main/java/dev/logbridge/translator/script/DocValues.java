@@ -1,18 +1,15 @@
 package dev.logbridge.translator.script;
 
+import static dev.logbridge.translator.script.Expressions.constant;
+import static dev.logbridge.translator.script.Expressions.present;
+
+import dev.logbridge.dsl.RequestException;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.BasicFunction;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.GeoFunction;
 import dev.logbridge.platform.query.ScriptFunction;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Function;
-import static dev.logbridge.translator.script.Expressions.constant;
-import static dev.logbridge.translator.script.Expressions.present;
-
-import dev.logbridge.dsl.RequestException;
 import dev.logbridge.translator.index.FieldValues;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.mapping.FieldKind;
@@ -20,6 +17,9 @@ import dev.logbridge.translator.script.Symbol.Column;
 import dev.logbridge.translator.script.Symbol.Computed;
 import dev.logbridge.translator.script.Symbol.Known;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 
 /** What {@code doc[...]} gives: a field's values in ascending order, with repeated strings counted once. */
 final class DocValues {
@@ -80,14 +80,13 @@ final class DocValues {
         if (!(target instanceof Symbol.Point(Expression point))) {
             throw Fault.unsupportedMethod(name, arguments.size());
         }
-        GeoFunction function =
-                switch (name + "/" + arguments.size()) {
-                    case "getLat/0" -> GeoFunction.LATITUDE;
-                    case "getLon/0" -> GeoFunction.LONGITUDE;
-                    case "arcDistance/2" -> GeoFunction.ARC_DISTANCE;
-                    case "planeDistance/2" -> GeoFunction.PLANE_DISTANCE;
-                    default -> throw Fault.unsupportedMethod(name, arguments.size());
-                };
+        GeoFunction function = switch (name + "/" + arguments.size()) {
+            case "getLat/0" -> GeoFunction.LATITUDE;
+            case "getLon/0" -> GeoFunction.LONGITUDE;
+            case "arcDistance/2" -> GeoFunction.ARC_DISTANCE;
+            case "planeDistance/2" -> GeoFunction.PLANE_DISTANCE;
+            default -> throw Fault.unsupportedMethod(name, arguments.size());
+        };
         var inputs = new ArrayList<>(List.of(point));
         arguments.forEach(argument -> inputs.add(Conversions.argument(Kind.DOUBLE, argument)));
         return new Computed(Kind.DOUBLE, Expressions.certain(new Expression.Call(function, inputs, ValueType.DOUBLE)));
@@ -134,7 +133,8 @@ final class DocValues {
                 ? Expressions.whole(BasicFunction.ADD, Expressions.count(values), constant(fromEnd))
                 : Conversions.argument(Kind.INT, index);
         return element(
-                field, new Expression.Required(new Expression.Nth(values, position), "a field has no value at an index"));
+                field,
+                new Expression.Required(new Expression.Nth(values, position), "a field has no value at an index"));
     }
 
     private static String fieldName(Symbol key) {

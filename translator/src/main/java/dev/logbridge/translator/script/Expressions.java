@@ -1,5 +1,6 @@
 package dev.logbridge.translator.script;
 
+import dev.logbridge.dsl.RequestException;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Expression;
@@ -7,7 +8,6 @@ import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.ScalarFunction;
 import dev.logbridge.platform.query.Test;
 import java.util.List;
-import dev.logbridge.dsl.RequestException;
 
 /** Short ways to build the platform's expressions. */
 final class Expressions {
@@ -58,14 +58,13 @@ final class Expressions {
      * would test its argument again, and double the SQL.
      */
     static Expression certain(Expression value) {
-        Value unused =
-                switch (value.type()) {
-                    case LONG -> new Value.Whole(0);
-                    case DOUBLE -> new Value.Real(0);
-                    case STRING -> new Value.Text("");
-                    case BOOLEAN -> new Value.Bool(false);
-                    case IP -> new Value.Address(0, 0);
-                };
+        Value unused = switch (value.type()) {
+            case LONG -> new Value.Whole(0);
+            case DOUBLE -> new Value.Real(0);
+            case STRING -> new Value.Text("");
+            case BOOLEAN -> new Value.Bool(false);
+            case IP -> new Value.Address(0, 0);
+        };
         return new Expression.OrElse(value, new Expression.Constant(unused));
     }
 

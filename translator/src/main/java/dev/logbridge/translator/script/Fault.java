@@ -1,8 +1,8 @@
 package dev.logbridge.translator.script;
 
-import java.util.Locale;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.script.Script;
+import java.util.Locale;
 
 /** Why an operation failed. Whoever walks the script knows the position, and adds it. */
 final class Fault extends RuntimeException {

@@ -1,11 +1,11 @@
 package dev.logbridge.translator.script;
 
+import dev.logbridge.translator.script.Symbol.Known;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.translator.script.Symbol.Known;
 
 /** Lets the interpreter's library work out whatever is the same for every log. */
 final class Folding {

@@ -2,14 +2,14 @@ package dev.logbridge.translator.script;
 
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
-import dev.logbridge.platform.query.ScriptFunction;
-import dev.logbridge.platform.query.Test;
 import dev.logbridge.platform.query.BasicFunction;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.ScriptFunction;
+import dev.logbridge.platform.query.Test;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.IdentityHashMap;
 
 /**
  * Measures expressions as the trees that SQL makes of them. A variable shares its expression among its uses, so a short
@@ -58,7 +58,8 @@ final class Growth {
         return switch (node) {
             case Expression.Stretch stretch -> 1 + stretch.edges().size() / 4;
             case Expression.Constant(Value.Text(String text)) -> 1 + text.length() / CHARACTERS_PER_NODE;
-            case Filter.Matches(_, Test.OneOf(List<Value> values)) when values.getFirst() instanceof Value.Text text ->
+            case Filter.Matches(var _, Test.OneOf(List<Value> values))
+            when values.getFirst() instanceof Value.Text text ->
                 1 + text.value().length() / CHARACTERS_PER_NODE;
             default -> 1;
         };
@@ -66,7 +67,7 @@ final class Growth {
 
     private static int repeats(Object node) {
         return switch (node) {
-            case Expression.Call(ScriptFunction function, _, _) -> function.repeats();
+            case Expression.Call(ScriptFunction function, var _, var _) -> function.repeats();
             case Expression.Required _, Expression.Where _, Expression.Nth _ -> 2;
             default -> 1;
         };

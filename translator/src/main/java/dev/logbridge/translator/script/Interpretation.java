@@ -1,5 +1,11 @@
 package dev.logbridge.translator.script;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.script.Operator;
+import dev.logbridge.dsl.script.Program;
+import dev.logbridge.dsl.script.Script;
+import dev.logbridge.dsl.script.Statement;
+import dev.logbridge.dsl.script.Term;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -7,12 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.script.Operator;
-import dev.logbridge.dsl.script.Program;
-import dev.logbridge.dsl.script.Script;
-import dev.logbridge.dsl.script.Statement;
-import dev.logbridge.dsl.script.Term;
 
 /** One run of a script on values that are at hand. */
 final class Interpretation {
@@ -81,11 +81,11 @@ final class Interpretation {
                 returned = evaluate(exit.value());
                 yield Flow.RETURN;
             }
-            case Statement.Declare(_, String type, String name, Term value) -> {
+            case Statement.Declare(var _, String type, String name, Term value) -> {
                 declare(type, name, evaluate(value), false);
                 yield Flow.NEXT;
             }
-            case Statement.Evaluate(_, Term term) -> {
+            case Statement.Evaluate(var _, Term term) -> {
                 evaluate(term);
                 yield Flow.NEXT;
             }
@@ -143,14 +143,14 @@ final class Interpretation {
             case Term.Call call -> call(call);
             case Term.New creation -> Mutations.create(creation.type(), arguments(creation.arguments()));
             case Term.ListOf list -> arguments(list.elements()).values();
-            case Term.MapOf(_, List<Map.Entry<Term, Term>> entries) -> {
+            case Term.MapOf(var _, List<Map.Entry<Term, Term>> entries) -> {
                 var map = new HashMap<@Nullable Object, @Nullable Object>();
                 entries.forEach(entry -> map.put(weighed(evaluate(entry.getKey())), evaluate(entry.getValue())));
                 yield map;
             }
             case Term.Negate negate -> Operations.negate(evaluate(negate.operand()));
             case Term.Not not -> !holds(not.operand());
-            case Term.Binary(_, Operator operator, Term left, Term right) ->
+            case Term.Binary(var _, Operator operator, Term left, Term right) ->
                 apply(operator, evaluate(left), evaluate(right));
             case Term.Conditional choice -> {
                 Object value = evaluate(holds(choice.condition()) ? choice.then() : choice.otherwise());
@@ -201,7 +201,8 @@ final class Interpretation {
     }
 
     private @Nullable Object call(Term.Call call) {
-        Program.Routine function = program.function(call.name(), call.arguments().size())
+        Program.Routine function = program.function(
+                        call.name(), call.arguments().size())
                 .orElseThrow(() -> Fault.unsupported("the function [" + call.name() + "]"));
         List<@Nullable Object> arguments = arguments(call.arguments()).values();
         Object result = invoke(new Variables<>(), function.parameters(), arguments, function.body());
@@ -232,7 +233,7 @@ final class Interpretation {
 
     private @Nullable Object assign(Term.Assign assign) {
         Operator operator = assign.operator();
-        if (assign.target() instanceof Term.Name(_, String name)) {
+        if (assign.target() instanceof Term.Name(var _, String name)) {
             Object old = variables.get(name).orElse(null);
             Object stored = declare(variables.typeOf(name), name, newValue(assign, old), operator != null);
             return assign.givesOldValue() ? old : stored;

@@ -1,11 +1,11 @@
 package dev.logbridge.translator.script;
 
+import dev.logbridge.dsl.script.Operator;
+import dev.logbridge.dsl.script.Term;
 import dev.logbridge.platform.ValueType;
 import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.script.Operator;
-import dev.logbridge.dsl.script.Term;
 
 /** The simple types of Painless, and Java's rules for combining them. Numbers are in order of widening. */
 enum Kind {
@@ -100,21 +100,20 @@ enum Kind {
      * conditional are widened to one kind only if both have one.
      */
     static @Nullable Kind declared(Term term, Function<String, String> typeOfVariable) {
-        Kind kind =
-                switch (term) {
-                    case Term.Literal literal -> of(literal.value());
-                    case Term.Name name -> ofPrimitive(typeOfVariable.apply(name.name()));
-                    case Term.Cast cast -> ofPrimitive(cast.type());
-                    case Term.Negate negate -> declared(negate.operand(), typeOfVariable);
-                    case Term.Conditional choice -> declared(choice.then(), choice.otherwise(), typeOfVariable);
-                    case Term.Binary(_, Operator operator, Term left, _) when operator.shifts() ->
-                        declared(left, typeOfVariable);
-                    case Term.Binary(_, Operator operator, Term left, Term right) when !operator.compares() ->
-                        declared(left, right, typeOfVariable);
-                    case Term.MethodCall(_, Term.Name(_, String owner), String name, _, _) when owner.equals("Math") ->
-                        name.equals("round") ? LONG : DOUBLE;
-                    default -> null;
-                };
+        Kind kind = switch (term) {
+            case Term.Literal literal -> of(literal.value());
+            case Term.Name name -> ofPrimitive(typeOfVariable.apply(name.name()));
+            case Term.Cast cast -> ofPrimitive(cast.type());
+            case Term.Negate negate -> declared(negate.operand(), typeOfVariable);
+            case Term.Conditional choice -> declared(choice.then(), choice.otherwise(), typeOfVariable);
+            case Term.Binary(var _, Operator operator, Term left, var _)
+            when operator.shifts() -> declared(left, typeOfVariable);
+            case Term.Binary(var _, Operator operator, Term left, Term right)
+            when !operator.compares() -> declared(left, right, typeOfVariable);
+            case Term.MethodCall(var _, Term.Name(var _, String owner), String name, var _, var _)
+            when owner.equals("Math") -> name.equals("round") ? LONG : DOUBLE;
+            default -> null;
+        };
         return kind != null && kind.isNumber() ? kind : null;
     }
 

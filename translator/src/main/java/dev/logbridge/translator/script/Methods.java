@@ -1,14 +1,14 @@
 package dev.logbridge.translator.script;
 
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import java.time.temporal.Temporal;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The members of values that are at hand. Nothing here changes a value, and nothing uses reflection. */
 final class Methods {
@@ -63,8 +63,8 @@ final class Methods {
                     case Map.Entry<?, ?> entry when name.equals("getKey") -> entry.getKey();
                     case Map.Entry<?, ?> entry when name.equals("getValue") -> entry.getValue();
                     case Temporal time -> TimeMethods.call(time, name, arguments);
-                    case TimeMethods.Layout layout when name.equals("format") ->
-                        layout.format(arguments.as(Temporal.class, 0));
+                    case TimeMethods.Layout layout
+                    when name.equals("format") -> layout.format(arguments.as(Temporal.class, 0));
                     default -> throw arguments.unsupported(name);
                 };
         };
@@ -96,7 +96,8 @@ final class Methods {
             case "substring/2" -> text.substring(arguments.index(0), arguments.index(1));
             case "splitOnToken/1" -> split(text, arguments.text(0));
             case "replace/2" -> {
-                checkLength((long) (split(text, arguments.text(0)).size() - 1) * arguments.text(1).length());
+                checkLength((long) (split(text, arguments.text(0)).size() - 1)
+                        * arguments.text(1).length());
                 yield text.replace(arguments.text(0), arguments.text(1));
             }
             default -> throw arguments.unsupported(name);

@@ -35,7 +35,9 @@ public final class MovingFunctions {
                         ? Double.NaN
                         : holtWinters(values, arguments.number(1), arguments.number(2), season);
             }
-            default -> throw Classes.unsupported("MovingFunctions", name, arguments.values().size());
+            default ->
+                throw Classes.unsupported(
+                        "MovingFunctions", name, arguments.values().size());
         };
     }
 
@@ -46,8 +48,9 @@ public final class MovingFunctions {
     }
 
     public static double deviation(double[] values, double mean) {
-        return Math.sqrt(average(
-                DoubleStream.of(values).map(value -> (value - mean) * (value - mean)).toArray()));
+        return Math.sqrt(average(DoubleStream.of(values)
+                .map(value -> (value - mean) * (value - mean))
+                .toArray()));
     }
 
     /** The total weight starts at 1, not 0, as it does in Elasticsearch. */
@@ -83,12 +86,13 @@ public final class MovingFunctions {
     public static double holtWinters(double[] window, double alpha, double beta, Season season) {
         int period = season.period();
         if (period < 1 || window.length < 2L * period) {
-            throw new IllegalArgumentException(
-                    "Holt-Winters aggregation requires at least (2 * period == 2 * " + period + " == " + 2L * period
-                            + ") data-points to function.  Only [" + window.length + "] were provided.");
+            throw new IllegalArgumentException("Holt-Winters aggregation requires at least (2 * period == 2 * " + period
+                    + " == " + 2L * period + ") data-points to function.  Only [" + window.length + "] were provided.");
         }
         boolean scales = season.multiplicative();
-        double[] values = DoubleStream.of(window).map(value -> value + (scales ? PADDING : 0)).toArray();
+        double[] values = DoubleStream.of(window)
+                .map(value -> value + (scales ? PADDING : 0))
+                .toArray();
         double level = average(Arrays.copyOf(values, period));
         double trend = 0;
         double[] seasonal = new double[values.length];

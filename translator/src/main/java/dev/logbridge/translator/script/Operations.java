@@ -1,13 +1,13 @@
 package dev.logbridge.translator.script;
 
+import dev.logbridge.dsl.script.Operator;
 import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.script.Operator;
-import java.time.ZonedDateTime;
 
 /** Operators and casts on values that are at hand. */
 final class Operations {
@@ -19,12 +19,20 @@ final class Operations {
         }
         return switch (Kind.promote(operator, Kind.of(left), Kind.of(right))) {
             case STRING -> String.valueOf(left) + right;
-            case BOOLEAN -> whole(operator, truth(left) ? 1 : 0, truth(right) ? 1 : 0).equals(1L);
-            case INT -> narrowed(onInts(operator, number(left).intValue(), number(right).intValue()), Kind.INT);
+            case BOOLEAN ->
+                whole(operator, truth(left) ? 1 : 0, truth(right) ? 1 : 0).equals(1L);
+            case INT ->
+                narrowed(onInts(operator, number(left).intValue(), number(right).intValue()), Kind.INT);
             case LONG -> whole(operator, number(left).longValue(), number(right).longValue());
             case FLOAT ->
-                narrowed(fraction(operator, number(left).floatValue(), number(right).floatValue()), Kind.FLOAT);
-            case DOUBLE -> fraction(operator, number(left).doubleValue(), number(right).doubleValue());
+                narrowed(
+                        fraction(
+                                operator,
+                                number(left).floatValue(),
+                                number(right).floatValue()),
+                        Kind.FLOAT);
+            case DOUBLE ->
+                fraction(operator, number(left).doubleValue(), number(right).doubleValue());
         };
     }
 

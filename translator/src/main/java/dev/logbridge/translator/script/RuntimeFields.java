@@ -1,19 +1,19 @@
 package dev.logbridge.translator.script;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.script.RuntimeField;
+import dev.logbridge.dsl.script.Script;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Expression;
+import dev.logbridge.translator.index.FieldValues;
+import dev.logbridge.translator.index.Targets;
+import dev.logbridge.translator.mapping.FieldKind;
+import dev.logbridge.translator.mapping.FieldMapping;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.script.RuntimeField;
-import dev.logbridge.dsl.script.Script;
-import dev.logbridge.translator.index.FieldValues;
-import dev.logbridge.translator.index.Targets;
-import dev.logbridge.translator.mapping.FieldKind;
-import dev.logbridge.translator.mapping.FieldMapping;
 
 /** Compiles the runtime fields of one request, each after those that it reads. */
 final class RuntimeFields {
@@ -84,13 +84,12 @@ final class RuntimeFields {
                         0, () -> compilation.branches().choose(emit.condition(), emit.value(), Symbol.NULL)))
                 .toList();
         Symbol all = compilation.at(0, () -> compilation.branches().checked(new Symbol.Items(emitted)));
-        Kind wanted =
-                switch (type) {
-                    case LONG -> Kind.LONG;
-                    case DOUBLE -> Kind.DOUBLE;
-                    case BOOLEAN -> Kind.BOOLEAN;
-                    case STRING, IP -> Kind.STRING;
-                };
+        Kind wanted = switch (type) {
+            case LONG -> Kind.LONG;
+            case DOUBLE -> Kind.DOUBLE;
+            case BOOLEAN -> Kind.BOOLEAN;
+            case STRING, IP -> Kind.STRING;
+        };
         return ScriptValues.flatten(
                 script,
                 all,

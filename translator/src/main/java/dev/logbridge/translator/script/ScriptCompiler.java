@@ -1,21 +1,21 @@
 package dev.logbridge.translator.script;
 
+import static dev.logbridge.translator.script.Expressions.constant;
+
+import dev.logbridge.dsl.script.RuntimeField;
+import dev.logbridge.dsl.script.Script;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.BasicFunction;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.ScriptFunction;
+import dev.logbridge.translator.index.Targets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import static dev.logbridge.translator.script.Expressions.constant;
-
-import dev.logbridge.dsl.script.RuntimeField;
-import dev.logbridge.dsl.script.Script;
-import dev.logbridge.translator.index.Targets;
 
 /** Turns scripts that read logs into expressions and filters, which ClickHouse evaluates. */
 public final class ScriptCompiler {
@@ -42,8 +42,7 @@ public final class ScriptCompiler {
     public static ScriptValues values(Script script, Targets targets, Map<String, Expression> extraParams) {
         var params = new HashMap<String, Symbol>();
         extraParams.forEach((name, value) -> params.put(
-                name,
-                value.type() == ValueType.LONG ? new Symbol.Computed(Kind.INT, value) : valueVariable(value)));
+                name, value.type() == ValueType.LONG ? new Symbol.Computed(Kind.INT, value) : valueVariable(value)));
         return new ScriptValues(script, compilation(script, targets).result(Map.of(), params));
     }
 
@@ -56,7 +55,8 @@ public final class ScriptCompiler {
             Symbol result = applied.apply(new Expression.Reduce(Expression.Reduction.MIN, values));
             return new ScriptValues(script, new Symbol.Either(Expressions.present(values), result, Symbol.NULL));
         }
-        IntFunction<Filter> moreThan = count -> Expressions.holds(BasicFunction.LESS, constant(count), Expressions.count(values));
+        IntFunction<Filter> moreThan =
+                count -> Expressions.holds(BasicFunction.LESS, constant(count), Expressions.count(values));
         List<Symbol> results = IntStream.range(0, MAX_VALUES)
                 .<Symbol>mapToObj(index -> new Symbol.Either(
                         moreThan.apply(index), applied.apply(new Expression.Nth(values, constant(index))), Symbol.NULL))
@@ -64,7 +64,8 @@ public final class ScriptCompiler {
         var tooMany = new Symbol.Failure(
                 Expressions.refusal("a [_value] script on a log with more than " + MAX_VALUES + " values"));
         Symbol all = new Symbol.Either(moreThan.apply(MAX_VALUES), tooMany, new Symbol.Items(results));
-        return new ScriptValues(script, compilation.at(0, () -> compilation.branches().checked(all)));
+        return new ScriptValues(
+                script, compilation.at(0, () -> compilation.branches().checked(all)));
     }
 
     public static Targets withRuntimeFields(List<RuntimeField> fields, Targets targets) {

@@ -1,22 +1,22 @@
 package dev.logbridge.translator.script;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logbridge.dsl.query.GeoPoint;
+import dev.logbridge.dsl.script.Script;
+import dev.logbridge.dsl.time.DateFormat;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.ScriptFunction;
 import java.io.IOException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.logbridge.dsl.query.GeoPoint;
-import dev.logbridge.dsl.script.Script;
-import dev.logbridge.dsl.time.DateFormat;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 
 /**
  * One entry of {@code script_fields}. A script may give values of unlike types, so each travels from ClickHouse as

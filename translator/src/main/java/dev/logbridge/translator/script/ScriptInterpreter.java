@@ -1,5 +1,7 @@
 package dev.logbridge.translator.script;
 
+import dev.logbridge.dsl.script.Program;
+import dev.logbridge.dsl.script.Script;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -7,8 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.script.Program;
-import dev.logbridge.dsl.script.Script;
 
 /** Runs a script on values that are at hand, by walking its tree. One instance serves any number of threads. */
 public final class ScriptInterpreter {

@@ -1,11 +1,15 @@
 package dev.logbridge.translator.script;
 
+import static dev.logbridge.translator.script.Expressions.constant;
+
+import dev.logbridge.dsl.script.Script;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.ScriptFunction;
 import dev.logbridge.platform.query.Test;
+import dev.logbridge.translator.script.Symbol.Known;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -13,10 +17,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static dev.logbridge.translator.script.Expressions.constant;
-
-import dev.logbridge.dsl.script.Script;
-import dev.logbridge.translator.script.Symbol.Known;
 
 /** What a script gives for each log: no value for null, and several for a list. */
 public final class ScriptValues {

@@ -1,12 +1,12 @@
 package dev.logbridge.translator.script;
 
+import dev.logbridge.dsl.script.Term;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.script.Term;
 import dev.logbridge.translator.index.FieldValues;
 import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a term stands for while a script is compiled: a value, or the way to compute one for each log. */
 sealed interface Symbol {

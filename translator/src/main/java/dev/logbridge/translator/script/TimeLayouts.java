@@ -1,24 +1,24 @@
 package dev.logbridge.translator.script;
 
-import dev.logbridge.platform.ValueType;
-import dev.logbridge.platform.query.Expression;
-import dev.logbridge.platform.query.ScriptFunction;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import static dev.logbridge.translator.script.Expressions.constant;
 import static dev.logbridge.translator.script.Expressions.text;
 
+import dev.logbridge.platform.ValueType;
+import dev.logbridge.platform.query.Expression;
+import dev.logbridge.platform.query.ScriptFunction;
 import dev.logbridge.translator.script.Symbol.Moment;
 import dev.logbridge.translator.script.Symbol.Named;
 import java.time.DayOfWeek;
 import java.time.Month;
 import java.time.format.TextStyle;
 import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Prints times that differ from log to log, by the common letters of {@code DateTimeFormatter}'s patterns. */
 final class TimeLayouts {
@@ -44,7 +44,9 @@ final class TimeLayouts {
                 parts.add(part.group(2) == null ? constant(part.group()) : field(moment, part.group()));
             }
         }
-        return parts.size() == 1 ? parts.getFirst() : new Expression.Call(ScriptFunction.CONCAT, parts, ValueType.STRING);
+        return parts.size() == 1
+                ? parts.getFirst()
+                : new Expression.Call(ScriptFunction.CONCAT, parts, ValueType.STRING);
     }
 
     static Expression displayName(Named named, TextStyle style, Locale locale) {
@@ -61,8 +63,7 @@ final class TimeLayouts {
     }
 
     private static Expression field(Moment moment, String letters) {
-        Function<ChronoField, Expression> digits =
-                field -> padded(CompiledTime.field(moment, field), letters.length());
+        Function<ChronoField, Expression> digits = field -> padded(CompiledTime.field(moment, field), letters.length());
         return switch (letters) {
             case "y", "yyyy", "u", "uuuu" -> digits.apply(ChronoField.YEAR);
             case "yy", "uu" -> padded(CompiledTime.floorModulo(CompiledTime.field(moment, ChronoField.YEAR), 100), 2);

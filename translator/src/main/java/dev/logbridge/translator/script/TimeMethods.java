@@ -1,15 +1,15 @@
 package dev.logbridge.translator.script;
 
 import java.time.Instant;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -65,7 +65,8 @@ final class TimeMethods {
         }
         Optional<Shift> shift = Shift.named(name);
         if (shift.isPresent() && arguments.values().size() == 1) {
-            return time.plus(shift.get().sign() * arguments.whole(0), shift.get().unit());
+            return time.plus(
+                    shift.get().sign() * arguments.whole(0), shift.get().unit());
         }
         Instant instant = Instant.from(time);
         return switch (arguments.signature(name)) {

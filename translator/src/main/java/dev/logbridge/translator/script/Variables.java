@@ -1,10 +1,10 @@
 package dev.logbridge.translator.script;
 
+import dev.logbridge.dsl.script.Term;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
-import dev.logbridge.dsl.script.Term;
 
 /** The variables of one call, with their declared types. Painless has no shadowing, so one table serves. */
 final class Variables<V> {
@@ -37,7 +37,7 @@ final class Variables<V> {
 
     /** The class that a term names, if it names one. */
     Optional<String> className(Term term) {
-        return term instanceof Term.Name(_, String name) && !slots.containsKey(name)
+        return term instanceof Term.Name(var _, String name) && !slots.containsKey(name)
                 ? Optional.of(name)
                 : Optional.empty();
     }

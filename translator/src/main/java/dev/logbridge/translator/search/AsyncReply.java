@@ -1,14 +1,14 @@
 package dev.logbridge.translator.search;
 
-import java.io.IOException;
-import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.ReplyStyle;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The state of an asynchronous search.
@@ -17,7 +17,11 @@ import dev.logbridge.translator.ReplyStyle;
  * @param response null while it runs, and if it failed
  */
 public record AsyncReply(
-        @Nullable String id, long startedAt, long expiresAt, @Nullable Reply response, @Nullable RequestException failure)
+        @Nullable String id,
+        long startedAt,
+        long expiresAt,
+        @Nullable Reply response,
+        @Nullable RequestException failure)
         implements Reply {
     /** There are no partial results, but clients expect the shape of some. */
     private static final Reply NOTHING_YET = new SearchResponse(

@@ -1,5 +1,6 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.RequestException;
 import dev.logbridge.platform.QueryListener;
 import dev.logbridge.platform.query.PlatformQuery;
 import java.time.Duration;
@@ -11,7 +12,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
 
 /** A search that runs on a thread of its own. It listens to its statements, in order to stop them when cancelled. */
 final class AsyncSearch implements QueryListener {
@@ -33,14 +33,16 @@ final class AsyncSearch implements QueryListener {
     }
 
     /** Null while it is running, which it may still be after the wait. */
-    @Nullable Ended await(Duration wait) {
+    @Nullable
+    Ended await(Duration wait) {
         return result.handle((response, failure) -> Optional.of(new Ended(response, failure)))
                 .completeOnTimeout(Optional.empty(), wait.toMillis(), TimeUnit.MILLISECONDS)
                 .join()
                 .orElse(null);
     }
 
-    record Ended(@Nullable SearchResponse response, @Nullable Throwable failure) {}
+    record Ended(
+            @Nullable SearchResponse response, @Nullable Throwable failure) {}
 
     void onResponse(Consumer<SearchResponse> action) {
         result.thenAccept(action);

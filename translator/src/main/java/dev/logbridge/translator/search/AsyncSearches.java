@@ -1,12 +1,12 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.search.SearchRequest;
 import dev.logbridge.platform.QueryListener;
+import dev.logbridge.translator.Failures;
 import java.time.Clock;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.search.SearchRequest;
-import dev.logbridge.translator.Failures;
 
 /** Searches that outlive the request that started them. Their results are kept in memory, within a budget. */
 public final class AsyncSearches {
@@ -53,14 +53,16 @@ public final class AsyncSearches {
 
     /** @param keepAlive if given, extends the search's life from now */
     public AsyncReply poll(String id, Duration wait, @Nullable Duration keepAlive) {
-        try (Leases<AsyncSearch>.Lease lease = searches.acquire(checked(id), keepAlive).orElseThrow(() -> notFound(id))) {
+        try (Leases<AsyncSearch>.Lease lease =
+                searches.acquire(checked(id), keepAlive).orElseThrow(() -> notFound(id))) {
             return reply(id, lease.value(), lease.value().await(wait), lease.expiresAt());
         }
     }
 
     /** Stops the search if it is running, and forgets it. */
     public void delete(String id) {
-        try (Leases<AsyncSearch>.Lease lease = searches.acquire(checked(id), null).orElseThrow(() -> notFound(id))) {
+        try (Leases<AsyncSearch>.Lease lease =
+                searches.acquire(checked(id), null).orElseThrow(() -> notFound(id))) {
             lease.value().cancel();
             searches.release(id);
         }
@@ -88,10 +90,14 @@ public final class AsyncSearches {
         }
     }
 
-    private static AsyncReply reply(@Nullable String id, AsyncSearch search, AsyncSearch.@Nullable Ended ended, long expiresAt) {
+    private static AsyncReply reply(
+            @Nullable String id, AsyncSearch search, AsyncSearch.@Nullable Ended ended, long expiresAt) {
         Throwable failure = ended == null ? null : ended.failure();
         return new AsyncReply(
-                id, search.startedAt(), expiresAt, ended == null ? null : ended.response(),
+                id,
+                search.startedAt(),
+                expiresAt,
+                ended == null ? null : ended.response(),
                 failure == null ? null : Failures.of(failure));
     }
 

@@ -1,5 +1,6 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.RequestException;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.View;
 import dev.logbridge.platform.query.Expression;
@@ -8,15 +9,14 @@ import dev.logbridge.platform.query.Hit;
 import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.query.Step;
 import dev.logbridge.platform.query.Test;
+import dev.logbridge.translator.index.FieldValues;
+import dev.logbridge.translator.index.Targets;
+import dev.logbridge.translator.mapping.FieldKind;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.translator.index.FieldValues;
-import dev.logbridge.translator.index.Targets;
-import dev.logbridge.translator.mapping.FieldKind;
 
 /** The field that hits are collapsed on. Logs that lack it make one group, whose key is {@code None}. */
 record CollapseKey(String field, Expression values) {
@@ -29,10 +29,12 @@ record CollapseKey(String field, Expression values) {
             throw RequestException.illegalArgument(
                     "unknown type for collapse field `" + field + "`, only keywords and numbers are accepted");
         }
-        return new CollapseKey(field, targets.groupingValues(field)
-                .map(FieldValues::expression)
-                .orElseThrow(() -> RequestException.illegalArgument(
-                        "no mapping found for `" + field + "` in order to collapse on")));
+        return new CollapseKey(
+                field,
+                targets.groupingValues(field)
+                        .map(FieldValues::expression)
+                        .orElseThrow(() -> RequestException.illegalArgument(
+                                "no mapping found for `" + field + "` in order to collapse on")));
     }
 
     /**
@@ -41,13 +43,15 @@ record CollapseKey(String field, Expression values) {
      */
     List<Hit> leaders(View view, RawQuery page) {
         int wanted = page.offset() + page.limit();
-        List<Expression> withKey = Stream.concat(page.values().stream(), Stream.of(values)).toList();
+        List<Expression> withKey =
+                Stream.concat(page.values().stream(), Stream.of(values)).toList();
         var leaders = new LinkedHashMap<Value, Hit>();
         int batch = Math.clamp(wanted * 4L, MIN_BATCH, MAX_BATCH);
         boolean more = true;
         while (more && leaders.size() < wanted) {
             Filter unseen = Filter.allOf(page.filter(), Filter.not(among(leaders.keySet())));
-            List<Hit> hits = view.find(new RawQuery(page.namespaces(), unseen, List.of(), page.sort(), withKey, 0, batch));
+            List<Hit> hits =
+                    view.find(new RawQuery(page.namespaces(), unseen, List.of(), page.sort(), withKey, 0, batch));
             hits.forEach(hit -> leaders.putIfAbsent(keyOf(hit), hit));
             more = hits.size() == batch;
             batch = Math.min(batch * 4, MAX_BATCH);
@@ -59,13 +63,15 @@ record CollapseKey(String field, Expression values) {
     Value keyOf(Hit hit) {
         List<Value> found = hit.values().getLast();
         if (found.stream().distinct().count() > 1) {
-            throw RequestException.illegalArgument("failed to collapse, the field [" + field + "] must be single valued");
+            throw RequestException.illegalArgument(
+                    "failed to collapse, the field [" + field + "] must be single valued");
         }
         return found.isEmpty() ? Value.NONE : found.getFirst();
     }
 
     Filter among(Collection<Value> keys) {
-        List<Value> present = keys.stream().filter(key -> !(key instanceof Value.None)).toList();
+        List<Value> present =
+                keys.stream().filter(key -> !(key instanceof Value.None)).toList();
         return Filter.anyOf(
                 present.isEmpty() ? Filter.NONE : new Filter.Matches(values, new Test.OneOf(present)),
                 present.size() == keys.size() ? Filter.NONE : Filter.not(new Filter.Matches(values, Test.ANY)));

@@ -1,5 +1,9 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.search.HitOptions;
+import dev.logbridge.dsl.search.InnerHits;
+import dev.logbridge.dsl.search.SearchRequest;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Filter;
@@ -8,6 +12,7 @@ import dev.logbridge.platform.query.Hit;
 import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.query.Selection;
 import dev.logbridge.platform.query.Step;
+import dev.logbridge.translator.index.Targets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -16,15 +21,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.query.Query;
-import dev.logbridge.dsl.search.HitOptions;
-import dev.logbridge.dsl.search.InnerHits;
-import dev.logbridge.dsl.search.SearchRequest;
-import dev.logbridge.translator.index.Targets;
 
 /** Answers {@code collapse}: one hit per value of a field, and pages of each group as inner hits. */
 final class Collapser {
-    private record Expansion(InnerHits request, SortPlan sort, HitFetcher fetcher, @Nullable CollapseKey innerKey) {}
+    private record Expansion(
+            InnerHits request,
+            SortPlan sort,
+            HitFetcher fetcher,
+            @Nullable CollapseKey innerKey) {}
 
     private final Targets targets;
     private final CollapseKey key;
@@ -36,7 +40,8 @@ final class Collapser {
         for (InnerHits inner : collapse.innerHits()) {
             IndexLimit.RESULT_WINDOW.check(targets.indices(), (long) inner.from() + inner.size());
             String innerField = inner.collapseField();
-            HitOptions options = innerField == null ? inner.options() : inner.options().withDocValueField(innerField);
+            HitOptions options =
+                    innerField == null ? inner.options() : inner.options().withDocValueField(innerField);
             SortPlan sort = SortTranslator.translate(inner.sort(), targets);
             expansions.add(new Expansion(
                     inner,
@@ -62,17 +67,27 @@ final class Collapser {
                 String name = Objects.requireNonNullElse(expansion.request().name(), key.field());
                 for (int i = 0; i < keys.size(); i++) {
                     Total total = Total.exactly(counting.join().getOrDefault(keys.get(i), 0L));
-                    hits.get(i).addInnerHits(name, expansion.fetcher().page(expansion.request(), total, pages.getOrDefault(keys.get(i), List.of())));
+                    hits.get(i)
+                            .addInnerHits(
+                                    name,
+                                    expansion
+                                            .fetcher()
+                                            .page(
+                                                    expansion.request(),
+                                                    total,
+                                                    pages.getOrDefault(keys.get(i), List.of())));
                 }
             }
         }
     }
 
     private Map<Value, Long> sizes(Filter inGroups, int groups) {
-        GroupedQuery query =
-                GroupedQuery.of(targets.namespaces(), inGroups, key.steps(), List.of(Calculation.COUNT), Selection.all(groups));
+        GroupedQuery query = GroupedQuery.of(
+                targets.namespaces(), inGroups, key.steps(), List.of(Calculation.COUNT), Selection.all(groups));
         return targets.view().aggregate(query).stream()
-                .collect(Collectors.toMap(row -> CollapseKey.keyOfRow(row.keys()), row -> row.results().getFirst().asLong()));
+                .collect(Collectors.toMap(
+                        row -> CollapseKey.keyOfRow(row.keys()),
+                        row -> row.results().getFirst().asLong()));
     }
 
     private Map<Value, List<SearchHit>> expand(Expansion expansion, Filter matches, List<Value> keys) {
@@ -100,7 +115,12 @@ final class Collapser {
 
     private RawQuery page(Expansion expansion, Filter filter, List<Step> steps) {
         return new RawQuery(
-                targets.namespaces(), filter, steps, expansion.sort().keys(), expansion.fetcher().values(),
-                expansion.request().from(), expansion.request().size());
+                targets.namespaces(),
+                filter,
+                steps,
+                expansion.sort().keys(),
+                expansion.fetcher().values(),
+                expansion.request().from(),
+                expansion.request().size());
     }
 }

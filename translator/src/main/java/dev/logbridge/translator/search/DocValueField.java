@@ -2,13 +2,13 @@ package dev.logbridge.translator.search;
 
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Hit;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.mapping.ValueFormat;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import dev.logbridge.translator.Reply;
-import dev.logbridge.translator.mapping.ValueFormat;
 
 /**
  * A field that a hit takes from the platform's values rather than from its source.
@@ -38,6 +38,8 @@ record DocValueField(String name, int slot, ValueFormat format) {
     }
 
     private static byte[] bytes(Value value) {
-        return value instanceof Value.Address address ? address.bytes() : value.asText().getBytes(StandardCharsets.UTF_8);
+        return value instanceof Value.Address address
+                ? address.bytes()
+                : value.asText().getBytes(StandardCharsets.UTF_8);
     }
 }

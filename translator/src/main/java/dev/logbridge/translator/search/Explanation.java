@@ -1,17 +1,17 @@
 package dev.logbridge.translator.search;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logbridge.dsl.search.SearchRequest;
 import dev.logbridge.platform.query.PlatformQuery;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.ReplyStyle;
 import java.io.IOException;
+import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.logbridge.dsl.search.SearchRequest;
-import dev.logbridge.translator.Reply;
-import dev.logbridge.translator.ReplyStyle;
-import java.lang.reflect.RecordComponent;
 
 /** A search at each stage: its AST, the platform's queries and their SQL. It is for people, and its shape may change. */
 record Explanation(long took, SearchRequest request, List<Statement> statements) implements Reply {

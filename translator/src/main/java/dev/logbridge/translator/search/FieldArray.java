@@ -1,12 +1,12 @@
 package dev.logbridge.translator.search;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.ReplyStyle;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.logbridge.translator.Reply;
-import dev.logbridge.translator.ReplyStyle;
 
 /** The values of one entry in a hit's {@code fields}. */
 final class FieldArray implements Reply {

@@ -1,11 +1,15 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.translator.Reply;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.translator.Reply;
 
 /** @param terminatedEarly null unless the search has {@code terminate_after} */
-record Findings(SearchHits hits, @Nullable Reply aggregations, @Nullable Boolean terminatedEarly, boolean timedOut) {
+record Findings(
+        SearchHits hits,
+        @Nullable Reply aggregations,
+        @Nullable Boolean terminatedEarly,
+        boolean timedOut) {
     static Findings of(SearchHits hits) {
         return new Findings(hits, null, null, false);
     }

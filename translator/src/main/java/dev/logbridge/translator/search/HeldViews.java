@@ -1,15 +1,15 @@
 package dev.logbridge.translator.search;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.ReplyStyle;
+import dev.logbridge.translator.index.Targets;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.logbridge.translator.Reply;
-import dev.logbridge.translator.ReplyStyle;
-import dev.logbridge.translator.index.Targets;
 
 /** The open scrolls and points in time. Each holds a view, which keeps the logs that it can see from being removed. */
 public final class HeldViews {
@@ -31,7 +31,8 @@ public final class HeldViews {
         long start = clock.millis();
         try (Leases<Scroll>.Lease lease = acquire(scrolls, id, keepAlive, "scroll")) {
             Findings page = Findings.of(lease.value().nextPage());
-            return new SearchResponse(clock.millis() - start, lease.value().shards(), page, keepAlive == null ? null : id, null);
+            return new SearchResponse(
+                    clock.millis() - start, lease.value().shards(), page, keepAlive == null ? null : id, null);
         }
     }
 

@@ -1,5 +1,11 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.highlight.Highlight;
+import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.search.HitOptions;
+import dev.logbridge.dsl.search.InnerHits;
+import dev.logbridge.dsl.search.SourceFilter;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.StoredLog;
@@ -7,19 +13,6 @@ import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Hit;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.highlight.Highlight;
-import dev.logbridge.dsl.query.Query;
-import dev.logbridge.dsl.search.HitOptions;
-import dev.logbridge.dsl.search.InnerHits;
-import dev.logbridge.dsl.search.SourceFilter;
 import dev.logbridge.translator.highlight.Highlighter;
 import dev.logbridge.translator.index.FieldScope;
 import dev.logbridge.translator.index.Index;
@@ -28,6 +21,13 @@ import dev.logbridge.translator.mapping.MetaFields;
 import dev.logbridge.translator.query.QueryTranslator;
 import dev.logbridge.translator.script.ScriptCompiler;
 import dev.logbridge.translator.script.ScriptField;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the platform's hits into Elasticsearch's: fetches their logs, and adds what the request asks each to carry. */
 public final class HitFetcher {
@@ -79,7 +79,9 @@ public final class HitFetcher {
 
     /** Adds the {@code inner_hits} that these queries ask for. */
     HitFetcher withInnerHitsOf(List<Query> queries) {
-        nestedHits = queries.stream().flatMap(query -> NestedHits.plan(query, targets, this).stream()).toList();
+        nestedHits = queries.stream()
+                .flatMap(query -> NestedHits.plan(query, targets, this).stream())
+                .toList();
         return this;
     }
 
@@ -108,7 +110,11 @@ public final class HitFetcher {
         // The best score is that of all the matches, so a page past the last of them has one too.
         Float beyondLastPage = total != null && total.value() > 0 ? 1f : null;
         Float maxScore = sort.byRelevance() || options.trackScores()
-                ? hits.stream().map(SearchHit::score).filter(Objects::nonNull).max(Float::compare).orElse(beyondLastPage)
+                ? hits.stream()
+                        .map(SearchHit::score)
+                        .filter(Objects::nonNull)
+                        .max(Float::compare)
+                        .orElse(beyondLastPage)
                 : null;
         return new SearchHits(total, maxScore, hits);
     }
@@ -122,12 +128,17 @@ public final class HitFetcher {
                 options, index.name(), log, scored ? sort.scores().of(hit.namespace()) : null, sort.sortValues(hit));
         result.nestedIdentity = element;
         // An element reads as a source that holds nothing else.
-        byte[] source = element == null ? log.source() : SourceTrees.write(SourceTrees.holding(element.path(), element.object()));
+        byte[] source = element == null
+                ? log.source()
+                : SourceTrees.write(SourceTrees.holding(element.path(), element.object()));
         if (options.source().enabled() && mapped.sourceEnabled()) {
             result.source = element == null ? sourceWriter.apply(source) : sourceWriter.apply(element);
         }
         if (ignoredSlot != null) {
-            result.ignoredFields = hit.values().get(ignoredSlot).stream().map(Value::asText).distinct().toList();
+            result.ignoredFields = hit.values().get(ignoredSlot).stream()
+                    .map(Value::asText)
+                    .distinct()
+                    .toList();
         }
         result.fields = mapped.read(hit, mapped.readsSource() ? SourceTrees.read(source) : null, result.ignoredFields);
         for (Scripted field : scriptFields) {

@@ -4,12 +4,12 @@ import dev.logbridge.platform.View;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Hit;
 import dev.logbridge.platform.query.RawQuery;
+import dev.logbridge.translator.index.Targets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
-import dev.logbridge.translator.index.Targets;
 
 /**
  * Every log that passes a filter, a page at a time. Each statement starts where the last one ended, so memory is
@@ -72,7 +72,8 @@ public final class HitPages implements Iterator<List<Hit>> {
         Filter filter = Filter.allOf(first.filter(), remaining);
         List<Hit> hits = first.namespaces().isEmpty()
                 ? List.of()
-                : view.find(new RawQuery(first.namespaces(), filter, List.of(), first.sort(), first.values(), 0, readSize));
+                : view.find(
+                        new RawQuery(first.namespaces(), filter, List.of(), first.sort(), first.values(), 0, readSize));
         ahead.addAll(hits);
         exhausted = hits.size() < readSize || hits.isEmpty();
         if (!exhausted) {

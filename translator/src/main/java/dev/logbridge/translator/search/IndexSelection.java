@@ -1,9 +1,9 @@
 package dev.logbridge.translator.search;
 
-import java.util.List;
-import java.util.Map;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.translator.index.IndexOptions;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Where to search.
@@ -14,8 +14,13 @@ import dev.logbridge.translator.index.IndexOptions;
 public record IndexSelection(String expression, IndexOptions options, boolean allowPartialResults) {
     /** What a URL, or a header line of a multi-search, may say about the selection. */
     public static final List<String> PARAMETERS = List.of(
-            "ignore_unavailable", "allow_no_indices", "expand_wildcards", "ignore_throttled",
-            "allow_partial_search_results", "search_type", "preference");
+            "ignore_unavailable",
+            "allow_no_indices",
+            "expand_wildcards",
+            "ignore_throttled",
+            "allow_partial_search_results",
+            "search_type",
+            "preference");
 
     public static IndexSelection of(String expression, Map<String, String> parameters) {
         String searchType = parameters.getOrDefault("search_type", "query_then_fetch");
@@ -29,7 +34,8 @@ public record IndexSelection(String expression, IndexOptions options, boolean al
         }
         String partial = parameters.getOrDefault("allow_partial_search_results", "true");
         if (!List.of("true", "false", "").contains(partial)) {
-            throw RequestException.illegalArgument("[allow_partial_search_results] must be true or false: [" + partial + "]");
+            throw RequestException.illegalArgument(
+                    "[allow_partial_search_results] must be true or false: [" + partial + "]");
         }
         return new IndexSelection(expression, IndexOptions.SEARCH.with(parameters::get), !partial.equals("false"));
     }

@@ -18,7 +18,10 @@ final class Keyset {
         var allKeys = new ArrayList<>(keys);
         var position = new ArrayList<>(hit.sortValues());
         if (keys.stream().noneMatch(key -> key.value() == Expression.Property.SEQUENCE)) {
-            allKeys.add(new SortKey(Expression.Property.SEQUENCE, !keys.isEmpty() && keys.getLast().descending(), false));
+            allKeys.add(new SortKey(
+                    Expression.Property.SEQUENCE,
+                    !keys.isEmpty() && keys.getLast().descending(),
+                    false));
             position.add(new Value.Whole(hit.sequence()));
         }
         return after(allKeys, position);
@@ -39,17 +42,20 @@ final class Keyset {
     private static Filter beyond(SortKey key, Value position, boolean inclusive) {
         Filter present = presence(key.value());
         if (position instanceof Value.None) {
-            return Filter.anyOf(key.missingFirst() ? present : Filter.NONE, inclusive ? Filter.not(present) : Filter.NONE);
+            return Filter.anyOf(
+                    key.missingFirst() ? present : Filter.NONE, inclusive ? Filter.not(present) : Filter.NONE);
         }
         var range = key.descending()
                 ? new Test.Range(null, false, position, inclusive)
                 : new Test.Range(position, inclusive, null, false);
-        return Filter.anyOf(new Filter.Matches(key.value(), range), key.missingFirst() ? Filter.NONE : Filter.not(present));
+        return Filter.anyOf(
+                new Filter.Matches(key.value(), range), key.missingFirst() ? Filter.NONE : Filter.not(present));
     }
 
     private static Filter presence(Expression value) {
         return switch (value) {
-            case Expression.Property _, Expression.Constant _, Expression.OrElse(_, Expression.Constant _) -> Filter.ALL;
+            case Expression.Property _, Expression.Constant _, Expression.OrElse(var _, Expression.Constant _) ->
+                Filter.ALL;
             case Expression.Nothing _ -> Filter.NONE;
             default -> new Filter.Matches(value, Test.ANY);
         };

@@ -1,15 +1,15 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.RequestException;
+import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import java.security.SecureRandom;
-import java.util.Base64;
 
 /**
  * Things that clients hold between requests, under ids that cannot be guessed. Each lives until it is released or its
@@ -43,8 +43,11 @@ final class Leases<T> {
         sweep();
         synchronized (this) {
             if (entries.size() >= limit) {
-                throw new RequestException(429, "es_rejected_execution_exception", "Trying to create too many " + plural
-                        + ". Must be less than or equal to: [" + limit + "]. Clear those that are no longer needed.");
+                throw new RequestException(
+                        429,
+                        "es_rejected_execution_exception",
+                        "Trying to create too many " + plural + ". Must be less than or equal to: [" + limit
+                                + "]. Clear those that are no longer needed.");
             }
             entries.put(id, new Entry(value, keepAlive, dispose));
         }
@@ -74,7 +77,8 @@ final class Leases<T> {
     }
 
     synchronized int releaseAll() {
-        return (int) List.copyOf(entries.keySet()).stream().filter(this::release).count();
+        return (int)
+                List.copyOf(entries.keySet()).stream().filter(this::release).count();
     }
 
     synchronized void sweep() {

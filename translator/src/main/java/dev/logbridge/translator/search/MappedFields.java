@@ -1,24 +1,24 @@
 package dev.logbridge.translator.search;
 
-import dev.logbridge.platform.query.Expression;
-import dev.logbridge.platform.query.Hit;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.search.FieldRequest;
 import dev.logbridge.dsl.search.HitOptions;
+import dev.logbridge.platform.query.Expression;
+import dev.logbridge.platform.query.Hit;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.index.FieldScope;
 import dev.logbridge.translator.mapping.FieldMapping;
 import dev.logbridge.translator.mapping.ValueFormat;
 import dev.logbridge.translator.mapping.Wildcards;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code stored_fields}, {@code docvalue_fields} and {@code fields} come to under one mapping. */
 final class MappedFields {
@@ -48,7 +48,8 @@ final class MappedFields {
 
     /** @param source needed only if {@link #readsSource} */
     Map<String, Reply> read(Hit hit, @Nullable JsonNode source, List<String> ignored) {
-        Map<String, Reply> fields = source == null || stored.isEmpty() ? new LinkedHashMap<>() : stored.read(source, ignored);
+        Map<String, Reply> fields =
+                source == null || stored.isEmpty() ? new LinkedHashMap<>() : stored.read(source, ignored);
         for (DocValueField field : docValues) {
             field.addTo(fields, hit);
         }
@@ -65,7 +66,8 @@ final class MappedFields {
     private SourceFields planStored(List<String> patterns) {
         var fields = new LinkedHashMap<String, SourceField>();
         for (String pattern : patterns) {
-            if (scope.mapping().object(pattern).isPresent() && scope.field(pattern).isEmpty()) {
+            if (scope.mapping().object(pattern).isPresent()
+                    && scope.field(pattern).isEmpty()) {
                 throw RequestException.illegalArgument("field [" + pattern + "] isn't a leaf field");
             }
             forEachMatch(pattern, (name, field) -> {
@@ -90,7 +92,8 @@ final class MappedFields {
     private SourceFields planFields(List<FieldRequest> requests) {
         if (!requests.isEmpty() && !sourceEnabled()) {
             throw RequestException.illegalArgument("Unable to retrieve the requested [fields] since _source is disabled"
-                    + " in the mappings for index [" + scope.indices().getFirst().name() + "]");
+                    + " in the mappings for index ["
+                    + scope.indices().getFirst().name() + "]");
         }
         var fields = new LinkedHashMap<String, SourceField>();
         for (FieldRequest request : requests) {
@@ -110,7 +113,8 @@ final class MappedFields {
     }
 
     private DocValueField docValue(String name, FieldMapping field, @Nullable String format) {
-        return new DocValueField(name, slots.applyAsInt(scope.values(field)), ValueFormat.of(field, format, ZoneOffset.UTC));
+        return new DocValueField(
+                name, slots.applyAsInt(scope.values(field)), ValueFormat.of(field, format, ZoneOffset.UTC));
     }
 
     private List<String> names(String pattern) {

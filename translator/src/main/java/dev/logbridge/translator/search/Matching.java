@@ -1,14 +1,14 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.Selection;
-import java.util.List;
-import dev.logbridge.dsl.query.Query;
-import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.query.QueryTranslator;
+import java.util.List;
 
 /** The logs that a query finds, for searches and for the writes that select by query. */
 public final class Matching {

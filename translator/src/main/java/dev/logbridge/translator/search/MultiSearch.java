@@ -1,14 +1,14 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.search.SearchRequest;
+import dev.logbridge.translator.Failures;
+import dev.logbridge.translator.Reply;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import dev.logbridge.dsl.search.SearchRequest;
-import dev.logbridge.translator.Failures;
-import dev.logbridge.translator.Reply;
 
 /** Runs the items of {@code _msearch} a few at a time. One that fails does not disturb the others. */
 public final class MultiSearch {
@@ -30,7 +30,8 @@ public final class MultiSearch {
             return true;
         };
         int others = Math.min(Math.min(concurrency, MAX_CONCURRENCY), items.size()) - 1;
-        List<Concurrently.Task<Boolean>> tasks = Stream.generate(() -> Concurrently.start(worker)).limit(others).toList();
+        List<Concurrently.Task<Boolean>> tasks =
+                Stream.generate(() -> Concurrently.start(worker)).limit(others).toList();
         worker.get();
         tasks.forEach(Concurrently.Task::join);
         long took = elapsed.getAsLong();

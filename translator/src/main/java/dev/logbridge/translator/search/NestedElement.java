@@ -1,14 +1,14 @@
 package dev.logbridge.translator.search;
 
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.ReplyStyle;
 import dev.logbridge.translator.mapping.Mapping;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /**
  * A nested element in a source. It writes itself as a hit's {@code _nested}.
@@ -72,7 +72,8 @@ record NestedElement(String path, JsonNode object, List<Position> positions) imp
                 value.forEach(element -> value(element, path));
             } else if (value.isObject() && mapping.isNested(path)) {
                 var positions = new ArrayList<>(parent.positions);
-                positions.add(new Position(parent.path.isEmpty() ? path : path.substring(parent.path.length() + 1), offset++));
+                positions.add(new Position(
+                        parent.path.isEmpty() ? path : path.substring(parent.path.length() + 1), offset++));
                 var element = new NestedElement(path, value, positions);
                 if (path.equals(target)) {
                     found.add(element);

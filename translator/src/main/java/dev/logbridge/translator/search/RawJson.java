@@ -1,11 +1,11 @@
 package dev.logbridge.translator.search;
 
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.io.SerializedString;
 
 /** Lets a byte generator copy JSON that is already UTF-8, without making a string of it. */
 final class RawJson implements SerializableString {

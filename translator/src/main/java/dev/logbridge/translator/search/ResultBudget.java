@@ -1,14 +1,14 @@
 package dev.logbridge.translator.search;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.ReplyStyle;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.logbridge.dsl.Json;
-import dev.logbridge.translator.Reply;
-import dev.logbridge.translator.ReplyStyle;
 
 /** Bounds the memory of kept results by evicting the oldest. A result is charged for its size as JSON. */
 final class ResultBudget {

@@ -19,7 +19,8 @@ record Scores(Map<Namespace, Float> boosts) {
 
     Expression expression() {
         var byBoost = new TreeMap<Float, Set<Namespace>>();
-        boosts.forEach((namespace, boost) -> byBoost.computeIfAbsent(boost, _ -> new HashSet<>()).add(namespace));
+        boosts.forEach((namespace, boost) ->
+                byBoost.computeIfAbsent(boost, _ -> new HashSet<>()).add(namespace));
         Expression score = constant(1f);
         for (Map.Entry<Float, Set<Namespace>> boost : byBoost.entrySet()) {
             score = new Expression.Choose(new Filter.InNamespaces(boost.getValue()), constant(boost.getKey()), score);

@@ -1,5 +1,6 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.search.SearchRequest;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.View;
@@ -9,15 +10,14 @@ import dev.logbridge.platform.query.Hit;
 import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.query.Step;
 import dev.logbridge.platform.query.Test;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.aggregation.AggregationRunner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.search.SearchRequest;
-import dev.logbridge.translator.Reply;
-import dev.logbridge.translator.aggregation.AggregationRunner;
 
 /**
  * Sends a plan's statements. Aggregations run beside the hits and bring the total with them. Without aggregations, a
@@ -47,9 +47,10 @@ final class SearchExecution {
             return new Findings(hits(null), null, terminatedEarly, false);
         }
         boolean sharesTotal = plan.postFilter().equals(Filter.ALL) && request.countUpTo() != SearchRequest.COUNT_NONE;
-        try (var aggregating = Concurrently.start(
-                () -> aggregationRunner.run(request.aggregations(), plan.targets(), request.query(), plan.query(), sharesTotal))) {
-            SearchHits hits = hits(sharesTotal ? () -> aggregating.join().total().orElseGet(this::count) : null);
+        try (var aggregating = Concurrently.start(() -> aggregationRunner.run(
+                request.aggregations(), plan.targets(), request.query(), plan.query(), sharesTotal))) {
+            SearchHits hits =
+                    hits(sharesTotal ? () -> aggregating.join().total().orElseGet(this::count) : null);
             Reply aggregations = aggregating.join().results();
             return new Findings(hits, aggregations, terminatedEarly, false);
         }
@@ -106,7 +107,9 @@ final class SearchExecution {
     }
 
     private @Nullable Total total(LongSupplier count) {
-        return request.countUpTo() == SearchRequest.COUNT_NONE ? null : Total.upTo(request.countUpTo(), count.getAsLong());
+        return request.countUpTo() == SearchRequest.COUNT_NONE
+                ? null
+                : Total.upTo(request.countUpTo(), count.getAsLong());
     }
 
     private long count() {
@@ -116,13 +119,15 @@ final class SearchExecution {
     /** Keeps the first so many matches of each index, or is {@link Filter#ALL} if no index has more. */
     private static Filter earliestMatches(SearchPlan plan, int limit) {
         List<Namespace> namespaces = plan.targets().namespaces();
-        List<Step> perIndex = namespaces.size() > 1 ? List.of(new Step.GroupBy(Expression.Property.NAMESPACE)) : List.of();
+        List<Step> perIndex =
+                namespaces.size() > 1 ? List.of(new Step.GroupBy(Expression.Property.NAMESPACE)) : List.of();
         var firstTooMany = new RawQuery(namespaces, plan.matches(), perIndex, List.of(), List.of(), limit, 1);
         var cuts = new ArrayList<Filter>();
         for (Hit hit : plan.targets().view().find(firstTooMany)) {
             var earlier = new Filter.Matches(
                     Expression.Property.SEQUENCE, new Test.Range(null, false, new Value.Whole(hit.sequence()), false));
-            Filter elsewhere = perIndex.isEmpty() ? Filter.NONE : Filter.not(new Filter.InNamespaces(Set.of(hit.namespace())));
+            Filter elsewhere =
+                    perIndex.isEmpty() ? Filter.NONE : Filter.not(new Filter.InNamespaces(Set.of(hit.namespace())));
             cuts.add(Filter.anyOf(elsewhere, earlier));
         }
         return Filter.allOf(cuts);

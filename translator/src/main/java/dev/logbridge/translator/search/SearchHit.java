@@ -1,16 +1,16 @@
 package dev.logbridge.translator.search;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logbridge.dsl.search.HitOptions;
 import dev.logbridge.platform.StoredLog;
 import dev.logbridge.platform.Value;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.ReplyStyle;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.logbridge.dsl.search.HitOptions;
-import dev.logbridge.translator.Reply;
-import dev.logbridge.translator.ReplyStyle;
 
 /** One hit, ready to write. The fetcher fills in its parts before anything else sees it. */
 public final class SearchHit implements Reply {
@@ -20,7 +20,9 @@ public final class SearchHit implements Reply {
     private final @Nullable Float score;
     private final List<Value> sortValues;
 
-    @Nullable Reply nestedIdentity;
+    @Nullable
+    Reply nestedIdentity;
+
     byte @Nullable [] source;
     Map<String, Reply> fields = Map.of();
     Map<String, List<String>> highlight = Map.of();
@@ -36,7 +38,8 @@ public final class SearchHit implements Reply {
         this.sortValues = sortValues;
     }
 
-    @Nullable Float score() {
+    @Nullable
+    Float score() {
         return score;
     }
 

@@ -1,11 +1,11 @@
 package dev.logbridge.translator.search;
 
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.ReplyStyle;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The value of a reply's {@code hits} key. */
 public record SearchHits(@Nullable Total total, @Nullable Float maxScore, List<SearchHit> hits) implements Reply {

@@ -1,5 +1,10 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.Query;
+import dev.logbridge.dsl.search.HitOptions;
+import dev.logbridge.dsl.search.SearchRequest;
+import dev.logbridge.dsl.search.Sort;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.BasicFunction;
@@ -7,18 +12,13 @@ import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.query.Test;
+import dev.logbridge.translator.index.Targets;
+import dev.logbridge.translator.query.QueryTranslator;
+import dev.logbridge.translator.script.ScriptCompiler;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.query.Query;
-import dev.logbridge.dsl.search.HitOptions;
-import dev.logbridge.dsl.search.SearchRequest;
-import dev.logbridge.dsl.search.Sort;
-import dev.logbridge.translator.index.Targets;
-import dev.logbridge.translator.query.QueryTranslator;
-import dev.logbridge.translator.script.ScriptCompiler;
 
 /**
  * A search resolved against its indices, before any statement is sent.
@@ -57,7 +57,8 @@ record SearchPlan(
     }
 
     SearchPlan narrowedTo(Filter filter) {
-        return new SearchPlan(request, targets, Filter.allOf(query, filter), postFilter, after, sort, fetcher, collapser);
+        return new SearchPlan(
+                request, targets, Filter.allOf(query, filter), postFilter, after, sort, fetcher, collapser);
     }
 
     /** What counts toward the total. */
@@ -67,8 +68,13 @@ record SearchPlan(
 
     RawQuery page(HitFetcher hits) {
         return new RawQuery(
-                targets.namespaces(), Filter.allOf(matches(), after), List.of(), sort.keys(), hits.values(),
-                request.from(), request.size());
+                targets.namespaces(),
+                Filter.allOf(matches(), after),
+                List.of(),
+                sort.keys(),
+                hits.values(),
+                request.from(),
+                request.size());
     }
 
     private static HitFetcher fetcher(SearchRequest request, SortPlan sort, Targets targets) {

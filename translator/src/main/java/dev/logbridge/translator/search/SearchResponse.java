@@ -1,15 +1,19 @@
 package dev.logbridge.translator.search;
 
-import java.io.IOException;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.ReplyStyle;
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The reply to a search. */
-record SearchResponse(long took, Shards shards, Findings findings, @Nullable String scrollId, @Nullable String pitId)
-        implements Reply {
+record SearchResponse(
+        long took,
+        Shards shards,
+        Findings findings,
+        @Nullable String scrollId,
+        @Nullable String pitId) implements Reply {
     @Override
     public void writeTo(JsonGenerator json, ReplyStyle style) throws IOException {
         json.writeStartObject();

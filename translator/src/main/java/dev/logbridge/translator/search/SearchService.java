@@ -1,7 +1,14 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.search.SearchRequest;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.QueryListener;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.aggregation.AggregationRunner;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.index.Targets;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
@@ -11,13 +18,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.search.SearchRequest;
-import dev.logbridge.translator.Reply;
-import dev.logbridge.translator.aggregation.AggregationRunner;
-import dev.logbridge.translator.index.Index;
-import dev.logbridge.translator.index.IndexCatalog;
-import dev.logbridge.translator.index.Targets;
 
 /** The entry to every kind of search. It opens the view that a search runs on, and closes or holds it afterwards. */
 public final class SearchService implements AutoCloseable {
@@ -28,8 +28,8 @@ public final class SearchService implements AutoCloseable {
     private final AggregationRunner aggregationRunner;
     private final HeldViews heldViews;
     private final AsyncSearches asyncSearches;
-    private final ScheduledExecutorService sweeper =
-            Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().name("search-expiry").factory());
+    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofVirtual().name("search-expiry").factory());
 
     public SearchService(IndexCatalog catalog, Clock clock, int maxBuckets) {
         this.catalog = catalog;
@@ -51,14 +51,17 @@ public final class SearchService implements AutoCloseable {
     public Reply searchEach(List<MultiSearch.Item> items, int concurrency) {
         long start = clock.millis();
         return MultiSearch.run(
-                items, concurrency, item -> run(item.where(), item.request().get(), QueryListener.NONE),
+                items,
+                concurrency,
+                item -> run(item.where(), item.request().get(), QueryListener.NONE),
                 () -> clock.millis() - start);
     }
 
     /** Runs the search, because later statements depend on what earlier ones find, and tells what was sent. */
     public Reply explain(IndexSelection where, SearchRequest request) {
         var statements = new CopyOnWriteArrayList<Explanation.Statement>();
-        long took = run(where, request, (query, sql) -> statements.add(new Explanation.Statement(query, sql))).took();
+        long took = run(where, request, (query, sql) -> statements.add(new Explanation.Statement(query, sql)))
+                .took();
         return new Explanation(took, request, List.copyOf(statements));
     }
 
@@ -96,7 +99,8 @@ public final class SearchService implements AutoCloseable {
 
     private SearchResponse run(IndexSelection where, SearchRequest request, QueryListener listener) {
         long start = clock.millis();
-        var searcher = new Searcher(request, scores(where, request), where.allowPartialResults(), listener, aggregationRunner);
+        var searcher =
+                new Searcher(request, scores(where, request), where.allowPartialResults(), listener, aggregationRunner);
         SearchRequest.PointInTime pointInTime = request.pointInTime();
         if (pointInTime != null) {
             if (!where.expression().isEmpty()) {
@@ -124,7 +128,8 @@ public final class SearchService implements AutoCloseable {
         }
     }
 
-    private SearchResponse respond(long start, Searcher.Outcome outcome, @Nullable String scrollId, @Nullable String pitId) {
+    private SearchResponse respond(
+            long start, Searcher.Outcome outcome, @Nullable String scrollId, @Nullable String pitId) {
         return new SearchResponse(clock.millis() - start, outcome.shards(), outcome.findings(), scrollId, pitId);
     }
 

@@ -1,8 +1,14 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.search.SearchRequest;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.QueryListener;
 import dev.logbridge.platform.query.Filter;
+import dev.logbridge.translator.aggregation.AggregationRunner;
+import dev.logbridge.translator.index.FieldScope;
+import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.Targets;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -10,12 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.search.SearchRequest;
-import dev.logbridge.translator.aggregation.AggregationRunner;
-import dev.logbridge.translator.index.FieldScope;
-import dev.logbridge.translator.index.Index;
-import dev.logbridge.translator.index.Targets;
 
 /**
  * Runs one search on an open view, and decides what a failure means. As in Elasticsearch, indices whose mappings
@@ -23,7 +23,8 @@ import dev.logbridge.translator.index.Targets;
  */
 final class Searcher {
     /** @param scroll the rest of the hits, if the search starts a scroll */
-    record Outcome(Shards shards, Findings findings, @Nullable Scroll scroll) {}
+    record Outcome(
+            Shards shards, Findings findings, @Nullable Scroll scroll) {}
 
     private final SearchRequest request;
     private final Scores scores;
@@ -93,7 +94,9 @@ final class Searcher {
         try {
             var execution = new SearchExecution(SearchPlan.of(request, observed, scores), aggregationRunner);
             Findings findings = execution.run();
-            Scroll rest = request.scroll() == null ? null : execution.rest(shards, findings.hits().total());
+            Scroll rest = request.scroll() == null
+                    ? null
+                    : execution.rest(shards, findings.hits().total());
             return new Outcome(shards, findings, rest);
         } catch (PlatformException e) {
             if (e.kind() != PlatformException.Kind.TIMED_OUT || timeout == null || !allowPartialResults) {
@@ -105,7 +108,8 @@ final class Searcher {
 
     /** Checks the request against the mappings, and gives a reply of the right shape. */
     private Findings runOnNothing(Targets targets) {
-        return new SearchExecution(SearchPlan.of(request, targets, scores).narrowedTo(Filter.NONE), aggregationRunner).run();
+        return new SearchExecution(SearchPlan.of(request, targets, scores).narrowedTo(Filter.NONE), aggregationRunner)
+                .run();
     }
 
     private static boolean isShardFailure(RequestException failure) {

@@ -1,13 +1,13 @@
 package dev.logbridge.translator.search;
 
-import java.io.IOException;
-import java.util.Collection;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.index.Index;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 
 /** A reply's {@code _shards}. Each index counts as the number of shards that its settings declare. */
 record Shards(int total, Map<Index, RequestException> failures) {
@@ -16,7 +16,9 @@ record Shards(int total, Map<Index, RequestException> failures) {
     }
 
     private static int count(Collection<Index> indices) {
-        return indices.stream().mapToInt(index -> index.settings().intValue("index.number_of_shards", 1)).sum();
+        return indices.stream()
+                .mapToInt(index -> index.settings().intValue("index.number_of_shards", 1))
+                .sum();
     }
 
     void writeField(JsonGenerator json) throws IOException {

@@ -1,12 +1,12 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.Scalar;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.SortKey;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import dev.logbridge.dsl.Scalar;
 
 /**
  * One entry of a hit's {@code sort} array.

@@ -1,17 +1,17 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.Scalar;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.SortKey;
+import dev.logbridge.translator.mapping.Addresses;
+import dev.logbridge.translator.mapping.ValueFormat;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.Scalar;
-import dev.logbridge.translator.mapping.Addresses;
-import dev.logbridge.translator.mapping.ValueFormat;
 
 /**
  * Makes the column for each type of value. A missing number sorts, prints and is searched after as the extreme of its
@@ -40,7 +40,9 @@ final class SortColumns {
     }
 
     SortColumn wholeOrMissing(Expression value) {
-        return whole(orElse(value, substitute.map(text -> parseMissing(text, ValueType.LONG)).orElse(extremeWhole())));
+        return whole(orElse(
+                value,
+                substitute.map(text -> parseMissing(text, ValueType.LONG)).orElse(extremeWhole())));
     }
 
     /** @param format for both directions; without one, times print as numbers */
@@ -55,18 +57,24 @@ final class SortColumns {
                     || (format != null && after.text().equals(format.print(extreme)))) {
                 return substitute.isPresent() ? extreme : Value.NONE;
             }
-            boolean number = format == null && (!(after instanceof Scalar.Text) || after.text().matches("-?\\d+"));
+            boolean number = format == null
+                    && (!(after instanceof Scalar.Text) || after.text().matches("-?\\d+"));
             return number ? toWhole(after) : parser.parse(after, ValueType.LONG, false, now);
         };
         // The bare field lets the platform read in the order that it stores logs in.
-        Expression sorted = substitute.map(text -> orElse(value, parseMissing(text, ValueType.LONG))).orElse(value);
+        Expression sorted = substitute
+                .map(text -> orElse(value, parseMissing(text, ValueType.LONG)))
+                .orElse(value);
         return new SortColumn(key(sorted), print, after -> parseAfter(after, parse));
     }
 
     SortColumn real(Expression value, boolean singlePrecision) {
         UnaryOperator<Value> round = singlePrecision ? real -> new Value.Real((float) real.asDouble()) : real -> real;
         Value extreme = new Value.Real(missingIsLeast() ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
-        Value missing = substitute.map(text -> parseMissing(text, ValueType.DOUBLE)).map(round).orElse(extreme);
+        Value missing = substitute
+                .map(text -> parseMissing(text, ValueType.DOUBLE))
+                .map(round)
+                .orElse(extreme);
         return new SortColumn(
                 key(orElse(value, missing)),
                 singlePrecision ? SortColumns::shortestFloat : real -> real,
@@ -118,7 +126,8 @@ final class SortColumns {
     private static Value parseMissing(String text, ValueType type) {
         try {
             return type == ValueType.LONG
-                    ? toWhole(text.contains(".") ? new Scalar.Fraction(Double.parseDouble(text)) : new Scalar.Text(text))
+                    ? toWhole(
+                            text.contains(".") ? new Scalar.Fraction(Double.parseDouble(text)) : new Scalar.Text(text))
                     : new Value.Real(Double.parseDouble(text));
         } catch (NumberFormatException _) {
             throw new RequestException(400, "number_format_exception", "[missing] is not a number: [" + text + "]");

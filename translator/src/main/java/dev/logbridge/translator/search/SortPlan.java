@@ -1,5 +1,7 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.Scalar;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Expression;
@@ -11,8 +13,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.Scalar;
 
 /** A request's order as the platform's keys, and the way between their values and a reply's {@code sort} arrays. */
 public final class SortPlan {
@@ -93,7 +93,7 @@ public final class SortPlan {
     }
 
     private static boolean isTime(Expression value) {
-        return value instanceof Expression.Field(_, FieldType type)
+        return value instanceof Expression.Field(var _, FieldType type)
                 && (type == FieldType.TIME || type == FieldType.TIME_NANOS);
     }
 }

@@ -1,5 +1,9 @@
 package dev.logbridge.translator.search;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.query.GeoPoint;
+import dev.logbridge.dsl.search.Sort;
+import dev.logbridge.dsl.time.DateFormat;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
@@ -7,14 +11,6 @@ import dev.logbridge.platform.query.BasicFunction;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.GeoFunction;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.query.GeoPoint;
-import dev.logbridge.dsl.search.Sort;
-import dev.logbridge.dsl.time.DateFormat;
 import dev.logbridge.translator.index.FieldScope;
 import dev.logbridge.translator.index.FieldValues;
 import dev.logbridge.translator.index.Targets;
@@ -24,6 +20,10 @@ import dev.logbridge.translator.mapping.ValueFormat;
 import dev.logbridge.translator.query.QueryTranslator;
 import dev.logbridge.translator.script.ScriptCompiler;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves a request's sorts against the mappings. */
 public final class SortTranslator {
@@ -54,7 +54,7 @@ public final class SortTranslator {
         return switch (sort) {
             case Sort.ByScore(boolean descending) ->
                 new SortColumns("_score", descending, null).real(scores.expression(), true);
-            case Sort.ByArrival(boolean descending, _) ->
+            case Sort.ByArrival(boolean descending, var _) ->
                 new SortColumns("_doc", descending, null).whole(Expression.Property.SEQUENCE);
             case Sort.ByField byField -> byField(byField);
             case Sort.ByScript byScript -> byScript(byScript);
@@ -97,12 +97,15 @@ public final class SortTranslator {
 
     private FieldValues resolve(Sort.ByField sort) {
         String unmappedType = sort.unmappedType();
-        if (unmappedType == null && targets.scopes().stream().anyMatch(scope -> scope.field(sort.field()).isEmpty())) {
+        if (unmappedType == null
+                && targets.scopes().stream()
+                        .anyMatch(scope -> scope.field(sort.field()).isEmpty())) {
             throw shardError("No mapping found for [" + sort.field() + "] in order to sort on");
         }
         return targets.values(sort.field()).orElseGet(() -> {
             FieldMapping assumed = FieldMapping.ofType(sort.field(), unmappedType == null ? "keyword" : unmappedType);
-            return new FieldValues(assumed, new Expression.Nothing(assumed.kind().storedAs().valueType()));
+            return new FieldValues(
+                    assumed, new Expression.Nothing(assumed.kind().storedAs().valueType()));
         });
     }
 
@@ -114,7 +117,8 @@ public final class SortTranslator {
             return values.type() == ValueType.BOOLEAN ? convert(values, ValueType.LONG) : values;
         }
         if (values.type() == ValueType.STRING || values.type() == ValueType.IP) {
-            throw shardError("[numeric_type] option cannot be set on a non-numeric field, got " + found.field().typeName());
+            throw shardError("[numeric_type] option cannot be set on a non-numeric field, got "
+                    + found.field().typeName());
         }
         return switch (wanted) {
             case LONG -> convert(values, ValueType.LONG);
@@ -136,8 +140,7 @@ public final class SortTranslator {
         boolean nanos = sort.numericType() == Sort.NumericType.DATE_NANOS
                 || (sort.numericType() != Sort.NumericType.DATE && field.kind() == FieldKind.DATE_NANOS);
         String pattern = sort.format();
-        return ValueFormat.date(
-                pattern == null ? field.dateFormat() : DateFormat.of(pattern), ZoneOffset.UTC, nanos);
+        return ValueFormat.date(pattern == null ? field.dateFormat() : DateFormat.of(pattern), ZoneOffset.UTC, nanos);
     }
 
     private boolean isSinglePrecision(String name, FieldMapping assumed) {
@@ -148,7 +151,8 @@ public final class SortTranslator {
 
     private SortColumn byScript(Sort.ByScript sort) {
         boolean number = sort.type() == Sort.ScriptType.NUMBER;
-        Expression values = ScriptCompiler.values(sort.script(), targets).as(number ? ValueType.DOUBLE : ValueType.STRING);
+        Expression values =
+                ScriptCompiler.values(sort.script(), targets).as(number ? ValueType.DOUBLE : ValueType.STRING);
         Expression value = single(inElements(sort.nested(), values), sort.mode(), sort.descending(), false);
         var columns = new SortColumns("_script", sort.descending(), null);
         return number ? columns.real(value, false) : columns.text(value);
@@ -160,8 +164,10 @@ public final class SortTranslator {
         GeoFunction function = onSphere ? GeoFunction.ARC_DISTANCE : GeoFunction.PLANE_DISTANCE;
         var distances = new ArrayList<Expression>();
         for (GeoPoint origin : sort.origins()) {
-            var meters = new Expression.Call(function, List.of(points, real(origin.lat()), real(origin.lon())), ValueType.DOUBLE);
-            distances.add(new Expression.Call(BasicFunction.DIVIDE, List.of(meters, real(sort.metersPerUnit())), ValueType.DOUBLE));
+            var meters = new Expression.Call(
+                    function, List.of(points, real(origin.lat()), real(origin.lon())), ValueType.DOUBLE);
+            distances.add(new Expression.Call(
+                    BasicFunction.DIVIDE, List.of(meters, real(sort.metersPerUnit())), ValueType.DOUBLE));
         }
         Expression values = distances.size() == 1 ? distances.getFirst() : new Expression.Union(distances);
         Expression value = single(inElements(sort.nested(), values), sort.mode(), sort.descending(), false);
@@ -186,7 +192,8 @@ public final class SortTranslator {
                     "failed to find mapper for [" + sort.field() + "] for geo distance based sort");
         }
         if (field.isPresent() && field.get().kind() != FieldKind.GEO_POINT) {
-            throw RequestException.illegalArgument("unable to sort by distance: [" + sort.field() + "] is not a geo_point");
+            throw RequestException.illegalArgument(
+                    "unable to sort by distance: [" + sort.field() + "] is not a geo_point");
         }
         return field.map(scope::values).orElse(new Expression.Nothing(ValueType.LONG));
     }
@@ -225,8 +232,9 @@ public final class SortTranslator {
 
     private boolean isSingleValued(Expression values) {
         return switch (values) {
-            case Expression.Field(String name, _) ->
-                targets.namespaces().stream().noneMatch(namespace -> targets.view().isMultiValued(namespace, name));
+            case Expression.Field(String name, var _) ->
+                targets.namespaces().stream()
+                        .noneMatch(namespace -> targets.view().isMultiValued(namespace, name));
             case Expression.Property _, Expression.Constant _, Expression.Nothing _ -> true;
             default -> false;
         };
@@ -243,7 +251,10 @@ public final class SortTranslator {
         }
         return values instanceof Expression.Nothing
                 ? new Expression.Nothing(type)
-                : new Expression.Call(type == ValueType.LONG ? BasicFunction.TO_LONG : BasicFunction.TO_DOUBLE, List.of(values), type);
+                : new Expression.Call(
+                        type == ValueType.LONG ? BasicFunction.TO_LONG : BasicFunction.TO_DOUBLE,
+                        List.of(values),
+                        type);
     }
 
     private static Expression real(double value) {

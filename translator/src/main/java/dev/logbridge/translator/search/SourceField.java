@@ -1,20 +1,20 @@
 package dev.logbridge.translator.search;
 
-import dev.logbridge.platform.Value;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.GeoPoint;
 import dev.logbridge.dsl.time.DateFormat;
+import dev.logbridge.platform.Value;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.mapping.Addresses;
 import dev.logbridge.translator.mapping.FieldKind;
 import dev.logbridge.translator.mapping.FieldMapping;
 import dev.logbridge.translator.mapping.ValueFormat;
 import java.time.ZoneOffset;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** An entry of {@code fields} or {@code stored_fields}: source values, in the form that the mapping gives them. */
 final class SourceField {
@@ -28,7 +28,8 @@ final class SourceField {
     SourceField(String name, FieldMapping mapping, @Nullable String format) {
         FieldKind.Family family = mapping.kind().family();
         boolean formats = family == FieldKind.Family.DATE
-                || (family == FieldKind.Family.GEO_POINT && (WELL_KNOWN_TEXT.equals(format) || "geojson".equals(format)));
+                || (family == FieldKind.Family.GEO_POINT
+                        && (WELL_KNOWN_TEXT.equals(format) || "geojson".equals(format)));
         if (format != null && !formats) {
             throw RequestException.illegalArgument(
                     "Field [" + name + "] of type [" + mapping.typeName() + "] doesn't support formats.");
@@ -36,7 +37,8 @@ final class SourceField {
         this.name = name;
         this.mapping = mapping;
         this.format = format;
-        this.dates = family == FieldKind.Family.DATE ? ValueFormat.of(mapping, format, ZoneOffset.UTC) : ValueFormat.RAW;
+        this.dates =
+                family == FieldKind.Family.DATE ? ValueFormat.of(mapping, format, ZoneOffset.UTC) : ValueFormat.RAW;
     }
 
     FieldMapping mapping() {
@@ -44,12 +46,14 @@ final class SourceField {
     }
 
     void read(JsonNode written, Map<String, Reply> found) {
-        boolean isPoint = mapping.kind() == FieldKind.GEO_POINT && written.path(0).isNumber();
+        boolean isPoint =
+                mapping.kind() == FieldKind.GEO_POINT && written.path(0).isNumber();
         if (written.isArray() && !isPoint) {
             written.forEach(element -> read(element, found));
             return;
         }
-        boolean absent = written.isNull() || (written.isTextual() && written.textValue().isEmpty() && emptyMeansNull());
+        boolean absent =
+                written.isNull() || (written.isTextual() && written.textValue().isEmpty() && emptyMeansNull());
         JsonNode value = absent ? mapping.nullValue().map(TextNode::valueOf).orElse(null) : written;
         Reply converted = value == null ? null : convertOrKeep(value);
         if (converted != null) {
@@ -105,7 +109,8 @@ final class SourceField {
         if (mapping.kind() == FieldKind.TOKEN_COUNT) {
             return text(value.text());
         }
-        long whole = value.node().isInt() || value.node().isLong() ? value.node().longValue() : value.longValue();
+        long whole =
+                value.node().isInt() || value.node().isLong() ? value.node().longValue() : value.longValue();
         return (json, _) -> json.writeNumber(whole);
     }
 

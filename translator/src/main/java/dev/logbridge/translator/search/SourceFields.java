@@ -1,15 +1,15 @@
 package dev.logbridge.translator.search;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.mapping.Mapping;
+import dev.logbridge.translator.mapping.Wildcards;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.logbridge.translator.Reply;
-import dev.logbridge.translator.mapping.Mapping;
-import dev.logbridge.translator.mapping.Wildcards;
 
 /**
  * Picks fields' values out of a source. It walks the source once, so the cost follows the log's size and not the
@@ -25,7 +25,9 @@ final class SourceFields {
         this.mapping = mapping;
         this.unmappedPatterns = unmappedPatterns;
         for (SourceField field : fields) {
-            for (String path : withCopies ? mapping.sourcePaths(field.mapping()) : List.of(field.mapping().sourcePath())) {
+            for (String path : withCopies
+                    ? mapping.sourcePaths(field.mapping())
+                    : List.of(field.mapping().sourcePath())) {
                 byPath.computeIfAbsent(path, _ -> new ArrayList<>(2)).add(field);
             }
         }

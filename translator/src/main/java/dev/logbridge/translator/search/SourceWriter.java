@@ -1,8 +1,5 @@
 package dev.logbridge.translator.search;
 
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -10,6 +7,9 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.search.SourceFilter;
 import dev.logbridge.translator.mapping.Wildcards;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 
 /** Applies a source filter's patterns. A source that they cannot change is passed on byte for byte. */
 public final class SourceWriter {

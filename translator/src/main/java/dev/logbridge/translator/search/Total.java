@@ -1,8 +1,8 @@
 package dev.logbridge.translator.search;
 
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.translator.ReplyStyle;
+import java.io.IOException;
 
 /** How many logs match: exactly, or at least. */
 public record Total(long value, boolean exact) {

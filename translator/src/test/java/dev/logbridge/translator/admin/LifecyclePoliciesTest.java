@@ -37,7 +37,12 @@ class LifecyclePoliciesTest {
         assertThat(retentions).isEmpty();
 
         putPolicy("30d", "\"delete\": {}");
-        admin.templates().put(Templates.Kind.LEGACY, "t", TreeReply.parse("{\"index_patterns\": \"a*\", \"settings\": " + MANAGED + "}"), false);
+        admin.templates()
+                .put(
+                        Templates.Kind.LEGACY,
+                        "t",
+                        TreeReply.parse("{\"index_patterns\": \"a*\", \"settings\": " + MANAGED + "}"),
+                        false);
         admin.creator().writeIndex("after");
         assertThat(retentions).containsOnly(entry("before", Duration.ofDays(30)), entry("after", Duration.ofDays(30)));
 
@@ -56,20 +61,27 @@ class LifecyclePoliciesTest {
     }
 
     private void putPolicy(String age, String actions) {
-        admin.policies().put("keep", TreeReply.parse(
-                "{\"policy\": {\"phases\": {\"delete\": {\"min_age\": \"%s\", \"actions\": {%s}}}}}".formatted(age, actions)));
+        admin.policies()
+                .put(
+                        "keep",
+                        TreeReply.parse(
+                                "{\"policy\": {\"phases\": {\"delete\": {\"min_age\": \"%s\", \"actions\": {%s}}}}}"
+                                        .formatted(age, actions)));
     }
 
     private Platform recordingPlatform() {
         var metadata = new MemoryMetadata();
         var ids = new AtomicInteger();
-        return (Platform) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Platform.class}, (_, method, arguments) ->
-                switch (method.getName()) {
+        return (Platform) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Platform.class},
+                (_, method, arguments) -> switch (method.getName()) {
                     case "metadata" -> metadata;
                     case "namespaces" -> List.of();
                     case "namespace" -> Optional.empty();
                     case "createNamespace" -> new Namespace(ids.incrementAndGet(), (String) arguments[0]);
-                    case "setRetention" -> retentions.compute(((Namespace) arguments[0]).name(), (_, _) -> (Duration) arguments[1]);
+                    case "setRetention" ->
+                        retentions.compute(((Namespace) arguments[0]).name(), (_, _) -> (Duration) arguments[1]);
                     default -> throw new UnsupportedOperationException(method.getName());
                 });
     }

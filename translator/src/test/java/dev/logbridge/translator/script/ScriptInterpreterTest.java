@@ -1,17 +1,17 @@
 package dev.logbridge.translator.script;
 
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.script.Script;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,7 +80,8 @@ class ScriptInterpreterTest {
     void failures(String source, String problem) {
         assertThatThrownBy(() -> run(source)).isInstanceOfSatisfying(RequestException.class, failure -> {
             assertThat(failure.status()).isEqualTo(400);
-            assertThat(Objects.requireNonNullElse(failure.cause(), failure).reason()).contains(problem);
+            assertThat(Objects.requireNonNullElse(failure.cause(), failure).reason())
+                    .contains(problem);
         });
     }
 

@@ -85,7 +85,8 @@ final class AutoDateHistogramNode implements Node {
                     throw place.execution().tooManyBuckets();
                 }
                 divisions.put(parent.keys(), division);
-                sharing.computeIfAbsent(division.starts(), _ -> new ArrayList<>()).add(parent);
+                sharing.computeIfAbsent(division.starts(), _ -> new ArrayList<>())
+                        .add(parent);
             }
         }
         var parts = new ArrayList<Expression>();
@@ -93,7 +94,11 @@ final class AutoDateHistogramNode implements Node {
                 sharing.size() == 1 ? Filter.ALL : scope.among(cells), new Expression.Stretch(times, starts, starts))));
         Expression keys = parts.isEmpty() ? new Expression.Nothing(ValueType.LONG) : Expressions.union(parts);
         var selection = new Selection(
-                Filter.ALL, List.of(), scope.depth(), Selection.UNLIMITED, place.execution().maxBuckets());
+                Filter.ALL,
+                List.of(),
+                scope.depth(),
+                Selection.UNLIMITED,
+                place.execution().maxBuckets());
         Groups groups = Groups.load(place, children, scope.groupBy(keys), selection);
         var none = new Division("1" + spec.minimum().symbol(), List.of());
         return parent -> result(parent, divisions.getOrDefault(parent.keys(), none), groups);
@@ -116,11 +121,15 @@ final class AutoDateHistogramNode implements Node {
     private Division divide(Span span) {
         for (Scale scale : SCALES) {
             boolean coarsest = scale.unit() == Calendar.YEAR;
-            long most = coarsest ? place.execution().maxBuckets() : (long) spec.buckets() * scale.multiples().getLast();
+            long most = coarsest
+                    ? place.execution().maxBuckets()
+                    : (long) spec.buckets() * scale.multiples().getLast();
             if (scale.unit().compareTo(spec.minimum()) >= 0) {
                 List<Long> starts = starts(span, scale.unit(), most);
                 if (!starts.isEmpty()
-                        && (coarsest || starts.getLast() - starts.getFirst() <= most * scale.unit().millis())) {
+                        && (coarsest
+                                || starts.getLast() - starts.getFirst()
+                                        <= most * scale.unit().millis())) {
                     return merge(starts, scale);
                 }
             }
@@ -149,6 +158,8 @@ final class AutoDateHistogramNode implements Node {
                 .orElse(1);
         return new Division(
                 multiple + scale.unit().symbol(),
-                IntStream.iterate(0, i -> i < starts.size(), i -> i + multiple).mapToObj(starts::get).toList());
+                IntStream.iterate(0, i -> i < starts.size(), i -> i + multiple)
+                        .mapToObj(starts::get)
+                        .toList());
     }
 }

@@ -27,8 +27,10 @@ sealed interface Axis permits NumberAxis, DateAxis {
     }
 
     static <T extends Comparable<T>> void requireInside(Bounds<T> extended, Bounds<T> hard) {
-        boolean below = extended.min() != null && hard.min() != null && extended.min().compareTo(hard.min()) < 0;
-        boolean above = extended.max() != null && hard.max() != null && extended.max().compareTo(hard.max()) > 0;
+        boolean below =
+                extended.min() != null && hard.min() != null && extended.min().compareTo(hard.min()) < 0;
+        boolean above =
+                extended.max() != null && hard.max() != null && extended.max().compareTo(hard.max()) > 0;
         if (below || above) {
             throw RequestException.illegalArgument("Extended bounds have to be inside hard bounds, hard bounds: ["
                     + hard.min() + "--" + hard.max() + "], extended bounds: [" + extended.min() + "--" + extended.max()

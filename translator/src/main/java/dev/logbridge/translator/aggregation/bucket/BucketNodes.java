@@ -15,7 +15,8 @@ public final class BucketNodes {
             case BucketSpec.RareTerms rare -> SortedBuckets.rareTerms(aggregation, rare, place);
             case BucketSpec.SignificantTerms terms -> new SignificantTermsNode(aggregation, terms, place);
             case BucketSpec.Histogram histogram ->
-                new HistogramNode(aggregation, histogram.layout(), new NumberAxis(aggregation, histogram, place), place);
+                new HistogramNode(
+                        aggregation, histogram.layout(), new NumberAxis(aggregation, histogram, place), place);
             case BucketSpec.DateHistogram histogram ->
                 new HistogramNode(aggregation, histogram.layout(), new DateAxis(aggregation, histogram, place), place);
             case BucketSpec.AutoDateHistogram histogram -> new AutoDateHistogramNode(aggregation, histogram, place);
@@ -27,7 +28,8 @@ public final class BucketNodes {
             case BucketSpec.Composite composite -> new CompositeNode(aggregation, composite, place);
             case BucketSpec.Filters filters -> FilterBuckets.filters(aggregation, filters, place);
             case BucketSpec.AdjacencyMatrix matrix -> FilterBuckets.adjacencyMatrix(aggregation, matrix, place);
-            case BucketSpec.Filtered filtered -> FilterBuckets.single(aggregation, place.filter(filtered.query()), place);
+            case BucketSpec.Filtered filtered ->
+                FilterBuckets.single(aggregation, place.filter(filtered.query()), place);
             case BucketSpec.Missing missing -> FilterBuckets.missing(aggregation, missing, place);
             case BucketSpec.Global _ -> RescopedBucket.global(aggregation, place);
             case BucketSpec.Nested nested -> RescopedBucket.nested(aggregation, nested.path(), place);

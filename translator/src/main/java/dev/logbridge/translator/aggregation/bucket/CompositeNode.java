@@ -65,11 +65,14 @@ final class CompositeNode implements Node {
     CompositeNode(Aggregation aggregation, BucketSpec.Composite spec, Place place) {
         if (place.parent() != null && place.parent().spec().isMultiBucket()) {
             throw RequestException.illegalArgument(
-                    "[composite] aggregation cannot be used with a parent aggregation of type: [" + place.parent().type() + "]");
+                    "[composite] aggregation cannot be used with a parent aggregation of type: ["
+                            + place.parent().type() + "]");
         }
         this.spec = spec;
         this.place = place;
-        columns = spec.sources().stream().map(source -> column(aggregation, source)).toList();
+        columns = spec.sources().stream()
+                .map(source -> column(aggregation, source))
+                .toList();
         after = IntStream.range(0, spec.after().size())
                 .mapToObj(i -> spec.after().get(i).map(columns.get(i).parser()))
                 .toList();
@@ -81,7 +84,8 @@ final class CompositeNode implements Node {
             case BucketSpec.Terms terms -> {
                 ValuesSource given = terms.sources().getFirst();
                 Source source = Sources.resolve(given, Sources.Use.TERMS, aggregation, place);
-                yield column(column, _ -> source.values(), source, source.values().type(), given);
+                yield column(
+                        column, _ -> source.values(), source, source.values().type(), given);
             }
             case BucketSpec.Histogram histogram -> {
                 var axis = new NumberAxis(aggregation, histogram, place);
@@ -109,9 +113,8 @@ final class CompositeNode implements Node {
             Source source,
             ValueType type,
             ValuesSource given) {
-        Source shown = source.kind() == Source.Kind.DATE && given.format() == null
-                ? Source.computed(ValueFormat.RAW)
-                : source;
+        Source shown =
+                source.kind() == Source.Kind.DATE && given.format() == null ? Source.computed(ValueFormat.RAW) : source;
         boolean asText = type == ValueType.IP || given.format() != null;
         return new Column(
                 column,
@@ -147,7 +150,8 @@ final class CompositeNode implements Node {
             }
         }
         Scope page = after.isEmpty() ? grouped : grouped.then(new Step.Keep(beyond(sort, start)));
-        var selection = new Selection(Filter.ALL, sort, scope.depth(), spec.size(), place.execution().maxBuckets());
+        var selection = new Selection(
+                Filter.ALL, sort, scope.depth(), spec.size(), place.execution().maxBuckets());
         Groups groups = Groups.load(place, children, page, selection);
         return parent -> result(groups.within(parent), groups, scope.depth());
     }

@@ -44,7 +44,8 @@ final class DateAxis implements Axis {
         Bounds<Long> bounds = given.map(bound -> switch (bound) {
             case Scalar.Whole(long millis) -> millis;
             case Scalar.Fraction(double millis) -> (long) millis;
-            default -> source.parse(bound, ValueType.LONG, place.targets().now()).asLong();
+            default ->
+                source.parse(bound, ValueType.LONG, place.targets().now()).asLong();
         });
         if (bounds.min() != null && bounds.max() != null && bounds.min() > bounds.max()) {
             throw RequestException.illegalArgument("[" + name + ".min][" + bounds.min() + "] cannot be greater than ["
@@ -124,6 +125,8 @@ final class DateAxis implements Axis {
 
     @Override
     public boolean partitions(Filter filter) {
-        return hard.isOpen() && isSingleValued() && !Span.ALL.within(filter, times).equals(Span.ALL);
+        return hard.isOpen()
+                && isSingleValued()
+                && !Span.ALL.within(filter, times).equals(Span.ALL);
     }
 }

@@ -63,7 +63,8 @@ record DateKeys(Expression times, Rounding rounding, long offset) {
 
     /** Every edge within the span, if there are no more than the limit. */
     Optional<Expression> listed(Span span, int limit) {
-        boolean few = span.isBounded() && ((double) span.last() - span.first()) / rounding.interval().millis() < limit;
+        boolean few = span.isBounded()
+                && ((double) span.last() - span.first()) / rounding.interval().millis() < limit;
         return few ? Optional.of(stretch(times, span)) : Optional.empty();
     }
 
@@ -71,7 +72,9 @@ record DateKeys(Expression times, Rounding rounding, long offset) {
         var edges = new ArrayList<Long>();
         var labels = new ArrayList<Long>();
         long first = span.first() - offset;
-        for (long edge = Math.min(first, rounding.round(first)); edge <= span.last() - offset; edge = rounding.nextEdge(edge)) {
+        for (long edge = Math.min(first, rounding.round(first));
+                edge <= span.last() - offset;
+                edge = rounding.nextEdge(edge)) {
             long label = rounding.round(edge) + offset;
             if (labels.isEmpty() || labels.getLast() != label) {
                 edges.add(edge + offset);

@@ -58,7 +58,8 @@ final class FilterBuckets {
 
     static Node adjacencyMatrix(Aggregation aggregation, BucketSpec.AdjacencyMatrix spec, Place place) {
         List<BucketSpec.NamedQuery> queries = spec.filters();
-        List<Filter> filters = queries.stream().map(each -> place.filter(each.query())).toList();
+        List<Filter> filters =
+                queries.stream().map(each -> place.filter(each.query())).toList();
         var byName = new TreeMap<String, Filter>();
         for (int i = 0; i < queries.size(); i++) {
             String name = queries.get(i).name();
@@ -70,7 +71,9 @@ final class FilterBuckets {
         }
         List<String> names = List.copyOf(byName.keySet());
         return new FixedBuckets(aggregation, place, List.copyOf(byName.values()), (counts, children) -> {
-            place.execution().reserveBuckets(Arrays.stream(counts).filter(count -> count > 0).count());
+            place.execution()
+                    .reserveBuckets(
+                            Arrays.stream(counts).filter(count -> count > 0).count());
             List<Bucket> buckets = IntStream.range(0, counts.length)
                     .filter(i -> counts[i] > 0)
                     .mapToObj(i -> Label.named(names.get(i)).bucket(counts[i], children.apply(i)))

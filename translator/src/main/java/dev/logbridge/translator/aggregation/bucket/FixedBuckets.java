@@ -124,7 +124,8 @@ final class FixedBuckets implements Node {
         });
         return parent -> {
             List<Cell> cells = cells(parent, own.get());
-            long[] counts = cells.stream().mapToLong(cell -> place.scale(cell.count())).toArray();
+            long[] counts =
+                    cells.stream().mapToLong(cell -> place.scale(cell.count())).toArray();
             return assembly.assemble(counts, i -> reader.read(cells.get(i).inside()));
         };
     }

@@ -48,7 +48,8 @@ record Frequencies(long inSubset, long subsetSize, long inSuperset, long superse
         }
 
         double chiSquare() {
-            return all() * Math.pow(both * neither - bucketOnly * termOnly, 2)
+            return all()
+                    * Math.pow(both * neither - bucketOnly * termOnly, 2)
                     / (inside() * withTerm() * withoutTerm() * outside());
         }
 
@@ -66,12 +67,14 @@ record Frequencies(long inSubset, long subsetSize, long inSuperset, long superse
     static ToDoubleFunction<Frequencies> scorer(Significance significance) {
         return switch (significance) {
             case Significance.Jlh _ -> Frequencies::jlh;
-            case Significance.Percentage _ -> each -> each.inSuperset == 0 ? 0 : (double) each.inSubset / each.inSuperset;
+            case Significance.Percentage _ ->
+                each -> each.inSuperset == 0 ? 0 : (double) each.inSubset / each.inSuperset;
             case Significance.MutualInformation(boolean negatives, boolean superset) ->
                 each -> each.score(superset, negatives, Table::mutualInformation);
             case Significance.ChiSquare(boolean negatives, boolean superset) ->
                 each -> each.score(superset, negatives, Table::chiSquare);
-            case Significance.NormalizedDistance(boolean superset) -> each -> each.score(superset, true, Table::closeness);
+            case Significance.NormalizedDistance(boolean superset) ->
+                each -> each.score(superset, true, Table::closeness);
             case Significance.Scripted(Script script) -> {
                 ScriptInterpreter interpreter = ScriptInterpreter.of(script);
                 yield each -> each.run(interpreter);
@@ -109,6 +112,7 @@ record Frequencies(long inSubset, long subsetSize, long inSuperset, long superse
         if (interpreter.run(Map.of(), params) instanceof Number score) {
             return score.doubleValue();
         }
-        throw RequestException.illegalArgument("[script_heuristic] must return a number").inSearchPhase();
+        throw RequestException.illegalArgument("[script_heuristic] must return a number")
+                .inSearchPhase();
     }
 }

@@ -18,8 +18,8 @@ final class GeoCells {
     private GeoCells() {}
 
     static Expression keys(Aggregation aggregation, BucketSpec.GeoGrid spec, Place place) {
-        Expression points =
-                Sources.resolve(spec.source(), Sources.Use.POINTS, aggregation, place).values();
+        Expression points = Sources.resolve(spec.source(), Sources.Use.POINTS, aggregation, place)
+                .values();
         if (spec.bounds() instanceof BucketSpec.Box(double top, double left, double bottom, double right)) {
             points = Expressions.call(
                     BucketFunction.IN_BOX,
@@ -44,8 +44,8 @@ final class GeoCells {
 
     static Value parseTile(String text) {
         if (!text.matches("\\d{1,2}/\\d{1,9}/\\d{1,9}")) {
-            throw RequestException.illegalArgument("Invalid geotile_grid hash string of " + text
-                    + ". Must be three integers in a form \"zoom/x/y\".");
+            throw RequestException.illegalArgument(
+                    "Invalid geotile_grid hash string of " + text + ". Must be three integers in a form \"zoom/x/y\".");
         }
         String[] parts = text.split("/", -1);
         return new Value.Whole(Long.parseLong(parts[1]) << ROW_BITS | Long.parseLong(parts[2]));

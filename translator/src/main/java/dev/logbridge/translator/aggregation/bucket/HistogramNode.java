@@ -59,12 +59,16 @@ final class HistogramNode implements Node {
         // Sibling histograms mostly share their keys, and printing a date is slow.
         var labels = new ConcurrentHashMap<Value, Label>();
         return parent -> {
-            List<Cell> cells = layout.minDocCount() == 0 ? filled(parent, groups.within(parent), zeros) : groups.within(parent);
-            List<Bucket> buckets =
-                    groups.buckets(cells, cell -> labels.computeIfAbsent(cell.key(), key -> Label.of(key, axis.source())));
+            List<Cell> cells =
+                    layout.minDocCount() == 0 ? filled(parent, groups.within(parent), zeros) : groups.within(parent);
+            List<Bucket> buckets = groups.buckets(
+                    cells, cell -> labels.computeIfAbsent(cell.key(), key -> Label.of(key, axis.source())));
             boolean inKeyOrder = layout.order().getFirst().equals(BucketOrder.BY_KEY);
             return new MultiBucket(
-                    type, Fields.NONE, layout.keyed(), inKeyOrder ? buckets : ordering.sort(buckets, Function.identity()));
+                    type,
+                    Fields.NONE,
+                    layout.keyed(),
+                    inKeyOrder ? buckets : ordering.sort(buckets, Function.identity()));
         };
     }
 

@@ -32,7 +32,8 @@ final class NumberAxis implements Axis {
         if (source.isUnmapped()) {
             return source.doubles();
         }
-        var keys = new Expression.Slice(source.doubles(), new Value.Real(spec.interval()), new Value.Real(spec.offset()));
+        var keys =
+                new Expression.Slice(source.doubles(), new Value.Real(spec.interval()), new Value.Real(spec.offset()));
         Bounds<Double> hard = spec.layout().hard();
         if (hard.isOpen()) {
             return keys;

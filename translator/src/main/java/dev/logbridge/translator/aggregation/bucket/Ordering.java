@@ -43,7 +43,8 @@ final class Ordering {
         for (String name : path.names()) {
             Aggregation found = level.find(name)
                     .orElseThrow(() -> invalid(
-                            path, "The provided aggregation [" + name
+                            path,
+                            "The provided aggregation [" + name
                                     + "] either does not exist, or is a pipeline aggregation and cannot be used to sort"
                                     + " the buckets."));
             if (found.spec().isMultiBucket() || found.spec() instanceof MetricSpec.TopHits) {
@@ -119,7 +120,11 @@ final class Ordering {
                 .map(item -> {
                     Bucket bucket = bucketOf.apply(item);
                     return new Ranked<>(
-                            item, bucket, orders.stream().mapToDouble(order -> number(order, bucket)).toArray());
+                            item,
+                            bucket,
+                            orders.stream()
+                                    .mapToDouble(order -> number(order, bucket))
+                                    .toArray());
                 })
                 .sorted(this::compare)
                 .map(Ranked::item)
@@ -179,7 +184,8 @@ final class Ordering {
                         text.getBytes(StandardCharsets.UTF_8), right.asText().getBytes(StandardCharsets.UTF_8));
             case Value.Address address -> Arrays.compareUnsigned(address.bytes(), ((Value.Address) right).bytes());
             case Value.Many(List<Value> parts) ->
-                Arrays.compare(parts.toArray(Value[]::new), right.asList().toArray(Value[]::new), Ordering::compareKeys);
+                Arrays.compare(
+                        parts.toArray(Value[]::new), right.asList().toArray(Value[]::new), Ordering::compareKeys);
             default -> Double.compare(left.asDouble(), right.asDouble());
         };
     }

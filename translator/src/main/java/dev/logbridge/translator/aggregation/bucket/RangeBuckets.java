@@ -43,8 +43,8 @@ final class RangeBuckets {
     private RangeBuckets() {}
 
     static Node numbers(Aggregation aggregation, BucketSpec.Ranges spec, Place place) {
-        Source source =
-                Sources.resolve(spec.source(), spec.dates() ? Sources.Use.DATES : Sources.Use.NUMBERS, aggregation, place);
+        Source source = Sources.resolve(
+                spec.source(), spec.dates() ? Sources.Use.DATES : Sources.Use.NUMBERS, aggregation, place);
         long now = place.targets().now();
         ToDoubleFunction<Scalar> reader = given -> {
             if (given instanceof Scalar.Text || given instanceof Scalar.Bool) {
@@ -53,7 +53,8 @@ final class RangeBuckets {
             double number = Double.parseDouble(given.text());
             // A date range reads even a number in its format, so 2024 can be a year.
             return spec.dates()
-                    ? source.parse(new Scalar.Text(Long.toString((long) number)), ValueType.DOUBLE, now).asDouble()
+                    ? source.parse(new Scalar.Text(Long.toString((long) number)), ValueType.DOUBLE, now)
+                            .asDouble()
                     : number;
         };
         List<Interval> intervals = intervals(spec.ranges(), reader, Double.NEGATIVE_INFINITY).stream()
@@ -70,7 +71,8 @@ final class RangeBuckets {
         Expression meters = Expressions.call(
                 spec.plane() ? GeoFunction.PLANE_DISTANCE : GeoFunction.ARC_DISTANCE,
                 ValueType.DOUBLE,
-                Sources.resolve(spec.source(), Sources.Use.POINTS, aggregation, place).values(),
+                Sources.resolve(spec.source(), Sources.Use.POINTS, aggregation, place)
+                        .values(),
                 Expressions.of(spec.origin().lat()),
                 Expressions.of(spec.origin().lon()));
         var source = new Source(
@@ -78,15 +80,21 @@ final class RangeBuckets {
                 Source.Kind.NUMBER,
                 ValueFormat.RAW,
                 null);
-        List<Interval> intervals =
-                intervals(spec.ranges(), given -> source.parse(given, ValueType.DOUBLE, 0).asDouble(), 0);
-        List<Label> labels =
-                intervals.stream().map(interval -> label(interval, source, 0, spec.keyed())).toList();
+        List<Interval> intervals = intervals(
+                spec.ranges(), given -> source.parse(given, ValueType.DOUBLE, 0).asDouble(), 0);
+        List<Label> labels = intervals.stream()
+                .map(interval -> label(interval, source, 0, spec.keyed()))
+                .toList();
         return listed(aggregation, place, source, conditions(source.values(), intervals), labels, spec.keyed());
     }
 
     private static Node listed(
-            Aggregation aggregation, Place place, Source source, List<Filter> conditions, List<Label> labels, boolean keyed) {
+            Aggregation aggregation,
+            Place place,
+            Source source,
+            List<Filter> conditions,
+            List<Label> labels,
+            boolean keyed) {
         FixedBuckets buckets = FixedBuckets.listed(aggregation, place, conditions, labels, keyed);
         return source.isUnmapped() && !aggregation.type().equals("ip_range") ? new Unmapped(buckets) : buckets;
     }
@@ -119,7 +127,8 @@ final class RangeBuckets {
         }
     }
 
-    private static List<Interval> intervals(List<BucketSpec.Range> ranges, ToDoubleFunction<Scalar> reader, double least) {
+    private static List<Interval> intervals(
+            List<BucketSpec.Range> ranges, ToDoubleFunction<Scalar> reader, double least) {
         return ranges.stream()
                 .map(range -> new Interval(
                         range.key(),
@@ -138,7 +147,8 @@ final class RangeBuckets {
                     Value from = interval.from() == Double.NEGATIVE_INFINITY ? null : bound(interval.from(), whole);
                     boolean endless = interval.to() > (whole ? 0x1p63 : Double.MAX_VALUE);
                     return Expressions.matches(
-                            values, new Test.Range(from, from != null, endless ? null : bound(interval.to(), whole), false));
+                            values,
+                            new Test.Range(from, from != null, endless ? null : bound(interval.to(), whole), false));
                 })
                 .toList();
     }
@@ -157,7 +167,8 @@ final class RangeBuckets {
         });
     }
 
-    private static void writeEnd(JsonGenerator json, String name, double value, @Nullable String text) throws IOException {
+    private static void writeEnd(JsonGenerator json, String name, double value, @Nullable String text)
+            throws IOException {
         if (!Double.isInfinite(value)) {
             json.writeNumberField(name, value);
             if (text != null) {
@@ -167,7 +178,9 @@ final class RangeBuckets {
     }
 
     private static Label named(String name, boolean keyed, Fields ends) {
-        return keyed ? new Label(new Value.Text(name), name, ends) : Label.named(name).with(ends);
+        return keyed
+                ? new Label(new Value.Text(name), name, ends)
+                : Label.named(name).with(ends);
     }
 
     static Node addresses(Aggregation aggregation, BucketSpec.IpRanges spec, Place place) {
@@ -179,9 +192,11 @@ final class RangeBuckets {
                         .thenComparing(Block::to, Comparator.nullsLast(byBytes)))
                 .toList();
         List<Filter> conditions = blocks.stream()
-                .map(block -> Expressions.matches(source.values(), new Test.Range(block.from(), true, block.to(), false)))
+                .map(block ->
+                        Expressions.matches(source.values(), new Test.Range(block.from(), true, block.to(), false)))
                 .toList();
-        List<Label> labels = blocks.stream().map(block -> label(block, spec.keyed())).toList();
+        List<Label> labels =
+                blocks.stream().map(block -> label(block, spec.keyed())).toList();
         Node ranges = listed(aggregation, place, source, conditions, labels, spec.keyed());
         return new BlankInGaps(ranges, new MultiBucket(aggregation.type(), Fields.NONE, spec.keyed(), List.of()));
     }

@@ -61,7 +61,8 @@ final class RescopedBucket implements Node {
     }
 
     static Node nested(Aggregation aggregation, String path, Place place) {
-        boolean reachable = isNested(path, place) && (place.nestedPath().isEmpty() || path.startsWith(place.nestedPath() + "."));
+        boolean reachable =
+                isNested(path, place) && (place.nestedPath().isEmpty() || path.startsWith(place.nestedPath() + "."));
         return of(
                 aggregation,
                 place.atPath(path),
@@ -88,9 +89,11 @@ final class RescopedBucket implements Node {
     }
 
     private static boolean isNested(String path, Place place) {
-        List<Mapping> mappings = place.targets().scopes().stream().map(FieldScope::mapping).toList();
+        List<Mapping> mappings =
+                place.targets().scopes().stream().map(FieldScope::mapping).toList();
         boolean nested = mappings.stream().anyMatch(mapping -> mapping.isNested(path));
-        if (!nested && mappings.stream().anyMatch(mapping -> mapping.object(path).isPresent())) {
+        if (!nested
+                && mappings.stream().anyMatch(mapping -> mapping.object(path).isPresent())) {
             throw Place.misplaced("[nested] nested path [" + path + "] is not nested");
         }
         return nested;
@@ -119,12 +122,13 @@ final class RescopedBucket implements Node {
     static Node randomSampler(Aggregation aggregation, BucketSpec.RandomSampler spec, Place place) {
         requireTopLevel(aggregation, place);
         int seed = spec.seed() == null ? ThreadLocalRandom.current().nextInt() : spec.seed();
-        Expression hash =
-                Expressions.call(BasicFunction.HASH, ValueType.LONG, Expression.Property.SEQUENCE, Expressions.of(seed));
+        Expression hash = Expressions.call(
+                BasicFunction.HASH, ValueType.LONG, Expression.Property.SEQUENCE, Expressions.of(seed));
         Filter chosen = spec.probability() == 1
                 ? Filter.ALL
                 : new Filter.Matches(
-                        Expressions.call(BasicFunction.REMAINDER, ValueType.LONG, hash, Expressions.of(SAMPLE_RESOLUTION)),
+                        Expressions.call(
+                                BasicFunction.REMAINDER, ValueType.LONG, hash, Expressions.of(SAMPLE_RESOLUTION)),
                         Expressions.between(0, (long) (spec.probability() * SAMPLE_RESOLUTION)));
         Fields header = json -> {
             json.writeNumberField("seed", seed);
@@ -152,7 +156,8 @@ final class RescopedBucket implements Node {
             Cell cell = found.get().get(parent.keys());
             return cell == null ? Cell.empty(parent.keys(), needs) : cell;
         };
-        Level.Reader reader = children.open(inner, () -> Cell.insides(parents.get().stream().map(own).toList()));
+        Level.Reader reader = children.open(
+                inner, () -> Cell.insides(parents.get().stream().map(own).toList()));
         return parent -> {
             Cell cell = own.apply(parent);
             return new SingleBucket(type, header, place.scale(cell.count()), reader.read(cell.inside()));

@@ -99,8 +99,8 @@ final class SignificantTermsNode implements Node {
         Supplier<Long> supersetSize = execution.start(this::backgroundSize);
         Scope grouped = scope.groupBy(keys);
         BucketSpec.Thresholds thresholds = spec.thresholds();
-        Filter frequent = Groups.countAtLeast((long) Math.ceil(
-                Math.max(thresholds.minDocCount(), thresholds.shardMinDocCount()) * place.sampleRate()));
+        Filter frequent = Groups.countAtLeast((long)
+                Math.ceil(Math.max(thresholds.minDocCount(), thresholds.shardMinDocCount()) * place.sampleRate()));
         List<Cell> candidates = execution.query(
                 grouped,
                 children.needsWithCount(),
@@ -113,7 +113,10 @@ final class SignificantTermsNode implements Node {
             long subsetSize = place.scale(subsetSizes.getOrDefault(parent, 0L));
             for (Cell cell : cells) {
                 var frequencies = new Frequencies(
-                        place.scale(cell.count()), subsetSize, inBackground.getOrDefault(cell.key(), 0L), supersetSize.get());
+                        place.scale(cell.count()),
+                        subsetSize,
+                        inBackground.getOrDefault(cell.key(), 0L),
+                        supersetSize.get());
                 scores.put(cell.keys(), scorer.applyAsDouble(frequencies));
             }
             ToDoubleFunction<Cell> score = cell -> scores.getOrDefault(cell.keys(), 0.0);
@@ -132,10 +135,12 @@ final class SignificantTermsNode implements Node {
                     json.writeNumberField("bg_count", everything);
                 },
                 false,
-                groups.buckets(groups.within(parent), cell -> Label.of(cell.key(), source).with(json -> {
-                    json.writeNumberField("score", scores.getOrDefault(cell.keys(), 0.0));
-                    json.writeNumberField("bg_count", inBackground.getOrDefault(cell.key(), 0L));
-                })));
+                groups.buckets(
+                        groups.within(parent),
+                        cell -> Label.of(cell.key(), source).with(json -> {
+                            json.writeNumberField("score", scores.getOrDefault(cell.keys(), 0.0));
+                            json.writeNumberField("bg_count", inBackground.getOrDefault(cell.key(), 0L));
+                        })));
     }
 
     /** With no filter the background is Lucene's whole index, in which each nested element is a document too. */
@@ -158,7 +163,7 @@ final class SignificantTermsNode implements Node {
     private Map<Value, Long> backgroundCounts(List<Cell> candidates) {
         List<Value> terms = candidates.stream().map(Cell::key).distinct().toList();
         // The background is what the index holds, and a stand-in for missing values is not in it.
-        Expression stored = source.values() instanceof Expression.OrElse(var own, _) ? own : source.values();
+        Expression stored = source.values() instanceof Expression.OrElse(var own, var _) ? own : source.values();
         if (terms.isEmpty()) {
             return Map.of();
         }

@@ -35,7 +35,11 @@ final class SortedBuckets {
         Expression keys = TermFilters.apply(aggregation.name(), spec.filter(), source.values(), source, place);
         Filter rare = new Filter.Matches(Groups.countResult(), Expressions.between(0, spec.maxDocCount() + 1L));
         return node(
-                new Shape(source.isUnmapped() ? "sterms" : TermFilters.prefix(source) + "rareterms", false, rare, Selection.UNLIMITED),
+                new Shape(
+                        source.isUnmapped() ? "sterms" : TermFilters.prefix(source) + "rareterms",
+                        false,
+                        rare,
+                        Selection.UNLIMITED),
                 keys,
                 _ -> List.of(new SortKey(Groups.countResult(), false, false)),
                 key -> Label.of(key, source),
@@ -70,7 +74,9 @@ final class SortedBuckets {
                 _ -> List.of(),
                 key -> {
                     String name = source.print(key) + (spec.appendLength() ? "/" + spec.length() : "");
-                    return spec.keyed() ? new Label(key, name, details) : Label.named(name).with(details);
+                    return spec.keyed()
+                            ? new Label(key, name, details)
+                            : Label.named(name).with(details);
                 },
                 aggregation,
                 place);

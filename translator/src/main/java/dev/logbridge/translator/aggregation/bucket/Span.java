@@ -46,7 +46,9 @@ record Span(long first, long last) {
             }
         } else if (filter instanceof Filter.Matches(Expression values, Test.Range range) && values.equals(times)) {
             narrowed = new Span(
-                    range.lower() == null ? first : Math.max(first, range.lower().asLong()),
+                    range.lower() == null
+                            ? first
+                            : Math.max(first, range.lower().asLong()),
                     range.upper() == null ? last : Math.min(last, range.upper().asLong()));
         }
         return narrowed;

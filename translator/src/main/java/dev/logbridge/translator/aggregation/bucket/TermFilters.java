@@ -39,8 +39,9 @@ final class TermFilters {
         if (rule instanceof TermFilter.Regexp(String pattern) && type == ValueType.STRING) {
             return Patterns.regexp(pattern);
         }
-        throw Place.misplaced("Aggregation [" + name + "] cannot support regular expression style include/exclude settings"
-                + " as they can only be applied to string fields. Use an array of values for include/exclude clauses");
+        throw Place.misplaced(
+                "Aggregation [" + name + "] cannot support regular expression style include/exclude settings"
+                        + " as they can only be applied to string fields. Use an array of values for include/exclude clauses");
     }
 
     /** The letter that {@code typed_keys} puts before the kinds of terms aggregation. */

@@ -71,7 +71,8 @@ final class TermsNode implements Node {
         ordering = new Ordering(spec.order(), aggregation.children());
         ranking = place.inside(aggregation).plan(ordering.prune(aggregation.children()));
         boolean defaulted = thresholds.shardSize() == 0 && !ordering.startsWithKey();
-        shardSize = Math.max(thresholds.size(), defaulted ? (int) (thresholds.size() * 1.5 + 10) : thresholds.shardSize());
+        shardSize =
+                Math.max(thresholds.size(), defaulted ? (int) (thresholds.size() * 1.5 + 10) : thresholds.shardSize());
         unbounded = !ordering.startsWithKey() && !ordering.startsWithLargest();
     }
 
@@ -99,10 +100,13 @@ final class TermsNode implements Node {
         var shown = new LinkedHashMap<List<Value>, List<Cell>>();
         boolean cut = thresholds.shardMinDocCount() > 1;
         for (Map.Entry<List<Value>, List<Cell>> entry : shortlists.entrySet()) {
-            List<Cell> cells =
-                    entry.getValue().stream().filter(this::isFrequent).limit(thresholds.size()).toList();
+            List<Cell> cells = entry.getValue().stream()
+                    .filter(this::isFrequent)
+                    .limit(thresholds.size())
+                    .toList();
             shown.put(entry.getKey(), cells);
-            cut |= entry.getValue().size() >= limit || cells.size() < entry.getValue().size();
+            cut |= entry.getValue().size() >= limit
+                    || cells.size() < entry.getValue().size();
         }
         Groups groups = Groups.of(place, children, grouped, shown, cut);
         return parent -> result(parent, shortlists.getOrDefault(parent.keys(), List.of()), groups);
@@ -112,22 +116,25 @@ final class TermsNode implements Node {
         return place.scale(cell.count()) >= thresholds.minDocCount();
     }
 
-    private Map<List<Value>, List<Cell>> shortlists(Scope scope, Scope grouped, Supplier<List<Cell>> parents, int limit) {
+    private Map<List<Value>, List<Cell>> shortlists(
+            Scope scope, Scope grouped, Supplier<List<Cell>> parents, int limit) {
         Execution execution = place.execution();
         int depth = scope.depth();
         Filter having = Groups.countAtLeast(Math.min(thresholds.shardMinDocCount(), thresholds.minDocCount()));
-        boolean wantsEmpty = thresholds.minDocCount() == 0 && !sources.getFirst().isUnmapped();
+        boolean wantsEmpty =
+                thresholds.minDocCount() == 0 && !sources.getFirst().isUnmapped();
         Optional<List<SortKey>> sort = ordering.sortKeys(grouped.keys().subList(depth, grouped.depth()), children)
                 .filter(_ -> !wantsEmpty || ordering.orderOfEmptyBuckets().isPresent());
-        int maxGroups = sort.isPresent() && limit == thresholds.size() ? execution.maxBuckets() : execution.maxCandidates();
+        int maxGroups =
+                sort.isPresent() && limit == thresholds.size() ? execution.maxBuckets() : execution.maxCandidates();
         var selection = new Selection(
                 having, sort.orElse(List.of()), depth, sort.isPresent() ? limit : Selection.UNLIMITED, maxGroups);
         if (sort.isPresent() && !wantsEmpty) {
             return Cell.byParent(execution.query(grouped, children.needsWithCount(), selection), depth);
         }
         Supplier<List<Cell>> allTerms = wantsEmpty ? execution.start(() -> termsOfIndex(limit)) : List::of;
-        List<Calculation> needs =
-                Stream.concat(children.needsWithCount().stream(), ranking.needs().stream()).toList();
+        List<Calculation> needs = Stream.concat(children.needsWithCount().stream(), ranking.needs().stream())
+                .toList();
         var candidates = new ArrayList<>(execution.query(grouped, needs, selection));
         if (wantsEmpty) {
             addEmptyTerms(candidates, parents.get(), allTerms.get(), needs);
@@ -142,7 +149,8 @@ final class TermsNode implements Node {
         if (source.kind() == Source.Kind.STRING && values instanceof Expression.OrElse(var own, var fallback)) {
             values = new Expression.Union(List.of(own, fallback));
         }
-        Scope all = Scope.everything(place.nestedPath()).groupBy(TermFilters.apply(name,  spec.filter(), values, source, place));
+        Scope all = Scope.everything(place.nestedPath())
+                .groupBy(TermFilters.apply(name, spec.filter(), values, source, place));
         Execution execution = place.execution();
         Selection selection = ordering.orderOfEmptyBuckets()
                 .map(order -> new Selection(
@@ -178,8 +186,10 @@ final class TermsNode implements Node {
     /** Orders the candidates in the gateway, having built only what the order reads. */
     private Map<List<Value>, List<Cell>> rank(List<Cell> candidates, Scope grouped, int depth, int limit) {
         int split = 1 + children.needs().size();
-        UnaryOperator<Cell> rankingPart = cell -> cell.slice(split, cell.values().size());
-        Level.Reader reader = ranking.open(grouped, () -> candidates.stream().map(rankingPart).toList());
+        UnaryOperator<Cell> rankingPart =
+                cell -> cell.slice(split, cell.values().size());
+        Level.Reader reader =
+                ranking.open(grouped, () -> candidates.stream().map(rankingPart).toList());
         Function<Cell, Bucket> bucket =
                 cell -> new Bucket(key(cell), "", Fields.NONE, cell.count(), reader.read(rankingPart.apply(cell)));
         Map<List<Value>, List<Cell>> byParent = Cell.byParent(candidates, depth);

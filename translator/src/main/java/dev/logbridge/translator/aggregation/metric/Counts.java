@@ -53,9 +53,11 @@ final class Counts {
         Aggregation parent = place.parent();
         boolean accumulated = parent != null
                 && parent.spec().isHistogram()
-                && parent.children().pipelines().stream().anyMatch(each -> each.type().equals("cumulative_cardinality"));
+                && parent.children().pipelines().stream()
+                        .anyMatch(each -> each.type().equals("cumulative_cardinality"));
         if (parent == null || !accumulated) {
-            return Folded.of(aggregates, cell -> Numbers.count("cardinality", cell.count())).sortableBy(Numbers.VALUE);
+            return Folded.of(aggregates, cell -> Numbers.count("cardinality", cell.count()))
+                    .sortableBy(Numbers.VALUE);
         }
         List<BucketOrder> order = switch (parent.spec()) {
             case BucketSpec.Histogram histogram -> histogram.layout().order();

@@ -25,11 +25,13 @@ final class Distributions {
 
     static Node percentiles(Source source, MetricSpec.Percentiles spec, Execution execution) {
         List<Double> points = spec.points();
-        String type = (spec.hdrDigits() != null ? "hdr_" : "tdigest_") + (spec.ranks() ? "percentile_ranks" : "percentiles");
+        String type =
+                (spec.hdrDigits() != null ? "hdr_" : "tdigest_") + (spec.ranks() ? "percentile_ranks" : "percentiles");
         if (spec.ranks()) {
             return ranks(type, source, spec);
         }
-        var quantiles = new Aggregate.Quantiles(source.numbers(), points.stream().map(percent -> percent / 100).toList());
+        var quantiles = new Aggregate.Quantiles(
+                source.numbers(), points.stream().map(percent -> percent / 100).toList());
         if (spec.hdrDigits() != null) {
             return new HdrPercentilesNode(
                     source, quantiles, spec.hdrDigits(), execution, values -> result(type, values, source, spec));
@@ -72,7 +74,8 @@ final class Distributions {
 
     private static Result result(String type, double[] values, Source source, MetricSpec.Percentiles spec) {
         List<Double> points = spec.points();
-        Function<String, Optional<Double>> numbers = name -> indexOf(name, points).map(index -> values[index]);
+        Function<String, Optional<Double>> numbers =
+                name -> indexOf(name, points).map(index -> values[index]);
         if (spec.keyed()) {
             return new Numbers(type, numbers, json -> {
                 json.writeObjectFieldStart("values");

@@ -31,7 +31,8 @@ record Folded(List<Calculation> needs, Function<String, Optional<Column>> column
     /** Names the first calculations, so that ClickHouse can sort buckets by them. */
     Folded sortableBy(String... names) {
         List<String> known = List.of(names);
-        return sortableBy(name -> known.contains(name) ? Optional.of(new Column(known.indexOf(name), 0)) : Optional.empty());
+        return sortableBy(
+                name -> known.contains(name) ? Optional.of(new Column(known.indexOf(name), 0)) : Optional.empty());
     }
 
     Folded sortableBy(Function<String, Optional<Column>> named) {
@@ -61,7 +62,9 @@ record Folded(List<Calculation> needs, Function<String, Optional<Column>> column
             // The least of no values sorts as infinity, the greatest as minus infinity, and the rest come last.
             boolean missingFirst = descending ? aggregate instanceof Aggregate.Min : aggregate instanceof Aggregate.Max;
             return new SortKey(
-                    new Expression.Result(offset + column.calculation(), column.quantile(), type), descending, missingFirst);
+                    new Expression.Result(offset + column.calculation(), column.quantile(), type),
+                    descending,
+                    missingFirst);
         });
     }
 }

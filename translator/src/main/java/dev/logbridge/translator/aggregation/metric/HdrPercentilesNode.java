@@ -25,33 +25,45 @@ import java.util.stream.IntStream;
  * value is the greatest that does not exceed the interpolated percentile, so a second statement finds it.
  */
 record HdrPercentilesNode(
-        Source source, Aggregate.Quantiles quantiles, int digits, Execution execution, Function<double[], Result> results)
+        Source source,
+        Aggregate.Quantiles quantiles,
+        int digits,
+        Execution execution,
+        Function<double[], Result> results)
         implements Node {
     @Override
     public List<Calculation> needs() {
         Test positive = new Test.Range(new Value.Real(0), false, null, false);
         return List.of(
-                Calculation.of(quantiles), Calculation.of(new Aggregate.Min(Expressions.where(source.doubles(), positive))));
+                Calculation.of(quantiles),
+                Calculation.of(new Aggregate.Min(Expressions.where(source.doubles(), positive))));
     }
 
     @Override
     public Reader open(Scope scope, Supplier<List<Cell>> parents) {
         List<Double> levels = quantiles.levels();
-        List<Cell> filled = parents.get().stream().filter(cell -> !cell.values().getFirst().asList().isEmpty()).toList();
+        List<Cell> filled = parents.get().stream()
+                .filter(cell -> !cell.values().getFirst().asList().isEmpty())
+                .toList();
         Map<List<Value>, Cell> found = filled.isEmpty()
                 ? Map.of()
                 : execution.queryEach(
-                        scope, IntStream.range(0, levels.size()).mapToObj(i -> valueAt(i, scope, filled)).toList());
+                        scope,
+                        IntStream.range(0, levels.size())
+                                .mapToObj(i -> valueAt(i, scope, filled))
+                                .toList());
         return parent -> {
             Cell cell = found.get(parent.keys());
             return results.apply(IntStream.range(0, levels.size())
-                    .mapToDouble(i -> cell == null ? Double.NaN : round(cell.number(i), parent.number(1), levels.get(i) > 0))
+                    .mapToDouble(
+                            i -> cell == null ? Double.NaN : round(cell.number(i), parent.number(1), levels.get(i) > 0))
                     .toArray());
         };
     }
 
     private Calculation valueAt(int level, Scope scope, List<Cell> buckets) {
-        Expression bound = scope.perBucket(buckets, cell -> cell.values().getFirst().asList().get(level).asDouble());
+        Expression bound = scope.perBucket(
+                buckets, cell -> cell.values().getFirst().asList().get(level).asDouble());
         return Calculation.of(
                 new Aggregate.Max(Expressions.call(BucketFunction.AT_MOST, ValueType.DOUBLE, source.doubles(), bound)));
     }

@@ -34,8 +34,11 @@ record MedianDeviationNode(Source source, Execution execution) implements Node {
 
     @Override
     public Reader open(Scope scope, Supplier<List<Cell>> parents) {
-        List<Cell> filled = parents.get().stream().filter(cell -> !Double.isNaN(median(cell))).toList();
-        Map<List<Value>, Cell> found = filled.isEmpty() ? Map.of() : execution.queryEach(scope, median(distances(scope, filled)));
+        List<Cell> filled = parents.get().stream()
+                .filter(cell -> !Double.isNaN(median(cell)))
+                .toList();
+        Map<List<Value>, Cell> found =
+                filled.isEmpty() ? Map.of() : execution.queryEach(scope, median(distances(scope, filled)));
         return parent -> {
             Cell cell = found.get(parent.keys());
             double deviation = cell == null ? Double.NaN : median(cell);

@@ -26,11 +26,15 @@ public final class MetricNodes {
                 Statistics.extendedStats(read.apply(stats.source(), Use.NUMBERS), stats.sigma(), place);
             case MetricSpec.WeightedAverage average ->
                 Statistics.weightedAverage(
-                        read.apply(average.value(), Use.NUMBERS), read.apply(average.weight(), Use.NUMBERS), average.format());
+                        read.apply(average.value(), Use.NUMBERS),
+                        read.apply(average.weight(), Use.NUMBERS),
+                        average.format());
             case MetricSpec.Cardinality cardinality ->
-                Counts.distinct(read.apply(cardinality.source(), Use.ANYTHING), cardinality.precisionThreshold(), place);
+                Counts.distinct(
+                        read.apply(cardinality.source(), Use.ANYTHING), cardinality.precisionThreshold(), place);
             case MetricSpec.Percentiles percentiles ->
-                Distributions.percentiles(read.apply(percentiles.source(), Use.NUMBERS), percentiles, place.execution());
+                Distributions.percentiles(
+                        read.apply(percentiles.source(), Use.NUMBERS), percentiles, place.execution());
             case MetricSpec.Boxplot boxplot -> Distributions.boxplot(read.apply(boxplot.source(), Use.PLAIN_NUMBERS));
             case MetricSpec.MedianAbsoluteDeviation deviation ->
                 new MedianDeviationNode(read.apply(deviation.source(), Use.PLAIN_NUMBERS), place.execution());
@@ -40,11 +44,16 @@ public final class MetricNodes {
                 Rates.plan(rate, rate.source() == null ? null : read.apply(rate.source(), Use.NUMBERS), place);
             case MetricSpec.GeoBounds bounds ->
                 GeoMetrics.bounds(read.apply(bounds.source(), Use.POINTS), bounds.wrapLongitude());
-            case MetricSpec.GeoCentroid centroid -> GeoMetrics.centroid(read.apply(centroid.source(), Use.POINTS), place);
+            case MetricSpec.GeoCentroid centroid ->
+                GeoMetrics.centroid(read.apply(centroid.source(), Use.POINTS), place);
             case MetricSpec.TopHits hits -> new TopHitsNode(hits, place);
             case MetricSpec.TopMetrics metrics ->
                 new TopMetricsNode(
-                        metrics, metrics.metrics().stream().map(each -> read.apply(each, Use.TERMS)).toList(), place);
+                        metrics,
+                        metrics.metrics().stream()
+                                .map(each -> read.apply(each, Use.TERMS))
+                                .toList(),
+                        place);
         };
     }
 }

@@ -35,7 +35,8 @@ record Numbers(String type, Function<String, Optional<Double>> numbers, Fields f
     }
 
     /** Writes a number, and its text if the source has a format. */
-    static void write(JsonGenerator json, String name, double value, boolean present, Source source) throws IOException {
+    static void write(JsonGenerator json, String name, double value, boolean present, Source source)
+            throws IOException {
         write(json, name, value, present);
         if (present && source.isFormatted()) {
             json.writeStringField(name + "_as_string", source.print(value));

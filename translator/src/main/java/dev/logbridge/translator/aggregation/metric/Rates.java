@@ -26,24 +26,29 @@ final class Rates {
         }
         Aggregate aggregate = new Aggregate.Count();
         if (source != null) {
-            aggregate = spec.countValues() ? new Aggregate.ValueCount(source.values()) : new Aggregate.Sum(source.numbers());
+            aggregate = spec.countValues()
+                    ? new Aggregate.ValueCount(source.values())
+                    : new Aggregate.Sum(source.numbers());
         }
         Source shown = source == null ? Source.computed(ValueFormat.RAW) : source;
         ToDoubleFunction<Cell> units = units(spec.unit(), histogram);
         return Folded.of(
                 List.of(aggregate),
-                cell -> Numbers.single("rate", cell.number(0) / place.sampleRate() / units.applyAsDouble(cell), true, shown));
+                cell -> Numbers.single(
+                        "rate", cell.number(0) / place.sampleRate() / units.applyAsDouble(cell), true, shown));
     }
 
-    private static ToDoubleFunction<Cell> units(DateInterval.@Nullable Calendar unit, BucketSpec.DateHistogram histogram) {
+    private static ToDoubleFunction<Cell> units(
+            DateInterval.@Nullable Calendar unit, BucketSpec.DateHistogram histogram) {
         DateInterval interval = histogram.interval();
         if (unit == null) {
             return _ -> 1;
         }
         if (unit.months() > 0) {
             if (interval.months() == 0) {
-                throw RequestException.illegalArgument("Cannot use month-based rate unit ["
-                        + unit.name().toLowerCase(Locale.ROOT) + "] with a histogram whose interval is not month-based");
+                throw RequestException.illegalArgument(
+                        "Cannot use month-based rate unit [" + unit.name().toLowerCase(Locale.ROOT)
+                                + "] with a histogram whose interval is not month-based");
             }
             return _ -> (double) interval.months() / unit.months();
         }

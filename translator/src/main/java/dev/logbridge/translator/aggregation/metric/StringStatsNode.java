@@ -65,9 +65,13 @@ final class StringStatsNode implements Node {
     private Map<List<Value>, List<Cell>> countCharacters(Scope scope, long longest) {
         Expression positions = Expressions.union(
                 LongStream.rangeClosed(1, longest).mapToObj(Expressions::of).toList());
-        Scope grouped = scope.groupBy(Expressions.call(BucketFunction.CHARACTER_AT, ValueType.STRING, values, positions));
-        Expression occurrences =
-                Expressions.call(BucketFunction.OCCURRENCES, ValueType.LONG, values, grouped.keys().getLast());
+        Scope grouped =
+                scope.groupBy(Expressions.call(BucketFunction.CHARACTER_AT, ValueType.STRING, values, positions));
+        Expression occurrences = Expressions.call(
+                BucketFunction.OCCURRENCES,
+                ValueType.LONG,
+                values,
+                grouped.keys().getLast());
         Execution execution = place.execution();
         return Cell.byParent(
                 execution.query(
@@ -80,18 +84,30 @@ final class StringStatsNode implements Node {
     private Result result(Cell cell, List<Cell> characters) {
         var shares = new TreeMap<Character, Double>();
         for (Cell character : characters) {
-            character.key().asText().chars()
+            character
+                    .key()
+                    .asText()
+                    .chars()
                     .forEach(unit -> shares.merge((char) unit, character.number(0) / cell.number(3), Double::sum));
         }
-        double entropy = shares.values().stream().mapToDouble(share -> -share * Math.log(share)).sum() / Math.log(2) + 0.0;
+        double entropy = shares.values().stream()
+                                .mapToDouble(share -> -share * Math.log(share))
+                                .sum()
+                        / Math.log(2)
+                + 0.0;
         long count = place.scale(cell.count());
         double average = cell.number(3) / cell.count();
         Map<String, Double> numbers = Map.of(
-                "count", (double) count,
-                "min_length", cell.number(1),
-                "max_length", cell.number(2),
-                "avg_length", average,
-                "entropy", entropy);
+                "count",
+                (double) count,
+                "min_length",
+                cell.number(1),
+                "max_length",
+                cell.number(2),
+                "avg_length",
+                average,
+                "entropy",
+                entropy);
         return Numbers.of("string_stats", numbers, json -> {
             json.writeNumberField("count", count);
             if (count > 0) {

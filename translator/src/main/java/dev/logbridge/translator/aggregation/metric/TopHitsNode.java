@@ -64,14 +64,16 @@ final class TopHitsNode implements Node {
             int window = index.settings().intValue("index.max_inner_result_window", DEFAULT_WINDOW);
             if (end > window) {
                 throw RequestException.illegalArgument("Top hits result window is too large, the top hits aggregator's"
-                        + " from + size must be less than or equal to: [" + window + "] but was [" + end + "]. This limit"
+                        + " from + size must be less than or equal to: [" + window + "] but was [" + end
+                        + "]. This limit"
                         + " can be set by changing the [index.max_inner_result_window] index level setting.");
             }
         }
         this.spec = spec;
         this.place = place;
         sort = SortTranslator.translate(spec.sort(), place.targets());
-        fetcher = HitFetcher.create(spec.options(), sort, place.targets(), place.execution().searchQuery());
+        fetcher = HitFetcher.create(
+                spec.options(), sort, place.targets(), place.execution().searchQuery());
     }
 
     @Override
@@ -83,7 +85,9 @@ final class TopHitsNode implements Node {
     public Reader open(Scope scope, Supplier<List<Cell>> parents) {
         Execution execution = place.execution();
         if (scope.depth() > 0) {
-            long wanted = parents.get().stream().mapToLong(cell -> Math.min(cell.count(), spec.size())).sum();
+            long wanted = parents.get().stream()
+                    .mapToLong(cell -> Math.min(cell.count(), spec.size()))
+                    .sum();
             if (wanted > execution.maxCandidates()) {
                 throw execution.tooManyCandidates();
             }
@@ -92,7 +96,8 @@ final class TopHitsNode implements Node {
         List<SearchHit> fetched = fetcher.fetch(found);
         var byBucket = new HashMap<List<Value>, List<SearchHit>>();
         for (int i = 0; i < found.size(); i++) {
-            byBucket.computeIfAbsent(found.get(i).keys(), _ -> new ArrayList<>()).add(fetched.get(i));
+            byBucket.computeIfAbsent(found.get(i).keys(), _ -> new ArrayList<>())
+                    .add(fetched.get(i));
         }
         return parent ->
                 new Page(fetcher.page(Total.exactly(parent.count()), byBucket.getOrDefault(parent.keys(), List.of())));

@@ -46,14 +46,17 @@ final class TopMetricsNode implements Node {
         for (Index index : place.targets().indices()) {
             int most = index.settings().intValue("index.top_metrics_max_size", MAX_SIZE);
             if (spec.size() > most) {
-                throw RequestException.illegalArgument("[top_metrics.size] must not be more than [" + most + "] but was ["
+                throw RequestException.illegalArgument("[top_metrics.size] must not be more than [" + most
+                        + "] but was ["
                         + spec.size() + "]. This limit can be set by changing the [index.top_metrics_max_size] index"
                         + " level setting.");
             }
         }
         this.spec = spec;
         this.sources = sources;
-        names = spec.metrics().stream().map(metric -> String.valueOf(metric.field())).toList();
+        names = spec.metrics().stream()
+                .map(metric -> String.valueOf(metric.field()))
+                .toList();
         execution = place.execution();
         sort = SortTranslator.translate(spec.sort(), place.targets());
     }
@@ -72,7 +75,8 @@ final class TopMetricsNode implements Node {
     /** Of several values, fractions give their average and the rest their least. */
     private static Expression oneValue(Source source) {
         boolean fractions = source.values().type() == ValueType.DOUBLE;
-        return new Expression.Reduce(fractions ? Expression.Reduction.AVERAGE : Expression.Reduction.MIN, source.values());
+        return new Expression.Reduce(
+                fractions ? Expression.Reduction.AVERAGE : Expression.Reduction.MIN, source.values());
     }
 
     private Optional<Double> number(List<Hit> hits, String name) {
@@ -81,7 +85,8 @@ final class TopMetricsNode implements Node {
             return Optional.empty();
         }
         Value value = hits.isEmpty() ? Value.NONE : value(hits.getFirst(), index);
-        return Optional.of(value instanceof Value.Text || value instanceof Value.Address ? Double.NaN : value.asDouble());
+        return Optional.of(
+                value instanceof Value.Text || value instanceof Value.Address ? Double.NaN : value.asDouble());
     }
 
     private static Value value(Hit hit, int index) {
@@ -99,7 +104,10 @@ final class TopMetricsNode implements Node {
             json.writeObjectFieldStart("metrics");
             for (int i = 0; i < names.size(); i++) {
                 json.writeFieldName(names.get(i));
-                write(json, value(hit, i), sources.get(i).isFormatted() ? sources.get(i).format() : ValueFormat.RAW);
+                write(
+                        json,
+                        value(hit, i),
+                        sources.get(i).isFormatted() ? sources.get(i).format() : ValueFormat.RAW);
             }
             json.writeEndObject();
             json.writeEndObject();
@@ -110,7 +118,8 @@ final class TopMetricsNode implements Node {
     /** Unlike a hit's, this sort value is a date in its field's format. */
     private ValueFormat sortFormat() {
         return spec.sort().getFirst() instanceof Sort.ByField byField
-                ? execution.targets()
+                ? execution
+                        .targets()
                         .values(byField.field())
                         .filter(values -> values.field().kind().family() == FieldKind.Family.DATE)
                         .map(values -> values.format(null, ZoneOffset.UTC))

@@ -27,7 +27,8 @@ public record Cell(List<Value> keys, List<Value> values) {
     public static Map<List<Value>, List<Cell>> byParent(List<Cell> cells, int parentKeys) {
         var grouped = new LinkedHashMap<List<Value>, List<Cell>>();
         for (Cell cell : cells) {
-            grouped.computeIfAbsent(cell.keys.subList(0, parentKeys), _ -> new ArrayList<>()).add(cell);
+            grouped.computeIfAbsent(cell.keys.subList(0, parentKeys), _ -> new ArrayList<>())
+                    .add(cell);
         }
         return grouped;
     }

@@ -55,8 +55,9 @@ public final class Level {
         if (nodes.isEmpty()) {
             return _ -> Results.NONE;
         }
-        List<Node.Reader> readers =
-                IntStream.range(0, nodes.size()).mapToObj(i -> open(i, scope, parents)).toList();
+        List<Node.Reader> readers = IntStream.range(0, nodes.size())
+                .mapToObj(i -> open(i, scope, parents))
+                .toList();
         return parent -> {
             var results = new ArrayList<Results.Named>(readers.size());
             for (int i = 0; i < readers.size(); i++) {
@@ -70,7 +71,8 @@ public final class Level {
 
     private Node.Reader open(int index, Scope scope, Supplier<List<Cell>> parents) {
         Node node = nodes.get(index);
-        Supplier<List<Cell>> shares = () -> parents.get().stream().map(cell -> share(index, cell)).toList();
+        Supplier<List<Cell>> shares =
+                () -> parents.get().stream().map(cell -> share(index, cell)).toList();
         if (!node.hasStatements()) {
             return node.open(scope, shares);
         }

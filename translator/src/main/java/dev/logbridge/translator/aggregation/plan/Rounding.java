@@ -46,7 +46,8 @@ public final class Rounding {
             if (toMidnight) {
                 return local - millis(offsets.getFirst());
             }
-            ZoneOffsetTransition change = rules.previousTransition(Instant.ofEpochMilli(at).plusMillis(1));
+            ZoneOffsetTransition change =
+                    rules.previousTransition(Instant.ofEpochMilli(at).plusMillis(1));
             long changed = change == null ? Long.MIN_VALUE : change.getInstant().toEpochMilli();
             for (ZoneOffset offset : offsets.reversed()) {
                 long start = local - millis(offset);
@@ -75,7 +76,10 @@ public final class Rounding {
         long start = gridFloor(time + offset(time));
         long following = interval.months() == 0
                 ? start + interval.millis()
-                : LocalDate.ofEpochDay(start / DAY).plusMonths(interval.months()).toEpochDay() * DAY;
+                : LocalDate.ofEpochDay(start / DAY)
+                                .plusMonths(interval.months())
+                                .toEpochDay()
+                        * DAY;
         long edge = following - offset(time);
         return Math.min(edge > time ? edge : Long.MAX_VALUE, nextChange(time));
     }

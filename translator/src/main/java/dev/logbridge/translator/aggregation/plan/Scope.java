@@ -55,7 +55,9 @@ public record Scope(Filter filter, List<Step> steps, List<Expression> keys) {
     }
 
     public Filter among(List<Cell> cells) {
-        return keys.isEmpty() ? Filter.ALL : new Filter.Among(keys, cells.stream().map(Cell::keys).toList());
+        return keys.isEmpty()
+                ? Filter.ALL
+                : new Filter.Among(keys, cells.stream().map(Cell::keys).toList());
     }
 
     /** Gives each log a number that is already known for its bucket, which must be among the cells. */
@@ -66,7 +68,9 @@ public record Scope(Filter filter, List<Step> steps, List<Expression> keys) {
         var arguments = new ArrayList<Expression>();
         arguments.add(new Expression.Call(BasicFunction.HASH, keys, ValueType.LONG));
         for (Cell cell : cells) {
-            List<Expression> constants = cell.keys().stream().<Expression>map(Expression.Constant::new).toList();
+            List<Expression> constants = cell.keys().stream()
+                    .<Expression>map(Expression.Constant::new)
+                    .toList();
             arguments.add(new Expression.Call(BasicFunction.HASH, constants, ValueType.LONG));
             arguments.add(Expressions.of(number.applyAsDouble(cell)));
         }

@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param field the field that gives the values unchanged, with no script and no stand-in for missing ones
  */
-public record Source(Expression values, Kind kind, ValueFormat format, @Nullable String field) {
+public record Source(
+        Expression values,
+        Kind kind,
+        ValueFormat format,
+        @Nullable String field) {
     public enum Kind {
         STRING,
         NUMBER,
@@ -55,8 +59,8 @@ public record Source(Expression values, Kind kind, ValueFormat format, @Nullable
         return switch (value) {
             case Value.Text(String text) -> text;
             case Value.Address address -> Addresses.print(address);
-            case Value.Whole(long whole) when kind != Kind.BOOLEAN ->
-                format.isRaw() ? Long.toString(whole) : format.print(value);
+            case Value.Whole(long whole)
+            when kind != Kind.BOOLEAN -> format.isRaw() ? Long.toString(whole) : format.print(value);
             default -> print(value.asDouble());
         };
     }

@@ -53,12 +53,14 @@ public final class Sources {
         Targets targets = place.targets();
         Optional<FieldValues> mapped = Optional.ofNullable(spec.field())
                 .flatMap(use.usual == Kind.STRING ? targets::groupingValues : targets::values);
-        if (spec.script() != null || mapped.flatMap(values -> values.field().computed()).isPresent()) {
+        if (spec.script() != null
+                || mapped.flatMap(values -> values.field().computed()).isPresent()) {
             place.execution().noteScript();
         }
         Source source = mapped.map(values -> ofField(spec, values)).orElseGet(() -> withoutField(spec, use, targets));
         if (!use.accepted.contains(source.kind())) {
-            String what = mapped.map(values -> "Field [" + spec.field() + "] of type [" + values.field().typeName() + "]")
+            String what = mapped.map(values -> "Field [" + spec.field() + "] of type ["
+                            + values.field().typeName() + "]")
                     .orElse("A value of type [" + source.kind().name().toLowerCase(Locale.ROOT) + "]");
             throw RequestException.illegalArgument(
                     what + " is not supported for aggregation [" + aggregation.type() + "]");
@@ -86,7 +88,8 @@ public final class Sources {
         if (kind == Kind.DATE) {
             DateFormat format = spec.format() == null ? field.dateFormat() : DateFormat.of(spec.format());
             if (field.kind() == FieldKind.DATE_NANOS) {
-                values = Expressions.call(BasicFunction.DIVIDE, ValueType.LONG, values, Expressions.of(NANOS_PER_MILLI));
+                values =
+                        Expressions.call(BasicFunction.DIVIDE, ValueType.LONG, values, Expressions.of(NANOS_PER_MILLI));
             }
             return new Source(values, kind, ValueFormat.date(format, spec.zone(), false), spec.field());
         }
@@ -150,7 +153,8 @@ public final class Sources {
         Expression values = source.values();
         Value fallback;
         if (source.kind() == Kind.POINT) {
-            fallback = new Value.Whole(GeoPoint.parse(missing.text()).normalized().encode());
+            fallback =
+                    new Value.Whole(GeoPoint.parse(missing.text()).normalized().encode());
         } else if (source.kind() == Kind.NUMBER) {
             double number = parseNumber(missing);
             boolean whole = number % 1 == 0 && (values.type() == ValueType.LONG || source.isUnmapped());
