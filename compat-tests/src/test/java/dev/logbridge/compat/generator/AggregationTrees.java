@@ -67,6 +67,10 @@ final class AggregationTrees {
                         // Below other buckets, Elasticsearch mixes up the cells of a matrix.
                         top ? "adjacency_matrix" : "filters");
         ObjectNode options = buckets.of(kind, nested);
+        if (!top && kind.equals("date_histogram") && options.has("extended_bounds")) {
+            // Inside an empty bucket, Elasticsearch applies the offset twice when it fills the bounds.
+            options.remove("offset");
+        }
         ObjectNode aggregation = Dice.object().set(kind, options);
         boolean inside = kind.equals("nested") || (nested && !kind.equals("reverse_nested"));
         if (depth > 1 && (kind.equals("auto_date_histogram") || kind.equals("rare_terms"))) {

@@ -49,6 +49,8 @@ public final class LogIndexer implements Indexer {
             .with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
             .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
+    private static final int DEFAULT_ELEMENT_LIMIT = 10_000;
+
     private final LiveMapping live;
     private final boolean rehearsal;
     private final SourcePath root = SourcePath.root();
@@ -127,6 +129,7 @@ public final class LogIndexer implements Indexer {
         private final Source source;
         private final JsonParser parser;
         private final FieldSink sink;
+        private int elements;
         private boolean rehearsed = rehearsal;
 
         Pass(Source source, JsonParser parser, FieldSink sink) {
@@ -180,7 +183,7 @@ public final class LogIndexer implements Indexer {
             } else if (object == null || !object.enabled()) {
                 skip(parser);
             } else if (object.nested()) {
-                sink.beginElement(parent.name);
+                beginElement(parent.name);
                 dotted(path, depth + 1, token, parent.name);
                 writePostponed(parent.name);
                 sink.endElement();
@@ -242,7 +245,7 @@ public final class LogIndexer implements Indexer {
             } else if (object == null || !object.enabled()) {
                 skip(parser);
             } else if (object.nested()) {
-                sink.beginElement(path.name);
+                beginElement(path.name);
                 object(path, path.name);
                 sink.endElement();
             } else {
@@ -295,6 +298,16 @@ public final class LogIndexer implements Indexer {
                                 .distinct()
                                 .forEach(name -> sink.addString(name, text)));
             }
+        }
+
+        private void beginElement(String path) {
+            int limit = live.current().settings().intValue("index.mapping.nested_objects.limit", DEFAULT_ELEMENT_LIMIT);
+            if (++elements > limit) {
+                throw MappingErrors.parsing("The number of nested documents has exceeded the allowed limit of [" + limit
+                        + "]. This limit can be set by changing the [index.mapping.nested_objects.limit] index level"
+                        + " setting.");
+            }
+            sink.beginElement(path);
         }
 
         private JsonNode tree() throws IOException {
