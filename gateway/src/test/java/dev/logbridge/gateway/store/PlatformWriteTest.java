@@ -108,11 +108,14 @@ class PlatformWriteTest {
         put(platform, second, "same", Precondition.ABSENT, "{'n':2}");
         assertThat(all(platform, second)).containsExactly("{'n':2}");
         assertThat(store.count("writes", "t_daily%_rows")).isEqualTo(2);
+        try (View both = platform.view(List.of(first, second))) {
+            assertThat(sources(both, List.of(first, second), Filter.ALL)).hasSize(2);
+        }
         platform.deleteNamespace(first);
-        assertThat(all(platform, platform.createNamespace(first.name()))).isEmpty();
         platform.purge();
         assertThat(store.count("writes", "t_daily%_rows")).isEqualTo(1);
         assertThat(all(platform, second)).containsExactly("{'n':2}");
+        assertThat(all(platform, platform.createNamespace(first.name()))).isEmpty();
     }
 
     @Test

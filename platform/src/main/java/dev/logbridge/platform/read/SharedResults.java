@@ -1,5 +1,6 @@
 package dev.logbridge.platform.read;
 
+import dev.logbridge.platform.Namespace;
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.logbridge.platform.Value;
@@ -28,8 +29,8 @@ final class SharedResults {
             .executor(Runnable::run)
             .buildAsync();
 
-    /** @param version of every table that the statement reads */
-    record Key(String statement, Timeline.Version version) {}
+    /** The same text can mean other logs once a namespace has left its table, so the namespaces count too. */
+    record Key(String statement, List<Namespace> namespaces, Timeline.Version version) {}
 
     /** @param run gives nothing if the rows changed under it */
     Optional<List<List<Value>>> get(Key key, Supplier<Optional<List<List<Value>>>> run) {

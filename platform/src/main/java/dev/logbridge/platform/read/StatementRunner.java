@@ -61,7 +61,7 @@ record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener 
             Supplier<Optional<List<List<Value>>>> send = () -> Optional.of(send(query, text, small))
                     .filter(_ -> unguarded.stream().noneMatch(TableView::hasMoved) && indexDrops(tables) == indexDrops);
             Optional<List<List<Value>>> rows = reader.isOn(Optimisation.SHARED_RESULTS)
-                    ? reader.sharedResults().get(new SharedResults.Key(text, ViewTimeline.version(tables)), send)
+                    ? reader.sharedResults().get(new SharedResults.Key(text, query.namespaces(), ViewTimeline.version(tables)), send)
                     : send.get();
             if (rows.isPresent()) {
                 return rows.get().stream().map(statement.decode()).toList();
