@@ -1,8 +1,8 @@
 package dev.logbridge.platform.read;
 
-import dev.logbridge.platform.Namespace;
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.rollup.Timeline;
 import java.time.Duration;

@@ -55,13 +55,14 @@ record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener 
                 }
             }
             Statement<T> statement = planner.apply(scopes);
-            uses.forEach((table, used) -> used.forEach(use -> reader.tuner().note(table, use)));
+            uses.forEach(reader.tuner()::note);
             String text = SqlRenderer.render(statement.select());
             listener.onStatement(query, text);
             Supplier<Optional<List<List<Value>>>> send = () -> Optional.of(send(query, text, small))
                     .filter(_ -> unguarded.stream().noneMatch(TableView::hasMoved) && indexDrops(tables) == indexDrops);
             Optional<List<List<Value>>> rows = reader.isOn(Optimisation.SHARED_RESULTS)
-                    ? reader.sharedResults().get(new SharedResults.Key(text, query.namespaces(), ViewTimeline.version(tables)), send)
+                    ? reader.sharedResults()
+                            .get(new SharedResults.Key(text, query.namespaces(), ViewTimeline.version(tables)), send)
                     : send.get();
             if (rows.isPresent()) {
                 return rows.get().stream().map(statement.decode()).toList();

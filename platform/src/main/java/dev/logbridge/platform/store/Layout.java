@@ -1,5 +1,6 @@
 package dev.logbridge.platform.store;
 
+import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.sql.Sql;
@@ -31,6 +32,7 @@ public final class Layout {
     private static final String BY_ARRIVAL = "PARTITION BY bitShiftRight(seq, " + Sequences.DAY_SHIFT + ")";
     /** Merging is most of what ingest costs, so it waits for many parts, and tidies a day once that is over. */
     private static final String LOG_SETTINGS = DURABLE
+            + ", cleanup_delay_period = 2, max_cleanup_delay_period = 10, cleanup_delay_period_random_add = 1"
             + ", non_replicated_deduplication_window = 100,"
             + " merge_selector_enable_heuristic_to_remove_small_parts_at_right = 0,"
             + " min_age_to_force_merge_seconds = 3600, min_age_to_force_merge_on_partition_only = 1";
@@ -87,14 +89,19 @@ public final class Layout {
 
     /** The clause that adds a slot's column. Rows written before it existed are read through its default. */
     static String addColumn(Slot slot, boolean dictionary) {
+        return "ADD COLUMN IF NOT EXISTS " + column(slot, dictionary);
+    }
+
+    static String column(Slot slot, boolean dictionary) {
         String codec = switch (slot.storage()) {
             case INT64 -> "T64, LZ4";
             case BYTE -> "LZ4";
-            case STRING -> dictionary ? "LZ4" : "ZSTD(1)";
+            // Text is scanned often enough for quick decompression to be worth some space.
+            case STRING -> dictionary || slot.type() == FieldType.TOKENS ? "LZ4" : "ZSTD(1)";
             case FLOAT64, FLOAT32, ADDRESS -> "ZSTD(1)";
         };
         return SqlRenderer.statement(
-                "ADD COLUMN IF NOT EXISTS %s %s DEFAULT %s CODEC(" + codec + ")",
+                "%s %s DEFAULT %s CODEC(" + codec + ")",
                 slot.columnName(),
                 slot.columnType(dictionary),
                 slot.overflowLookup());

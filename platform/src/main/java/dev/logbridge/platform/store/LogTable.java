@@ -230,8 +230,7 @@ public final class LogTable {
     public void dropDictionary(Slot slot) {
         withoutAlters(() -> {
             clickHouse.execute(
-                    "ALTER TABLE %s MODIFY COLUMN %s %s DEFAULT %s CODEC(ZSTD(1)) SETTINGS alter_sync = 0",
-                    rows, slot.columnName(), slot.columnType(false), slot.overflowLookup());
+                    "ALTER TABLE %s MODIFY COLUMN " + Layout.column(slot, false) + " SETTINGS alter_sync = 0", rows);
             dictionaryByColumn.put(slot.columnName(), false);
         });
     }

@@ -43,6 +43,10 @@ public final class Tuner {
     private static final Logger LOG = LoggerFactory.getLogger(Tuner.class);
     private static final String RULES = "platform.tuning";
     private static final int USES_BEFORE_TUNING = 3;
+    /** Building takes a core for seconds, so it waits for a pause in the queries, but not for long. */
+    private static final Duration PAUSE = Duration.ofMillis(500);
+
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(40);
     /** A smaller table is scanned in about the time that a statement takes anyway. */
     private static final long WORTHWHILE_ROWS = 200_000;
 
@@ -61,7 +65,8 @@ public final class Tuner {
     private final Instant started;
     private final Cache<Subject, Usage> usages =
             Caffeine.newBuilder().maximumSize(20_000).executor(Runnable::run).build();
-    private final Set<Subject> waiting = ConcurrentHashMap.newKeySet();
+    private final Map<Subject, Instant> waiting = new ConcurrentHashMap<>();
+    private volatile Instant lastQuery = Instant.MIN;
 
     private record Subject(LogTable table, FieldUse use) {
         String id() {
@@ -100,7 +105,13 @@ public final class Tuner {
         started = clock.instant();
     }
 
-    public void note(LogTable table, FieldUse use) {
+    /** Tells of one statement. */
+    public void note(LogTable table, Set<FieldUse> uses) {
+        lastQuery = clock.instant();
+        uses.forEach(use -> note(table, use));
+    }
+
+    private void note(LogTable table, FieldUse use) {
         Optimisation needed = use.kind() == FieldUse.Kind.READ ? Optimisation.COLUMN_PROMOTION : Optimisation.INDEXES;
         if (!settings.optimisations().contains(needed)) {
             return;
@@ -112,7 +123,7 @@ public final class Tuner {
         if (usage.count.incrementAndGet() >= (settings.eagerTuning() ? 1 : USES_BEFORE_TUNING)
                 && now.isAfter(usage.nextReview)
                 && !subject.isBuilt()) {
-            waiting.add(subject);
+            waiting.putIfAbsent(subject, now);
         }
     }
 
@@ -121,7 +132,13 @@ public final class Tuner {
     }
 
     public void buildWhatIsWanted() {
-        for (Subject subject : List.copyOf(waiting)) {
+        for (Map.Entry<Subject, Instant> wanted : Map.copyOf(waiting).entrySet()) {
+            Instant now = clock.instant();
+            boolean busy = lastQuery.isAfter(now.minus(PAUSE)) && !settings.eagerTuning();
+            if (busy && wanted.getValue().isAfter(now.minus(LONGEST_WAIT))) {
+                continue;
+            }
+            Subject subject = wanted.getKey();
             Usage usage = usage(subject);
             try {
                 if (!subject.table().isCreated() || subject.isBuilt()) {
