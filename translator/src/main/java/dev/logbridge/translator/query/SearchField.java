@@ -65,14 +65,11 @@ record SearchField(FieldScope scope, FieldMapping mapping) {
         if (name().equals("_source")) {
             throw ShardFailure.of("The _source field is not searchable");
         }
-        if (mapping.kind() == FieldKind.BINARY && (mapping.stored() || mapping.flag("doc_values", false))) {
-            throw RequestException.unsupported("[exists] on the binary field [" + name() + "]");
-        }
         if (mapping.computed().isPresent()) {
             return new Filter.Matches(mapping.computed().get(), Test.ANY);
         }
         checkSupported();
-        return mapping.searchable() || mapping.aggregatable() || mapping.stored()
+        return mapping.searchable() || mapping.aggregatable() || mapping.stored() || mapping.flag("doc_values", false)
                 ? new Filter.Has(mapping.storedName())
                 : Filter.NONE;
     }

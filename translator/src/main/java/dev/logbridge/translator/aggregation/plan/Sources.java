@@ -158,9 +158,8 @@ public final class Sources {
         } else if (source.kind() == Kind.NUMBER) {
             double number = parseNumber(missing);
             boolean whole = number % 1 == 0 && (values.type() == ValueType.LONG || source.isUnmapped());
-            fallback = whole && missing instanceof Scalar.Whole(long exact)
-                    ? new Value.Whole(exact)
-                    : Expressions.number(number, whole ? ValueType.LONG : ValueType.DOUBLE);
+            // Through a double even for a long field, as in Elasticsearch.
+            fallback = Expressions.number(number, whole ? ValueType.LONG : ValueType.DOUBLE);
             values = Expressions.convert(values, fallback.type());
         } else {
             fallback = source.parse(missing, values.type(), now);
