@@ -184,6 +184,10 @@ final class StringLeaves {
     }
 
     private Filter regexp(SearchField field, String pattern) {
+        if (forced != null && !field.hasTerms()) {
+            // With an analyzer named, Elasticsearch never asks the field's type, and simply finds no term.
+            return Filter.NONE;
+        }
         field.checkHasTerms("regexp");
         Test test = regexps.computeIfAbsent(
                 forced == null ? field.normalize(pattern) : normalize(field, pattern),
