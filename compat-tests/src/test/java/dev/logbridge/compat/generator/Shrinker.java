@@ -11,6 +11,7 @@ import dev.logbridge.gateway.compare.Question;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionException;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -128,6 +129,9 @@ final class Shrinker {
         try {
             servers.onBoth(backend -> new Dataset(data).load(backend, index));
             return fails(index, request);
+        } catch (CompletionException _) {
+            // The cut left a mapping that is not valid, such as an alias without its target.
+            return false;
         } finally {
             servers.onBoth(backend -> backend.send("DELETE", "/" + index));
         }

@@ -176,6 +176,10 @@ final class StringLeaves {
         }
         return filterEach(field, found -> {
             SearchField target = found.misfitText().orElse(found);
+            if (forced != null && options.analyzeWildcard() && !target.hasTerms()) {
+                // As for a regexp, the field's type is then never asked.
+                return Filter.NONE;
+            }
             Analyzer analyzer = forced != null && (options.analyzeWildcard() || target.isText())
                     ? forced
                     : target.mapping().searchAnalyzer();
