@@ -28,6 +28,14 @@ final class Body implements AutoCloseable {
         this.budget = budget;
     }
 
+    /** Wraps plain bytes that their owner has already charged to the budget. */
+    static Body of(byte[] plain) {
+        var body = new Body(new BodyBudget(Integer.MAX_VALUE, Long.MAX_VALUE));
+        body.bytes = plain;
+        body.length = plain.length;
+        return body;
+    }
+
     void expect(long size) {
         budget.checkSize(size);
         if (size > bytes.length) {

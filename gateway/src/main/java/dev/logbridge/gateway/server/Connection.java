@@ -1,7 +1,9 @@
 package dev.logbridge.gateway.server;
 
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.http.Front;
 import dev.logbridge.translator.Failures;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
@@ -120,19 +122,18 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         context.channel().config().setAutoRead(waiting.isEmpty());
     }
 
-    /** The only method that runs off the event loop. */
+    /** Runs off the event loop. */
     private void answer(ChannelHandlerContext context, Exchange exchange) {
-        FullHttpResponse response;
+        ChannelFuture sent;
         try {
-            response = dispatcher.answer(exchange);
-        } catch (RuntimeException | Error e) {
+            sent = reply(context, exchange);
+        } catch (IOException | RuntimeException | Error e) {
             exceptionCaught(context, e);
             return;
         } finally {
             exchange.body().close();
         }
-        HttpUtil.setKeepAlive(response.headers(), exchange.head().protocolVersion(), exchange.keepAlive());
-        context.writeAndFlush(response).addListener(written -> {
+        sent.addListener(written -> {
             if (written.isSuccess() && exchange.keepAlive()) {
                 busy = false;
                 advance(context);
@@ -140,6 +141,20 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
                 context.close();
             }
         });
+    }
+
+    private ChannelFuture reply(ChannelHandlerContext context, Exchange exchange) throws IOException {
+        Front front = dispatcher.front();
+        if (front != null && exchange.rejection() == null) {
+            try {
+                return Relay.send(context, exchange, front.answer(Relay.request(exchange)));
+            } catch (RequestException e) {
+                return reply(context, new Exchange(exchange.head(), exchange.body(), exchange.keepAlive(), e));
+            }
+        }
+        FullHttpResponse response = dispatcher.answer(exchange);
+        HttpUtil.setKeepAlive(response.headers(), exchange.head().protocolVersion(), exchange.keepAlive());
+        return context.writeAndFlush(response);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.gateway.dialect.DocumentTypes;
 import dev.logbridge.gateway.dialect.TypedPath;
+import dev.logbridge.gateway.http.Front;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Route;
@@ -17,17 +18,28 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a request to its handler and renders what comes back. Every failure leaves through here. */
 public final class Dispatcher {
     private final Router router;
     private final Dialect ownDialect;
     private final DocumentTypes types;
+    private @Nullable Front front;
 
     public Dispatcher(Router router, Dialect dialect, DocumentTypes types) {
         this.router = router;
         this.ownDialect = dialect;
         this.types = types;
+    }
+
+    /** Gives every request from a connection to the front, which reaches the routes through {@link LocalCalls}. */
+    public void standBehind(Front front) {
+        this.front = front;
+    }
+
+    @Nullable Front front() {
+        return front;
     }
 
     FullHttpResponse answer(Exchange exchange) {

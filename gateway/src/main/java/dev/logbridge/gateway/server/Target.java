@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Map;
 
 /** A request line's path and parameters, decoded. */
-record Target(String path, List<String> segments, Map<String, String> params) {
+public record Target(String path, List<String> segments, Map<String, String> params) {
     /** @param raw one character per byte, as Netty reads it */
-    static Target parse(String raw) {
+    public static Target parse(String raw) {
         try {
             var uri = new QueryStringDecoder(
                     new String(raw.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8),
