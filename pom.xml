@@ -113,6 +113,11 @@
         <version>${antlr.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.trino</groupId>
+        <artifactId>trino-parser</artifactId>
+        <version>484</version>
+      </dependency>
+      <dependency>
         <groupId>org.wiremock</groupId>
         <artifactId>wiremock-standalone</artifactId>
         <version>3.13.2</version>

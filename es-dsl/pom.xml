@@ -26,6 +26,10 @@
       <groupId>org.antlr</groupId>
       <artifactId>antlr4-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.trino</groupId>
+      <artifactId>trino-parser</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
