@@ -1,5 +1,6 @@
 package dev.logbridge.gateway;
 
+import dev.logbridge.gateway.access.Authenticator;
 import dev.logbridge.gateway.api.Routes;
 import dev.logbridge.gateway.config.Config;
 import dev.logbridge.gateway.dialect.DocumentTypes;
@@ -38,7 +39,7 @@ public final class Gateway implements AutoCloseable {
             Platform platform = resources.add(openPlatform(platformSettings(config, resources)));
             Services services = resources.add(new Services(config, platform, Clock.systemUTC()));
             var types = new DocumentTypes(platform.metadata(), services.catalog());
-            var dispatcher = new Dispatcher(Routes.all(services), config.dialect(), types);
+            var dispatcher = new Dispatcher(Routes.all(services), config.dialect(), types, Authenticator.NONE);
             HttpServer server = resources.add(new HttpServer(address, dispatcher));
             return new Gateway(resources, services, url(address, server.port()));
         } catch (RuntimeException e) {

@@ -3,6 +3,7 @@ package dev.logbridge.gateway.api;
 import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.translator.analysis.TextAnalysis;
 
 final class AnalyzeRoutes {
@@ -13,7 +14,7 @@ final class AnalyzeRoutes {
     }
 
     void register(Router router) {
-        router.on("GET,POST", "/_analyze", "/{index}/_analyze")
+        router.on(Rule.DESCRIBE, "GET,POST", "/_analyze", "/{index}/_analyze")
                 .handle(request -> Response.of(TextAnalysis.of(
                         request.requiredJson(),
                         request.optionalPath("index")

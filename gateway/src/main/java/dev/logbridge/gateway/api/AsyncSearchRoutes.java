@@ -5,6 +5,7 @@ import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.translator.search.AsyncReply;
 import dev.logbridge.translator.search.AsyncSearches;
 import java.time.Duration;
@@ -22,15 +23,15 @@ final class AsyncSearchRoutes {
     }
 
     void register(Router router) {
-        router.on("POST", "/_async_search", "/{index}/_async_search")
+        router.on(Rule.READ, "POST", "/_async_search", "/{index}/_async_search")
                 .params(SearchRoutes.SEARCH_PARAMETERS)
                 .params(WAIT, KEEP_ALIVE, "keep_on_completion")
                 .handle(this::submit);
-        router.on("GET", "/_async_search/{id}").params(WAIT, KEEP_ALIVE).handle(request -> respond(poll(request)));
-        router.on("GET", "/_async_search/status/{id}")
+        router.on(Rule.READ, "GET", "/_async_search/{id}").params(WAIT, KEEP_ALIVE).handle(request -> respond(poll(request)));
+        router.on(Rule.READ, "GET", "/_async_search/status/{id}")
                 .params(KEEP_ALIVE)
                 .handle(request -> Response.of(poll(request).withoutResults()));
-        router.on("DELETE", "/_async_search/{id}").handle(request -> {
+        router.on(Rule.READ, "DELETE", "/_async_search/{id}").handle(request -> {
             searches.delete(request.path("id"));
             return Response.acknowledged();
         });

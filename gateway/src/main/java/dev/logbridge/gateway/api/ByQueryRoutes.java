@@ -9,6 +9,7 @@ import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.translator.document.ByQueryService;
 import dev.logbridge.translator.document.Tasks;
 import dev.logbridge.translator.index.IndexOptions;
@@ -62,14 +63,14 @@ final class ByQueryRoutes {
     }
 
     void register(Router router) {
-        router.on("POST", "/{index}/_delete_by_query")
+        router.on(Rule.WRITE, "POST", "/{index}/_delete_by_query")
                 .params(RUNNING)
                 .params(TUNING)
                 .params(SEARCH)
                 .params(IndexOptions.PARAMETERS)
                 .refuse(UNSUPPORTED)
                 .handle(request -> inPlace(request, new ByQueryRequest.Delete()));
-        router.on("POST", "/{index}/_update_by_query")
+        router.on(Rule.WRITE, "POST", "/{index}/_update_by_query")
                 .params(RUNNING)
                 .params(TUNING)
                 .params(SEARCH)
@@ -79,19 +80,19 @@ final class ByQueryRoutes {
                 .handle(request -> inPlace(
                         request,
                         new ByQueryRequest.Update(request.param("pipeline").orElse(null))));
-        router.on("POST", "/_reindex")
+        router.on(Rule.READ, "POST", "/_reindex")
                 .params(RUNNING)
                 .params(TUNING)
                 .handle(request -> run(request, ByQueryRequest.reindex(request.requiredJson(), request.params())));
-        router.on("GET", "/_tasks")
+        router.on(Rule.KNOWN, "GET", "/_tasks")
                 .params("actions", "detailed", "group_by", "timeout")
                 .refuse("nodes", "parent_task_id", "wait_for_completion")
                 .handle(request ->
                         Response.of(tasks.list(request.list("actions"), request.param("group_by", "nodes"))));
-        router.on("GET", "/_tasks/{id}")
+        router.on(Rule.KNOWN, "GET", "/_tasks/{id}")
                 .params("wait_for_completion", "timeout")
                 .handle(this::task);
-        router.on("POST", "/_tasks/_cancel", "/_tasks/{id}/_cancel")
+        router.on(Rule.KNOWN, "POST", "/_tasks/_cancel", "/_tasks/{id}/_cancel")
                 .params("actions")
                 .refuse("nodes", "parent_task_id", "wait_for_completion")
                 .handle(request -> Response.of(tasks.cancel(request.optionalPath("id"), request.list("actions"))));

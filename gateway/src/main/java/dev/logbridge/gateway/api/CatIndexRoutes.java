@@ -6,6 +6,7 @@ import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.platform.NamespaceStats;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.translator.admin.Aliases;
@@ -48,21 +49,21 @@ final class CatIndexRoutes {
     }
 
     void register(Router router) {
-        router.on("GET", "/_cat/indices", "/_cat/indices/{index}")
+        router.on(Rule.DESCRIBE, "GET", "/_cat/indices", "/_cat/indices/{index}")
                 .params(CatTable.PARAMS)
                 .params("health", "pri", "expand_wildcards", "include_unloaded_segments")
                 .handle(this::indices);
-        router.on("GET", "/_cat/shards", "/_cat/shards/{index}")
+        router.on(Rule.DESCRIBE, "GET", "/_cat/shards", "/_cat/shards/{index}")
                 .params(CatTable.PARAMS)
                 .handle(this::shards);
-        router.on("GET", "/_cat/count", "/_cat/count/{index}")
+        router.on(Rule.READ, "GET", "/_cat/count", "/_cat/count/{index}")
                 .params(CatTable.PARAMS)
                 .handle(this::count);
-        router.on("GET", "/_cat/aliases", "/_cat/aliases/{name}")
+        router.on(Rule.DESCRIBE, "GET", "/_cat/aliases", "/_cat/aliases/{name}")
                 .params(CatTable.PARAMS)
                 .params("expand_wildcards")
                 .handle(this::aliases);
-        router.on("GET", "/_cat/templates", "/_cat/templates/{name}")
+        router.on(Rule.MONITOR, "GET", "/_cat/templates", "/_cat/templates/{name}")
                 .params(CatTable.PARAMS)
                 .handle(this::templates);
     }

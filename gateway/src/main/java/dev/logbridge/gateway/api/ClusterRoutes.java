@@ -8,6 +8,7 @@ import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.index.IndexOptions;
@@ -28,16 +29,16 @@ final class ClusterRoutes {
 
     void register(Router router) {
         // Shards never start or move, so there is nothing to wait for: a wait succeeds or times out at once.
-        router.on("GET", "/_cluster/health", "/_cluster/health/{index}")
+        router.on(Rule.DESCRIBE, "GET", "/_cluster/health", "/_cluster/health/{index}")
                 .params("local", "timeout", "level", "expand_wildcards", "wait_for_status", "wait_for_events")
                 .params("wait_for_active_shards", "wait_for_no_relocating_shards", "wait_for_no_initializing_shards")
                 .params("wait_for_nodes")
                 .handle(this::health);
-        router.on("GET", "/_cat/health").params(CatTable.PARAMS).params("ts").handle(this::catHealth);
-        router.on("GET", "/_cluster/settings")
+        router.on(Rule.DESCRIBE, "GET", "/_cat/health").params(CatTable.PARAMS).params("ts").handle(this::catHealth);
+        router.on(Rule.KNOWN, "GET", "/_cluster/settings")
                 .params("flat_settings", "include_defaults", "timeout")
                 .handle(this::settings);
-        router.on("PUT", "/_cluster/settings")
+        router.on(Rule.MANAGE, "PUT", "/_cluster/settings")
                 .params("flat_settings", "timeout")
                 .handle(ClusterRoutes::changeSettings);
     }

@@ -13,6 +13,7 @@ import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.translator.document.DocumentReader;
 import dev.logbridge.translator.document.DocumentWriter;
 import dev.logbridge.translator.document.Refresh;
@@ -37,50 +38,50 @@ final class DocumentRoutes {
     }
 
     void register(Router router) {
-        router.on("POST,PUT", "/_bulk", "/{index}/_bulk")
+        router.on(Rule.WRITE, "POST,PUT", "/_bulk", "/{index}/_bulk")
                 .params(WRITE)
                 .params(SOURCE)
                 .params("pipeline", "require_alias", "type")
                 .handle(this::bulk);
-        router.on("POST", "/{index}/_doc")
+        router.on(Rule.WRITE, "POST", "/{index}/_doc")
                 .params(WRITE)
                 .params(CONDITION)
                 .params("pipeline", "require_alias", "op_type")
                 .handle(request -> put(request, operationType(request, "create")));
-        router.on("PUT,POST", "/{index}/_doc/{id}")
+        router.on(Rule.WRITE, "PUT,POST", "/{index}/_doc/{id}")
                 .params(WRITE)
                 .params(CONDITION)
                 .params("pipeline", "require_alias", "op_type")
                 .handle(request -> put(request, operationType(request, "index")));
-        router.on("PUT,POST", "/{index}/_create/{id}")
+        router.on(Rule.WRITE, "PUT,POST", "/{index}/_create/{id}")
                 .params(WRITE)
                 .params(CONDITION)
                 .params("pipeline", "require_alias", "op_type")
                 .handle(this::create);
-        router.on("POST", "/{index}/_update/{id}")
+        router.on(Rule.WRITE, "POST", "/{index}/_update/{id}")
                 .params(WRITE)
                 .params(CONDITION)
                 .params(SOURCE)
                 .params("retry_on_conflict", "require_alias", "lang")
                 .handle(request ->
                         write(request, DocumentUpdate.parse(action(request, WriteKind.UPDATE), request.json())));
-        router.on("DELETE", "/{index}/_doc/{id}")
+        router.on(Rule.WRITE, "DELETE", "/{index}/_doc/{id}")
                 .params(WRITE)
                 .params(CONDITION)
                 .handle(request -> write(
                         request,
                         new Write.Delete(action(request, WriteKind.DELETE).validated())));
-        router.on("GET,HEAD", "/{index}/_doc/{id}")
+        router.on(Rule.READ, "GET,HEAD", "/{index}/_doc/{id}")
                 .params(READ)
                 .params(SOURCE)
                 .params("version", "version_type")
                 .handle(request -> Response.of(reader.get(get(request), request.bool("refresh", false))));
-        router.on("GET,HEAD", "/{index}/_source/{id}")
+        router.on(Rule.READ, "GET,HEAD", "/{index}/_source/{id}")
                 .params(READ)
                 .params(SOURCE)
                 .params("version", "version_type")
                 .handle(request -> Response.of(reader.source(get(request), request.bool("refresh", false))));
-        router.on("GET,POST", "/_mget", "/{index}/_mget")
+        router.on(Rule.READ, "GET,POST", "/_mget", "/{index}/_mget")
                 .params(READ)
                 .params(SOURCE)
                 .handle(request -> Response.of(

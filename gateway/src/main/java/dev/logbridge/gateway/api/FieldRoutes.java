@@ -9,6 +9,7 @@ import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.translator.fields.FieldCaps;
 import dev.logbridge.translator.fields.FieldCapsRequest;
 import dev.logbridge.translator.fields.IndexFilter;
@@ -32,27 +33,27 @@ final class FieldRoutes {
     }
 
     void register(Router router) {
-        router.on("GET", "/_mapping", "/_mappings", "/{index}/_mapping", "/{index}/_mappings")
+        router.on(Rule.DESCRIBE, "GET", "/_mapping", "/_mappings", "/{index}/_mapping", "/{index}/_mappings")
                 .params(IndexOptions.PARAMETERS)
                 .params("local")
                 .handle(request -> Response.of(MappingReplies.whole(indices(request))));
-        router.on("GET", "/_mapping/field/{fields}", "/{index}/_mapping/field/{fields}")
+        router.on(Rule.DESCRIBE, "GET", "/_mapping/field/{fields}", "/{index}/_mapping/field/{fields}")
                 .params(IndexOptions.PARAMETERS)
                 .params("local", "include_defaults")
                 .handle(this::fieldMappings);
-        router.on("PUT,POST", "/{index}/_mapping", "/{index}/_mappings")
+        router.on(Rule.ADMIN, "PUT,POST", "/{index}/_mapping", "/{index}/_mappings")
                 .params(IndexOptions.PARAMETERS)
                 .params("timeout", "write_index_only")
                 .handle(this::putMapping);
-        router.on("GET,POST", "/_field_caps", "/{index}/_field_caps")
+        router.on(Rule.READ, "GET,POST", "/_field_caps", "/{index}/_field_caps")
                 .params(IndexOptions.PARAMETERS)
                 .params("fields", "include_unmapped", "include_empty_fields", "filters", "types")
                 .handle(this::fieldCaps);
-        router.on("GET,POST", "/{index}/_terms_enum").handle(this::termsEnum);
-        router.on("GET", "/_resolve/index/{name}")
+        router.on(Rule.READ, "GET,POST", "/{index}/_terms_enum").handle(this::termsEnum);
+        router.on(Rule.DESCRIBE, "GET", "/_resolve/index/{name}")
                 .params(IndexOptions.PARAMETERS)
                 .handle(request -> Response.of(resolve(request)));
-        router.on("GET", "/_resolve/cluster/{name}")
+        router.on(Rule.DESCRIBE, "GET", "/_resolve/cluster/{name}")
                 .params(IndexOptions.PARAMETERS)
                 .params("timeout")
                 .handle(this::resolveCluster);

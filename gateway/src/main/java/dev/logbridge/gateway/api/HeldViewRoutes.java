@@ -8,6 +8,7 @@ import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.translator.search.IndexSelection;
 import dev.logbridge.translator.search.SearchService;
 import java.util.List;
@@ -23,17 +24,17 @@ final class HeldViewRoutes {
     }
 
     void register(Router router) {
-        router.on("GET,POST", "/_search/scroll", "/_search/scroll/{scroll_id}")
+        router.on(Rule.READ, "GET,POST", "/_search/scroll", "/_search/scroll/{scroll_id}")
                 .params("scroll", "scroll_id")
                 .handle(this::nextPage);
-        router.on("DELETE", "/_search/scroll", "/_search/scroll/{scroll_id}")
+        router.on(Rule.READ, "DELETE", "/_search/scroll", "/_search/scroll/{scroll_id}")
                 .params("scroll_id")
                 .handle(this::clearScrolls);
-        router.on("POST", "/{index}/_pit")
+        router.on(Rule.READ, "POST", "/{index}/_pit")
                 .params(IndexSelection.PARAMETERS)
                 .params("keep_alive", "routing", "max_concurrent_shard_requests")
                 .handle(this::openPointInTime);
-        router.on("DELETE", "/_pit").handle(this::closePointInTime);
+        router.on(Rule.READ, "DELETE", "/_pit").handle(this::closePointInTime);
     }
 
     private Response nextPage(Request request) {

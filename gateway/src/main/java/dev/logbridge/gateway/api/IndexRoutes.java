@@ -4,6 +4,7 @@ import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.translator.admin.Aliases;
 import dev.logbridge.translator.admin.IndexAdministration;
@@ -42,26 +43,26 @@ final class IndexRoutes {
     }
 
     private void registerIndices(Router router) {
-        router.on("PUT", "/{index}")
+        router.on(Rule.ADMIN, "PUT", "/{index}")
                 .params(WAITING)
                 .handle(request -> Response.of(admin.creator().create(request.path("index"), request.json())));
-        router.on("GET", "/{index}")
+        router.on(Rule.DESCRIBE, "GET", "/{index}")
                 .params(SELECTION)
                 .params("local", "flat_settings", "include_defaults")
                 .handle(request -> Response.of(Indices.describe(
                         indices(request, OPEN),
                         request.bool("flat_settings", false),
                         request.bool("include_defaults", false))));
-        router.on("HEAD", "/{index}")
+        router.on(Rule.DESCRIBE, "HEAD", "/{index}")
                 .params(SELECTION)
                 .params("local", "flat_settings", "include_defaults")
                 .handle(request -> Response.empty(indices(request, OPEN).isEmpty() ? 404 : 200));
-        router.on("DELETE", "/{index}")
+        router.on(Rule.ADMIN, "DELETE", "/{index}")
                 .params(SELECTION)
                 .params(WAITING)
                 .handle(request -> acknowledge(
                         () -> admin.indices().delete(request.path("index"), options(request, Indices.DELETION))));
-        router.on("GET", "/_settings", "/_settings/{name}", "/{index}/_settings", "/{index}/_settings/{name}")
+        router.on(Rule.DESCRIBE, "GET", "/_settings", "/_settings/{name}", "/{index}/_settings", "/{index}/_settings/{name}")
                 .params(SELECTION)
                 .params("local", "flat_settings", "include_defaults")
                 .handle(request -> Response.of(Indices.settings(
@@ -69,7 +70,7 @@ final class IndexRoutes {
                         request.pathList("name"),
                         request.bool("flat_settings", false),
                         request.bool("include_defaults", false))));
-        router.on("PUT", "/_settings", "/{index}/_settings")
+        router.on(Rule.ADMIN, "PUT", "/_settings", "/{index}/_settings")
                 .params(SELECTION)
                 .params("timeout", "flat_settings", "preserve_existing")
                 .handle(request -> acknowledge(() -> admin.indices()
@@ -78,20 +79,20 @@ final class IndexRoutes {
                                 options(request, IndexOptions.MANAGE),
                                 request.requiredJson(),
                                 request.bool("preserve_existing", false))));
-        router.on("PUT", "/{index}/_block/{block}")
+        router.on(Rule.ADMIN, "PUT", "/{index}/_block/{block}")
                 .params(SELECTION)
                 .params(WAITING)
                 .handle(request -> Response.of(
                         admin.indices().addBlock(expression(request), options(request, OPEN), request.path("block"))));
-        router.on("POST", "/{index}/_close")
+        router.on(Rule.ADMIN, "POST", "/{index}/_close")
                 .params(SELECTION)
                 .params(WAITING)
                 .handle(request -> setClosed(request, true));
-        router.on("POST", "/{index}/_open")
+        router.on(Rule.ADMIN, "POST", "/{index}/_open")
                 .params(SELECTION)
                 .params(WAITING)
                 .handle(request -> setClosed(request, false));
-        router.on("POST", "/{index}/_rollover", "/{index}/_rollover/{name}")
+        router.on(Rule.ADMIN, "POST", "/{index}/_rollover", "/{index}/_rollover/{name}")
                 .params(WAITING)
                 .params("dry_run")
                 .handle(request -> Response.of(admin.rollover()
@@ -104,22 +105,22 @@ final class IndexRoutes {
 
     /** Acknowledged writes are on disk, so a flush only needs to refresh. */
     private void registerUpkeep(Router router) {
-        router.on("GET,POST", "/_refresh", "/{index}/_refresh")
+        router.on(Rule.DESCRIBE, "GET,POST", "/_refresh", "/{index}/_refresh")
                 .params(SELECTION)
                 .handle(this::refresh);
-        router.on("GET,POST", "/_flush", "/{index}/_flush")
+        router.on(Rule.DESCRIBE, "GET,POST", "/_flush", "/{index}/_flush")
                 .params(SELECTION)
                 .params("force", "wait_if_ongoing")
                 .handle(this::refresh);
-        router.on("POST", "/_forcemerge", "/{index}/_forcemerge")
+        router.on(Rule.ADMIN, "POST", "/_forcemerge", "/{index}/_forcemerge")
                 .params(SELECTION)
                 .params("flush", "max_num_segments", "only_expunge_deletes")
                 .handle(request -> Response.of(admin.indices().forceMerge(indices(request, IndexOptions.SEARCH))));
-        router.on("POST", "/_cache/clear", "/{index}/_cache/clear")
+        router.on(Rule.ADMIN, "POST", "/_cache/clear", "/{index}/_cache/clear")
                 .params(SELECTION)
                 .params("fielddata", "fields", "query", "request")
                 .handle(request -> Response.of(new TreeReply(Indices.shards(indices(request, IndexOptions.SEARCH)))));
-        router.on("GET", "/_stats", "/_stats/{metric}", "/{index}/_stats", "/{index}/_stats/{metric}")
+        router.on(Rule.DESCRIBE, "GET", "/_stats", "/_stats/{metric}", "/{index}/_stats", "/{index}/_stats/{metric}")
                 .params(SELECTION)
                 .params("level", "forbid_closed_indices", "include_unloaded_segments")
                 .handle(request -> Response.of(new IndexStatistics(platform, indices(request, IndexOptions.SEARCH))
@@ -128,15 +129,15 @@ final class IndexRoutes {
 
     private void registerAliases(Router router) {
         Aliases aliases = admin.aliases();
-        router.on("POST", "/_aliases")
+        router.on(Rule.ADMIN, "POST", "/_aliases")
                 .params("timeout")
                 .handle(request -> acknowledge(() -> aliases.update(request.requiredJson())));
-        router.on("GET,HEAD", "/_alias", "/_aliases", "/_alias/{name}", "/{index}/_alias", "/{index}/_alias/{name}")
+        router.on(Rule.DESCRIBE, "GET,HEAD", "/_alias", "/_aliases", "/_alias/{name}", "/{index}/_alias", "/{index}/_alias/{name}")
                 .params(SELECTION)
                 .params("local")
                 .handle(request -> Response.of(aliases.get(indices(request, EVERY), request.pathList("name"))));
         router.on(
-                        "PUT,POST",
+                        Rule.ADMIN, "PUT,POST",
                         "/{index}/_alias/{name}",
                         "/{index}/_aliases/{name}",
                         "/_alias/{name}",
@@ -146,7 +147,7 @@ final class IndexRoutes {
                 .params("timeout")
                 .handle(request -> acknowledge(() ->
                         aliases.put(request.optionalPath("index"), request.optionalPath("name"), request.json())));
-        router.on("DELETE", "/{index}/_alias/{name}", "/{index}/_aliases/{name}")
+        router.on(Rule.ADMIN, "DELETE", "/{index}/_alias/{name}", "/{index}/_aliases/{name}")
                 .params("timeout")
                 .handle(request -> acknowledge(() -> aliases.delete(request.path("index"), request.pathList("name"))));
     }

@@ -9,6 +9,7 @@ import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
@@ -31,22 +32,22 @@ final class NodeRoutes {
     }
 
     void register(Router router) {
-        router.on("GET,HEAD", "/").handle(_ -> respond(banner()));
-        router.on("GET", "/_nodes", "/_nodes/{nodes}", "/_nodes/{nodes}/{metrics}")
+        router.on(Rule.KNOWN, "GET,HEAD", "/").handle(_ -> respond(banner()));
+        router.on(Rule.KNOWN, "GET", "/_nodes", "/_nodes/{nodes}", "/_nodes/{nodes}/{metrics}")
                 .params("flat_settings", "timeout")
                 .handle(this::nodes);
-        router.on("GET", "/_cluster/state/nodes").params("local").handle(this::clusterState);
-        router.on("GET", "/_cat/nodes")
+        router.on(Rule.KNOWN, "GET", "/_cluster/state/nodes").params("local").handle(this::clusterState);
+        router.on(Rule.KNOWN, "GET", "/_cat/nodes")
                 .params(CatTable.PARAMS)
                 .handle(request -> new CatTable(
                                 "ip,i", "node.role,r,role", "master,m", "name,n", "version,v", "http_address,http")
                         .row(host(request), "dim", "*", NODE, services.dialect().number(), address(request))
                         .respond(request));
-        router.on("GET", "/_license", "/_xpack/license")
+        router.on(Rule.KNOWN, "GET", "/_license", "/_xpack/license")
                 .params("local", "accept_enterprise")
                 .handle(_ -> respond(licence()));
         // Clients read a 400 here as "no X-Pack", and then leave its features alone.
-        router.on("GET", "/_xpack").params("categories", "accept_enterprise").handle(_ -> {
+        router.on(Rule.KNOWN, "GET", "/_xpack").params("categories", "accept_enterprise").handle(_ -> {
             throw RequestException.unsupported("X-Pack");
         });
     }

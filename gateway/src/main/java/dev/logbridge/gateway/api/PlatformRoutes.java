@@ -3,6 +3,7 @@ package dev.logbridge.gateway.api;
 import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.translator.direct.DirectQueries;
 
 /** Logbridge's own API to the platform's three queries. */
@@ -14,6 +15,6 @@ final class PlatformRoutes {
     }
 
     void register(Router router) {
-        router.on("POST", "/_logbridge/query").handle(request -> Response.of(queries.run(request.requiredJson())));
+        router.on(Rule.READ, "POST", "/_logbridge/query").handle(request -> Response.of(queries.run(request.requiredJson())));
     }
 }

@@ -9,6 +9,7 @@ import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.translator.search.IndexSelection;
 import dev.logbridge.translator.search.MultiSearch;
 import dev.logbridge.translator.search.SearchService;
@@ -42,20 +43,20 @@ final class SearchRoutes {
     }
 
     void register(Router router) {
-        router.on("GET,POST", "/_search", "/{index}/_search")
+        router.on(Rule.READ, "GET,POST", "/_search", "/{index}/_search")
                 .params(SEARCH_PARAMETERS)
                 .params("scroll")
                 .refuse("suggest_field", "suggest_text", "suggest_mode", "suggest_size")
                 .handle(request -> Response.of(searches.search(selection(request), search(request))));
-        router.on("GET,POST", "/_logbridge/explain", "/{index}/_logbridge/explain")
+        router.on(Rule.READ, "GET,POST", "/_logbridge/explain", "/{index}/_logbridge/explain")
                 .params(SEARCH_PARAMETERS)
                 .handle(request -> Response.of(searches.explain(selection(request), search(request))));
-        router.on("GET,POST", "/_count", "/{index}/_count")
+        router.on(Rule.READ, "GET,POST", "/_count", "/{index}/_count")
                 .params(SearchParameters.QUERY)
                 .params(IndexSelection.PARAMETERS)
                 .params("routing", "min_score", "terminate_after")
                 .handle(this::count);
-        router.on("GET,POST", "/_msearch", "/{index}/_msearch")
+        router.on(Rule.READ, "GET,POST", "/_msearch", "/{index}/_msearch")
                 .params(IndexSelection.PARAMETERS)
                 .params(SHARD_HINTS)
                 .params("max_concurrent_searches")

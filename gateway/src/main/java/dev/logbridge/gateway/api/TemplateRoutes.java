@@ -9,6 +9,7 @@ import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.translator.admin.IndexAdministration;
 import dev.logbridge.translator.admin.LifecyclePolicies;
 import dev.logbridge.translator.admin.Templates;
@@ -34,7 +35,7 @@ final class TemplateRoutes {
         registerTemplates(router, "/_template", Templates.Kind.LEGACY);
         registerTemplates(router, "/_index_template", Templates.Kind.COMPOSABLE);
         registerTemplates(router, "/_component_template", Templates.Kind.COMPONENT);
-        router.on("POST", "/_index_template/_simulate_index/{name}").handle(this::simulateIndex);
+        router.on(Rule.MONITOR, "POST", "/_index_template/_simulate_index/{name}").handle(this::simulateIndex);
         registerDataStreams(router);
         registerPolicies(router);
         registerPipelines(router);
@@ -42,62 +43,62 @@ final class TemplateRoutes {
 
     private void registerTemplates(Router router, String path, Templates.Kind kind) {
         Templates templates = admin.templates();
-        router.on("PUT,POST", path + "/{name}")
+        router.on(Rule.MANAGE, "PUT,POST", path + "/{name}")
                 .params("create", "cause", "timeout")
                 .params(kind == Templates.Kind.LEGACY ? List.of("order") : List.of())
                 .handle(request -> acknowledge(() ->
                         templates.put(kind, request.path("name"), template(request), request.bool("create", false))));
-        router.on("GET,HEAD", path, path + "/{name}")
+        router.on(Rule.MONITOR, "GET,HEAD", path, path + "/{name}")
                 .params("local", "flat_settings")
                 .handle(request -> Response.of(
                         templates.get(kind, request.pathList("name"), request.bool("flat_settings", false))));
-        router.on("DELETE", path + "/{name}")
+        router.on(Rule.MANAGE, "DELETE", path + "/{name}")
                 .params("timeout")
                 .handle(request -> acknowledge(() -> templates.delete(kind, request.path("name"))));
     }
 
     private void registerDataStreams(Router router) {
-        router.on("PUT", "/_data_stream/{name}")
+        router.on(Rule.ADMIN, "PUT", "/_data_stream/{name}")
                 .params("timeout")
                 .handle(request -> acknowledge(() -> admin.creator().createDataStream(request.path("name"))));
-        router.on("GET,HEAD", "/_data_stream", "/_data_stream/{name}")
+        router.on(Rule.DESCRIBE, "GET,HEAD", "/_data_stream", "/_data_stream/{name}")
                 .params("expand_wildcards")
                 .handle(request -> Response.of(admin.dataStreams().get(request.pathList("name"))));
-        router.on("DELETE", "/_data_stream/{name}")
+        router.on(Rule.ADMIN, "DELETE", "/_data_stream/{name}")
                 .params("timeout")
                 .handle(request -> acknowledge(() -> admin.dataStreams().delete(request.pathList("name"))));
     }
 
     private void registerPolicies(Router router) {
         LifecyclePolicies policies = admin.policies();
-        router.on("PUT", "/_ilm/policy/{name}")
+        router.on(Rule.MANAGE, "PUT", "/_ilm/policy/{name}")
                 .params("timeout")
                 .handle(request -> acknowledge(() -> policies.put(request.path("name"), request.requiredJson())));
-        router.on("GET,HEAD", "/_ilm/policy", "/_ilm/policy/{name}")
+        router.on(Rule.MONITOR, "GET,HEAD", "/_ilm/policy", "/_ilm/policy/{name}")
                 .params("timeout")
                 .handle(request -> Response.of(policies.get(request.pathList("name"))));
-        router.on("DELETE", "/_ilm/policy/{name}")
+        router.on(Rule.MANAGE, "DELETE", "/_ilm/policy/{name}")
                 .params("timeout")
                 .handle(request -> acknowledge(() -> policies.delete(request.path("name"))));
-        router.on("GET", "/_ilm/status")
+        router.on(Rule.KNOWN, "GET", "/_ilm/status")
                 .handle(_ -> Response.of(new TreeReply(TreeReply.object().put("operation_mode", "RUNNING"))));
-        router.on("GET", "/{index}/_ilm/explain")
+        router.on(Rule.DESCRIBE, "GET", "/{index}/_ilm/explain")
                 .handle(request ->
                         Response.of(policies.explain(catalog.indices(request.path("index"), IndexOptions.MANAGE))));
-        router.on("POST", "/{index}/_ilm/remove")
+        router.on(Rule.ADMIN, "POST", "/{index}/_ilm/remove")
                 .handle(request -> Response.of(admin.indices().removePolicy(request.path("index"))));
     }
 
     private void registerPipelines(Router router) {
-        router.on("PUT", "/_ingest/pipeline/{id}")
+        router.on(Rule.MANAGE, "PUT", "/_ingest/pipeline/{id}")
                 .params("timeout")
                 .handle(request -> acknowledge(() -> pipelines.put(request.path("id"), request.requiredJson())));
-        router.on("GET", "/_ingest/pipeline", "/_ingest/pipeline/{id}")
+        router.on(Rule.MONITOR, "GET", "/_ingest/pipeline", "/_ingest/pipeline/{id}")
                 .handle(request -> Response.of(pipelines.get(request.pathList("id"))));
-        router.on("DELETE", "/_ingest/pipeline/{id}")
+        router.on(Rule.MANAGE, "DELETE", "/_ingest/pipeline/{id}")
                 .params("timeout")
                 .handle(request -> acknowledge(() -> pipelines.delete(request.path("id"))));
-        router.on("GET,POST", "/_ingest/pipeline/_simulate", "/_ingest/pipeline/{id}/_simulate")
+        router.on(Rule.MONITOR, "GET,POST", "/_ingest/pipeline/_simulate", "/_ingest/pipeline/{id}/_simulate")
                 .params("verbose")
                 .handle(request -> Response.of(pipelines.simulate(
                         request.optionalPath("id"), request.requiredJson(), request.bool("verbose", false))));

@@ -7,6 +7,7 @@ import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.TuningReport;
@@ -25,17 +26,17 @@ final class TuningRoutes {
     }
 
     void register(Router router) {
-        router.on("GET", "/_logbridge/tuning").handle(_ -> {
+        router.on(Rule.MONITOR, "GET", "/_logbridge/tuning").handle(_ -> {
             TuningReport report = platform.tuning();
             return Response.of((json, _) -> write(json, report));
         });
-        router.on("PUT", "/_logbridge/tuning/{id}").handle(request -> {
+        router.on(Rule.MANAGE, "PUT", "/_logbridge/tuning/{id}").handle(request -> {
             JsonObject body = request.requiredJson().object();
             TuningReport.Rule rule = body.require("rule").oneOf(TuningReport.Rule.class);
             body.finish();
             return setRule(request, rule);
         });
-        router.on("DELETE", "/_logbridge/tuning/{id}").handle(request -> setRule(request, null));
+        router.on(Rule.MANAGE, "DELETE", "/_logbridge/tuning/{id}").handle(request -> setRule(request, null));
     }
 
     private Response setRule(Request request, TuningReport.@Nullable Rule rule) {

@@ -8,6 +8,7 @@ import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.translator.index.IndexOptions;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.query.QueryValidation;
@@ -26,7 +27,7 @@ final class ValidateRoutes {
     }
 
     void register(Router router) {
-        router.on("GET,POST", "/_validate/query", "/{index}/_validate/query")
+        router.on(Rule.READ, "GET,POST", "/_validate/query", "/{index}/_validate/query")
                 .params(
                         "explain",
                         "rewrite",

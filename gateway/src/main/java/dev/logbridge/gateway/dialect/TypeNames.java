@@ -1,6 +1,7 @@
 package dev.logbridge.gateway.dialect;
 
 import dev.logbridge.platform.Metadata;
+import dev.logbridge.translator.access.Clearance;
 import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.index.IndexCatalog;
 import dev.logbridge.translator.index.IndexOptions;
@@ -61,7 +62,7 @@ final class TypeNames {
 
     void forgetDeletedIndices() {
         var gone = new HashSet<>(metadata.list(OF_INDEX).keySet());
-        catalog.indices().stream().map(Index::uuid).forEach(gone::remove);
+        Clearance.UNRESTRICTED.run(catalog::indices).forEach(index -> gone.remove(index.uuid()));
         apply(gone.stream()
                 .map(uuid -> new Metadata.Change(OF_INDEX, uuid, null))
                 .toList());

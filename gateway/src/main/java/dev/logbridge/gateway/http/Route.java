@@ -8,7 +8,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** One method on one path. */
-public record Route(String method, List<String> template, Set<String> accepted, Set<String> refused, Handler handler) {
+public record Route(
+        Rule rule, String method, List<String> template, Set<String> accepted, Set<String> refused, Handler handler) {
     /** Parameters that the edge honours for every route. There is no master node to wait for. */
     private static final Set<String> COMMON = Set.of(
             "pretty",

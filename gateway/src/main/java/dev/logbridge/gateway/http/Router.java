@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the handler of a path. At each segment a literal is tried before a placeholder. */
 public final class Router {
     private final Node root = new Node();
+    private final List<Route> all = new ArrayList<>();
 
     /**
      * Starts a route.
@@ -21,8 +22,12 @@ public final class Router {
      * @param methods comma-separated, such as {@code "GET,POST"}
      * @param paths such as {@code "/{index}/_search"}
      */
-    public Builder on(String methods, String... paths) {
-        return new Builder(Request.split(methods), List.of(paths));
+    public Builder on(Rule rule, String methods, String... paths) {
+        return new Builder(rule, Request.split(methods), List.of(paths));
+    }
+
+    public List<Route> routes() {
+        return List.copyOf(all);
     }
 
     /** The routes of every path that fits, best first. */
@@ -33,12 +38,14 @@ public final class Router {
     }
 
     public final class Builder {
+        private final Rule rule;
         private final List<String> methods;
         private final List<String> paths;
         private final Set<String> accepted = new HashSet<>();
         private final Set<String> refused = new HashSet<>();
 
-        private Builder(List<String> methods, List<String> paths) {
+        private Builder(Rule rule, List<String> methods, List<String> paths) {
+            this.rule = rule;
             this.methods = methods;
             this.paths = paths;
         }
@@ -69,10 +76,11 @@ public final class Router {
                     node = node.child(segment);
                 }
                 for (String method : methods) {
-                    var route = new Route(method, template, Set.copyOf(accepted), Set.copyOf(refused), handler);
+                    var route = new Route(rule, method, template, Set.copyOf(accepted), Set.copyOf(refused), handler);
                     if (node.routes.putIfAbsent(method, route) != null) {
                         throw new IllegalStateException("two routes for " + method + " " + path);
                     }
+                    all.add(route);
                 }
             }
         }

@@ -1,6 +1,8 @@
 package dev.logbridge.gateway.server;
 
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.access.Account;
+import dev.logbridge.gateway.access.Authenticator;
 import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.gateway.dialect.DocumentTypes;
 import dev.logbridge.gateway.dialect.TypedPath;
@@ -9,15 +11,16 @@ import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Route;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.ReplyStyle;
+import dev.logbridge.translator.access.Caller;
 import io.netty.handler.codec.http.FullHttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a request to its handler and renders what comes back. Every failure leaves through here. */
@@ -25,9 +28,11 @@ public final class Dispatcher {
     private final Router router;
     private final Dialect ownDialect;
     private final DocumentTypes types;
+    private final Authenticator authenticator;
     private @Nullable Front front;
 
-    public Dispatcher(Router router, Dialect dialect, DocumentTypes types) {
+    public Dispatcher(Router router, Dialect dialect, DocumentTypes types, Authenticator authenticator) {
+        this.authenticator = authenticator;
         this.router = router;
         this.ownDialect = dialect;
         this.types = types;
@@ -43,6 +48,10 @@ public final class Dispatcher {
     }
 
     FullHttpResponse answer(Exchange exchange) {
+        return answer(exchange, authenticator);
+    }
+
+    FullHttpResponse answer(Exchange exchange, Authenticator authenticator) {
         var headers = new HashMap<String, String>();
         for (Map.Entry<String, String> header : exchange.head().headers()) {
             headers.merge(header.getKey().toLowerCase(Locale.ROOT), header.getValue(), (a, b) -> a + "," + b);
@@ -61,26 +70,47 @@ public final class Dispatcher {
             ReplyStyle style = dialect.style(
                     Request.bool(target.params(), "typed_keys", false),
                     Request.bool(target.params(), "rest_total_hits_as_int", false));
-            Response response = handle(exchange, target, headers, dialect, style);
-            return renderer.render(response, style, presentation);
+            String method = exchange.head().method().name();
+            TypedPath path = dialect.hasTypes()
+                    ? TypedPath.of(method, target.segments())
+                    : new TypedPath(target.segments(), null);
+            List<Route> candidates = router.candidates(path.segments());
+            Route route = candidates.stream()
+                    .filter(candidate -> candidate.method().equals(method))
+                    .findFirst()
+                    .orElse(null);
+            Caller caller =
+                    route != null && route.rule() == Rule.PUBLIC ? Account.NOBODY : authenticator.authenticate(headers);
+            if (route == null) {
+                return renderer.render(unrouted(exchange.head().uri(), method, candidates), style, presentation);
+            }
+            Presentation chosen = presentation;
+            // Some replies read the catalog as they are written.
+            return route.rule()
+                    .admit(caller)
+                    .run(() -> renderer.render(
+                            handle(exchange, route, target, path, headers, dialect, style), style, chosen));
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            return renderer.render(Response.of(Failures.reply(Failures.of(e))), plainStyle, presentation.unfiltered());
+            return renderer.render(failure(Failures.of(e)), plainStyle, presentation.unfiltered());
         }
     }
 
+    private static Response failure(RequestException failure) {
+        Response response = Response.of(Failures.reply(failure));
+        return failure.status() == 401
+                ? response.withHeader("WWW-Authenticate", "Basic realm=\"security\", charset=\"UTF-8\", ApiKey")
+                : response;
+    }
+
     private Response handle(
-            Exchange exchange, Target target, Map<String, String> headers, Dialect dialect, ReplyStyle style) {
-        String method = exchange.head().method().name();
-        TypedPath path =
-                dialect.hasTypes() ? TypedPath.of(method, target.segments()) : new TypedPath(target.segments(), null);
-        List<Route> candidates = router.candidates(path.segments());
-        Optional<Route> match = candidates.stream()
-                .filter(route -> route.method().equals(method))
-                .findFirst();
-        if (match.isEmpty()) {
-            return unrouted(exchange.head().uri(), method, candidates);
-        }
-        Route route = match.get();
+            Exchange exchange,
+            Route route,
+            Target target,
+            TypedPath path,
+            Map<String, String> headers,
+            Dialect dialect,
+            ReplyStyle style) {
+        String method = route.method();
         route.check(target.path(), target.params().keySet());
 
         byte[] body = exchange.body().decode(headers.getOrDefault("content-encoding", ""));

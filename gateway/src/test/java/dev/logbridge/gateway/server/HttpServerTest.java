@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.Gateway;
+import dev.logbridge.gateway.access.Authenticator;
 import dev.logbridge.gateway.config.ConfigFile;
 import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.gateway.dialect.DocumentTypes;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.http.Rule;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -44,22 +46,22 @@ class HttpServerTest {
     static void start(@TempDir Path data) {
         gateway = Gateway.start(ConfigFile.parse("port: 0\ndata: " + data));
         var router = new Router();
-        router.on("POST,GET,HEAD", "/_echo").handle(request -> {
+        router.on(Rule.KNOWN, "POST,GET,HEAD", "/_echo").handle(request -> {
             CALLS.incrementAndGet();
             return Response.of((json, _) -> json.writeRawValue(new String(request.body(), StandardCharsets.UTF_8)));
         });
-        router.on("GET", "/_say/{word}").params("wait").handle(request -> {
+        router.on(Rule.KNOWN, "GET", "/_say/{word}").params("wait").handle(request -> {
             LockSupport.parkNanos(request.intParam("wait", 0) * 1_000_000L);
             return Response.text("<" + request.path("word") + ">");
         });
-        router.on("GET", "/_fail").handle(_ -> {
+        router.on(Rule.KNOWN, "GET", "/_fail").handle(_ -> {
             throw RequestException.parsing("no");
         });
         var types = new DocumentTypes(
                 gateway.services().platform().metadata(), gateway.services().catalog());
         server = new HttpServer(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-                new Dispatcher(router, Dialect.parse("8.11.1"), types),
+                new Dispatcher(router, Dialect.parse("8.11.1"), types, Authenticator.NONE),
                 new BodyBudget(LIMIT, 3 * LIMIT / 2));
     }
 

@@ -5,6 +5,8 @@ import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.access.Clearance;
+import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.index.Alias;
 import dev.logbridge.translator.index.CatalogEdit;
 import dev.logbridge.translator.index.Index;
@@ -156,6 +158,7 @@ public final class Aliases {
         private void add(List<Index> indices, JsonObject options) {
             for (String name : names(options, "alias", "aliases")) {
                 Alias alias = AliasJson.parse(catalog.resolveDateMath(name), options);
+                Clearance.current().require(Right.ADMIN, alias.name());
                 for (Index index : indices) {
                     if (index.dataStream() != null) {
                         throw RequestException.illegalArgument(

@@ -3,6 +3,7 @@ package dev.logbridge.translator.admin;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.access.Clearance;
 import dev.logbridge.translator.index.DataStream;
 import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.index.IndexCatalog;
@@ -34,7 +35,7 @@ public final class DataStreams {
                     index -> backing.addObject().put("index_name", index.name()).put("index_uuid", index.uuid()));
             entry.put("generation", stream.generation()).put("status", "GREEN");
             templates.nameFor(stream.name()).ifPresent(template -> entry.put("template", template));
-            catalog.writeIndex(stream.name())
+            catalog.index(stream.indices().getLast())
                     .flatMap(index -> index.settings().get(LifecyclePolicies.SETTING))
                     .ifPresent(policy -> entry.put("ilm_policy", policy));
         }
@@ -49,12 +50,15 @@ public final class DataStreams {
     }
 
     private List<DataStream> matching(List<String> patterns) {
+        Clearance clearance = Clearance.current();
         for (String name : patterns) {
-            if (!Wildcards.isPattern(name) && catalog.dataStream(name).isEmpty()) {
-                throw IndexNames.notFound(name);
+            if (!Wildcards.isPattern(name)) {
+                clearance.require(clearance.purpose(), name);
+                catalog.dataStream(name).orElseThrow(() -> IndexNames.notFound(name));
             }
         }
         return catalog.dataStreams().stream()
+                .filter(stream -> clearance.caller().may(clearance.purpose(), stream.name()))
                 .filter(stream -> patterns.isEmpty()
                         || patterns.stream().anyMatch(pattern -> Wildcards.matches(pattern, stream.name())))
                 .toList();

@@ -4,6 +4,8 @@ import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.access.Clearance;
+import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.index.Alias;
 import dev.logbridge.translator.index.CatalogEdit;
 import dev.logbridge.translator.index.DataStream;
@@ -44,11 +46,22 @@ public final class IndexCreator {
             throw new RequestException(400, "parse_exception", "unknown key [" + key + "] for create index");
         });
         String name = catalog.resolveDateMath(expression);
+        authorize(name, requested);
         change(edit -> addIndex(edit, name, expression, requested));
         return new TreeReply(TreeReply.acknowledgedByShards().put("index", name));
     }
 
+    /** Every name that a caller takes must be theirs to take. */
+    void authorize(String name, IndexDefinition requested) {
+        Clearance clearance = Clearance.current();
+        clearance.require(Right.ADMIN, name);
+        for (String alias : requested.aliases().keySet()) {
+            clearance.require(Right.ADMIN, catalog.resolveDateMath(alias.replace("{index}", name)));
+        }
+    }
+
     public void createDataStream(String name) {
+        Clearance.current().require(Right.ADMIN, name);
         change(edit -> {
             if (edit.exists(name)) {
                 throw new RequestException(

@@ -9,6 +9,7 @@ import dev.logbridge.dsl.time.TimeValue;
 import dev.logbridge.platform.NamespaceStats;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.index.Alias;
 import dev.logbridge.translator.index.CatalogEdit;
 import dev.logbridge.translator.index.DataStream;
@@ -59,6 +60,8 @@ public final class Rollover {
                 .or(() -> requestedName)
                 .orElseGet(() -> nextName(old));
         String name = catalog.resolveDateMath(provided);
+        old.require(Right.ADMIN);
+        creator.authorize(stream.isPresent() ? target : name, definition);
         IndexNames.validateIndex(name);
         if (catalog.exists(name)) {
             throw new RequestException(400, "resource_already_exists_exception", "index [" + name + "] already exists")

@@ -48,7 +48,7 @@ final class Destinations {
             throw refusal;
         }
         String plain = catalog.resolveDateMath(name);
-        if (onlyRemoves(action) && !catalog.exists(plain)) {
+        if (onlyRemoves(action) && catalog.writeIndex(plain).isEmpty()) {
             throw IndexNames.notFound(plain);
         }
         try {

@@ -4,12 +4,14 @@ import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.document.DocumentUpdate;
 import dev.logbridge.dsl.document.Write;
 import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.dsl.search.SourceFilter;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.StoredLog;
 import dev.logbridge.platform.write.WriteBatch;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.admin.IndexCreator;
 import dev.logbridge.translator.index.IndexCatalog;
 import dev.logbridge.translator.ingest.IngestPipelines;
@@ -106,12 +108,22 @@ public final class DocumentWriter {
                 }
                 Destination destination = destinations.of(write.action());
                 destination.checkAccepts(write);
+                if (revealsStoredLog(write)) {
+                    destination.index().require(Right.READ);
+                }
                 pending.add(new PendingWrite(position, write, destination, destination.routing(write.action())));
             } catch (RequestException e) {
                 outcomes[position] = new WriteOutcome.Failed(action, action.index(), e);
             }
         }
         return pending;
+    }
+
+    /** A script can put what it reads into an error. */
+    private static boolean revealsStoredLog(Write write) {
+        SourceFilter returned = write.action().returnedSource();
+        return write instanceof Write.Update(var _, DocumentUpdate(DocumentUpdate.Change change, var _))
+                && (!(change instanceof DocumentUpdate.Merge) || (returned != null && returned.enabled()));
     }
 
     /** Null if a pipeline dropped the document. */

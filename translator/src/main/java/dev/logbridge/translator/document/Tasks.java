@@ -5,6 +5,8 @@ import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.access.Caller;
+import dev.logbridge.translator.access.Clearance;
 import dev.logbridge.translator.admin.TreeReply;
 import dev.logbridge.translator.mapping.Wildcards;
 import java.time.Clock;
@@ -28,6 +30,7 @@ public final class Tasks implements AutoCloseable {
     /** @param end completes with the running time in milliseconds */
     private record Task(
             long number,
+            String owner,
             String action,
             String description,
             long started,
@@ -35,6 +38,11 @@ public final class Tasks implements AutoCloseable {
             CompletableFuture<Long> end) {
         String id() {
             return NODE + ":" + number;
+        }
+
+        boolean isVisible() {
+            Caller caller = Clearance.current().caller();
+            return owner.equals(caller.name()) || caller.mayManage();
         }
     }
 
@@ -124,7 +132,9 @@ public final class Tasks implements AutoCloseable {
                     .findFirst()
                     .ifPresent(oldest -> forget(oldest.id()));
         }
-        var task = new Task(nextNumber++, action, description, clock.millis(), progress, new CompletableFuture<>());
+        String owner = Clearance.current().caller().name();
+        var task = new Task(
+                nextNumber++, owner, action, description, clock.millis(), progress, new CompletableFuture<>());
         tasks.put(task.id(), task);
         return task;
     }
@@ -135,7 +145,7 @@ public final class Tasks implements AutoCloseable {
 
     private synchronized List<Task> running(List<String> actions) {
         return tasks.values().stream()
-                .filter(task -> !task.end().isDone())
+                .filter(task -> !task.end().isDone() && task.isVisible())
                 .filter(task -> actions.isEmpty()
                         || actions.stream().anyMatch(pattern -> Wildcards.matches(pattern, task.action())))
                 .toList();
@@ -146,7 +156,7 @@ public final class Tasks implements AutoCloseable {
             throw RequestException.illegalArgument("malformed task id " + id);
         }
         Task task = tasks.get(id);
-        if (task == null) {
+        if (task == null || !task.isVisible()) {
             throw new RequestException(
                     404,
                     "resource_not_found_exception",

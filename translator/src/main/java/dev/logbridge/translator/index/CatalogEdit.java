@@ -6,6 +6,7 @@ import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.PlatformException;
+import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.mapping.IndexSettings;
 import dev.logbridge.translator.mapping.LiveMapping;
 import dev.logbridge.translator.mapping.Mapping;
@@ -203,7 +204,9 @@ public final class CatalogEdit {
     /** Stores the changes and gives the new state. The namespaces of deleted indices are the caller's to remove. */
     CatalogState commit(Platform platform, CatalogStore store) {
         streams.replaceAll((_, stream) -> withoutDeleted(stream));
-        check(new CatalogState(entries, streams));
+        var after = new CatalogState(entries, streams);
+        authorize(after);
+        check(after);
         var created = new ArrayList<Namespace>();
         try {
             for (IndexEntry entry : List.copyOf(entries.values())) {
@@ -226,6 +229,20 @@ public final class CatalogEdit {
         }
         mappings.forEach((name, mapping) -> entry(name).mapping().replace(mapping));
         return new CatalogState(entries, streams);
+    }
+
+    /** Judges an edit by what it changed, whichever request made it. A first write may create its index. */
+    private void authorize(CatalogState after) {
+        Permitted administered = Permitted.in(before, Right.ADMIN);
+        before.entries.forEach((name, old) -> {
+            if (!old.equals(entries.get(name)) || mappings.containsKey(name)) {
+                administered.require(name);
+            }
+        });
+        Permitted writable = Permitted.in(after, Right.WRITE);
+        entries.keySet().stream()
+                .filter(name -> !before.entries.containsKey(name))
+                .forEach(writable::require);
     }
 
     private DataStream withoutDeleted(DataStream stream) {

@@ -53,6 +53,10 @@ final class CatalogState {
                 entry.closed());
     }
 
+    String streamOrSelf(String index) {
+        return streamOfIndex.getOrDefault(index, index);
+    }
+
     Alias alias(String index, String alias) {
         return Objects.requireNonNull(entry(index).aliases().get(alias));
     }

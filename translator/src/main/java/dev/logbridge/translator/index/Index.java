@@ -1,6 +1,8 @@
 package dev.logbridge.translator.index;
 
 import dev.logbridge.platform.Namespace;
+import dev.logbridge.translator.access.Clearance;
+import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.mapping.IndexSettings;
 import dev.logbridge.translator.mapping.Mapping;
 import java.util.SortedMap;
@@ -21,5 +23,10 @@ public record Index(
 
     public boolean hidden() {
         return settings.bool("index.hidden", false);
+    }
+
+    /** Fails unless the current caller has the right. */
+    public void require(Right right) {
+        Clearance.current().require(right, dataStream == null ? name : dataStream);
     }
 }

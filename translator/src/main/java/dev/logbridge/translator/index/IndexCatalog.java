@@ -7,6 +7,8 @@ import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.View;
 import dev.logbridge.platform.write.Indexer;
+import dev.logbridge.translator.access.Clearance;
+import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.mapping.LiveMapping;
 import dev.logbridge.translator.mapping.LogIndexer;
 import dev.logbridge.translator.mapping.Mapping;
@@ -23,7 +25,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 
-/** Every index, alias and data stream. Reads come from memory and take no lock; changes go to disk one at a time. */
+/**
+ * Every index, alias and data stream. Reads come from memory and take no lock; changes go to disk one at a time. This
+ * is where rights are enforced: each method shows only what the current {@link Clearance} permits.
+ */
 public final class IndexCatalog {
     private final Platform platform;
     private final Clock clock;
@@ -70,38 +75,50 @@ public final class IndexCatalog {
 
     public Optional<Index> index(String name) {
         CatalogState now = state;
-        return now.entries.containsKey(name) ? Optional.of(now.index(name)) : Optional.empty();
+        return now.entries.containsKey(name) && known(now).index(name)
+                ? Optional.of(now.index(name))
+                : Optional.empty();
     }
 
     /** All of them, hidden and closed too, by name. */
     public List<Index> indices() {
         CatalogState now = state;
-        return now.entries.keySet().stream().map(now::index).toList();
+        return known(now).among(List.copyOf(now.entries.keySet())).stream()
+                .map(now::index)
+                .toList();
     }
 
     public List<Index> aliased(String alias) {
         CatalogState now = state;
-        return now.aliases.getOrDefault(alias, List.of()).stream()
+        return known(now).among(now.aliases.getOrDefault(alias, List.of())).stream()
                 .map(now::index)
                 .toList();
     }
 
     public Optional<DataStream> dataStream(String name) {
-        return Optional.ofNullable(state.streams.get(name));
+        CatalogState now = state;
+        return Optional.ofNullable(now.streams.get(name)).filter(_ -> known(now).partly(name));
     }
 
     public List<DataStream> dataStreams() {
-        return List.copyOf(state.streams.values());
+        CatalogState now = state;
+        return known(now).among(List.copyOf(now.streams.keySet())).stream()
+                .map(now.streams::get)
+                .toList();
     }
 
     /** Whether an index, an alias or a data stream has this name. */
     public boolean exists(String name) {
-        return state.exists(name);
+        return known(state).partly(name);
+    }
+
+    private static Permitted known(CatalogState state) {
+        return Permitted.in(state, Right.DESCRIBE);
     }
 
     /** @param expression names, wildcards and exclusions, separated by commas; empty for every index */
     public List<ResolvedIndex> resolve(String expression, IndexOptions options) {
-        return IndexExpression.resolve(state, expression, options, clock.millis());
+        return IndexExpression.resolve(Permitted.in(state), expression, options, clock.millis());
     }
 
     public List<Index> indices(String expression, IndexOptions options) {
@@ -111,16 +128,17 @@ public final class IndexCatalog {
     /** The names of the indices, aliases and data streams that an expression matches. */
     public Set<String> names(String expression, IndexOptions options) {
         CatalogState now = state;
+        Permitted permitted = Permitted.in(now);
         var names = new TreeSet<String>();
         for (String term : IndexExpression.localTerms(expression, clock.millis())) {
             if (term.startsWith("-")) {
                 names.removeIf(name -> Wildcards.matches(term.substring(1), name));
             } else if (Wildcards.isPattern(term)) {
-                IndexExpression.visibleNames(now, term, options)
+                IndexExpression.visibleNames(permitted, term, options).stream()
                         .filter(name -> now.members(name).stream()
                                 .anyMatch(index -> now.entry(index).closed() ? options.closed() : options.open()))
                         .forEach(names::add);
-            } else if (now.exists(term)) {
+            } else if (permitted.partly(term)) {
                 names.add(term);
             }
         }
@@ -130,7 +148,8 @@ public final class IndexCatalog {
     /** Resolves the expression and opens a view of its logs, which the caller closes. */
     public Targets open(String expression, IndexOptions options) {
         long now = clock.millis();
-        List<ResolvedIndex> resolved = IndexExpression.resolve(state, expression, options, now);
+        List<ResolvedIndex> resolved = IndexExpression.resolve(Permitted.in(state), expression, options, now);
+        resolved.forEach(each -> each.index().require(Right.READ));
         View view = platform.view(
                 resolved.stream().map(each -> each.index().namespace()).toList());
         // Mappings are read again after the view is open, so that they cover every field of its logs.
@@ -151,6 +170,10 @@ public final class IndexCatalog {
     public Optional<Index> writeIndex(String name) {
         CatalogState now = state;
         List<String> members = now.members(name);
+        Permitted writable = Permitted.in(now, Right.WRITE);
+        if (!(members.isEmpty() ? writable.index(name) : writable.partly(name))) {
+            throw writable.refusal(name);
+        }
         if (members.isEmpty()) {
             return Optional.empty();
         }
@@ -164,13 +187,18 @@ public final class IndexCatalog {
                                 () -> RequestException.illegalArgument("no write index is defined for alias [" + name
                                         + "]. The write index may be explicitly disabled using is_write_index=false or the alias"
                                         + " points to multiple indices without one being designated as a write index"));
+        if (!writable.index(chosen)) {
+            throw writable.refusal(name);
+        }
         return Optional.of(requireOpen(now.index(chosen)));
     }
 
     /** The one open index that a name stands for. */
     public Index single(String name) {
         CatalogState now = state;
-        List<String> members = now.members(resolveDateMath(name));
+        String plain = resolveDateMath(name);
+        Permitted.in(now).require(plain);
+        List<String> members = now.members(plain);
         if (members.isEmpty()) {
             throw IndexNames.notFound(name).with("resource.type", "index_expression");
         }

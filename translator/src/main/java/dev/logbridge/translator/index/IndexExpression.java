@@ -8,25 +8,26 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
-/** Resolves a list of names, wildcards and exclusions against the catalog. */
+/** Resolves names, wildcards and exclusions. A wildcard passes over what the caller may not use; a name fails. */
 final class IndexExpression {
     private final CatalogState state;
+    private final Permitted permitted;
     private final IndexOptions options;
     private final List<String> terms;
     /** For each index, the names through which it was reached. */
     private final SortedMap<String, Set<String>> reached = new TreeMap<>();
 
-    private IndexExpression(CatalogState state, IndexOptions options, List<String> terms) {
-        this.state = state;
+    private IndexExpression(Permitted permitted, IndexOptions options, List<String> terms) {
+        this.state = permitted.state();
+        this.permitted = permitted;
         this.options = options;
         this.terms = terms;
     }
 
-    static List<ResolvedIndex> resolve(CatalogState state, String expression, IndexOptions options, long now) {
+    static List<ResolvedIndex> resolve(Permitted permitted, String expression, IndexOptions options, long now) {
         List<String> terms = localTerms(expression, now);
-        return terms.isEmpty() ? List.of() : new IndexExpression(state, options, terms).resolve();
+        return terms.isEmpty() ? List.of() : new IndexExpression(permitted, options, terms).resolve();
     }
 
     /** There are no remote clusters, so a pattern of their names matches nothing. */
@@ -46,10 +47,12 @@ final class IndexExpression {
     }
 
     /** Hidden names are matched on request, or by a pattern that starts with the same dot. */
-    static Stream<String> visibleNames(CatalogState state, String pattern, IndexOptions options) {
-        return state.namesMatching(pattern)
+    static List<String> visibleNames(Permitted permitted, String pattern, IndexOptions options) {
+        CatalogState state = permitted.state();
+        return permitted.among(state.namesMatching(pattern)
                 .filter(name -> options.hidden() || pattern.startsWith(".") || !state.isHidden(name))
-                .filter(name -> !options.ignoreAliases() || !state.aliases.containsKey(name));
+                .filter(name -> !options.ignoreAliases() || !state.aliases.containsKey(name))
+                .toList());
     }
 
     private List<ResolvedIndex> resolve() {
@@ -76,13 +79,13 @@ final class IndexExpression {
     }
 
     private void includeMatches(String pattern) {
-        List<String> names = visibleNames(state, pattern, options).toList();
+        List<String> names = visibleNames(permitted, pattern, options);
         if (names.isEmpty() && !options.allowNoIndices()) {
             throw IndexNames.notFound(pattern);
         }
         for (String name : names) {
             for (String index : state.members(name)) {
-                if (state.entry(index).closed() ? options.closed() : options.open()) {
+                if ((state.entry(index).closed() ? options.closed() : options.open()) && permitted.index(index)) {
                     reach(index, name);
                 }
             }
@@ -90,6 +93,12 @@ final class IndexExpression {
     }
 
     private void includeName(String name) {
+        if (!permitted.wholly(name)) {
+            if (options.ignoreUnavailable()) {
+                return;
+            }
+            throw permitted.refusal(name);
+        }
         boolean barredAlias = options.ignoreAliases() && state.aliases.containsKey(name);
         if (barredAlias || !state.exists(name)) {
             boolean aloneAndUnexpanded = terms.size() == 1 && !options.open() && !options.closed();
@@ -113,7 +122,7 @@ final class IndexExpression {
     }
 
     private void exclude(String term) {
-        if (!Wildcards.isPattern(term) && !state.exists(term) && !options.ignoreUnavailable()) {
+        if (!Wildcards.isPattern(term) && !permitted.partly(term) && !options.ignoreUnavailable()) {
             throw IndexNames.notFound(term);
         }
         // As in Elasticsearch, naming an alias does not take its indices away, but a pattern that matches it does.

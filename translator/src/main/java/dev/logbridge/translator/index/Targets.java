@@ -10,6 +10,8 @@ import dev.logbridge.platform.View;
 import dev.logbridge.platform.query.BasicFunction;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
+import dev.logbridge.translator.access.Clearance;
+import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.mapping.FieldMapping;
 import dev.logbridge.translator.mapping.IndexSettings;
 import dev.logbridge.translator.mapping.Mapping;
@@ -64,7 +66,7 @@ public final class Targets implements AutoCloseable {
 
     /** Opens other indices of the same catalog, for a query that looks something up. The caller closes them. */
     public Targets open(String expression) {
-        return catalog.open(expression, IndexOptions.SEARCH);
+        return Clearance.current().withPurpose(Right.READ).run(() -> catalog.open(expression, IndexOptions.SEARCH));
     }
 
     public List<ResolvedIndex> resolved() {

@@ -82,7 +82,7 @@ public final class AsyncSearches {
                 search.cancel();
                 budget.forget(search);
             });
-            search.onResponse(response -> budget.charge(search, response, () -> searches.release(id)));
+            search.onResponse(response -> budget.charge(search, response, () -> searches.evict(id)));
             return id;
         } catch (RequestException e) {
             search.cancel();

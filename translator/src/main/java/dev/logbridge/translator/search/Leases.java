@@ -1,6 +1,7 @@
 package dev.logbridge.translator.search;
 
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.translator.access.Clearance;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
@@ -12,12 +13,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Things that clients hold between requests, under ids that cannot be guessed. Each lives until it is released or its
- * keep-alive runs out, and is disposed of only when no request is using it.
+ * Things that clients hold between requests, under ids that cannot be guessed and mean nothing to another caller. Each
+ * lives until it is released or its keep-alive runs out, and is disposed of only when no request is using it.
  */
 final class Leases<T> {
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final int ID_BYTES = 24;
+    /** The limit is each caller's, so that one cannot shut the others out. All together may hold this many times it. */
+    private static final int SHARES = 8;
+
     private static final String ID_PATTERN = "[A-Za-z0-9_-]{32}";
 
     private final Map<String, Entry> entries = new HashMap<>();
@@ -42,7 +46,7 @@ final class Leases<T> {
         String id = Base64.getUrlEncoder().encodeToString(random);
         sweep();
         synchronized (this) {
-            if (entries.size() >= limit) {
+            if (entries.size() >= limit && (entries.size() >= limit * SHARES || owned().size() >= limit)) {
                 throw new RequestException(
                         429,
                         "es_rejected_execution_exception",
@@ -57,7 +61,7 @@ final class Leases<T> {
     /** @param keepAlive if given, the time to live starts again, from the end of this use */
     synchronized Optional<Lease> acquire(String id, @Nullable Duration keepAlive) {
         Entry entry = entries.get(id);
-        if (entry == null || entry.isExpired()) {
+        if (entry == null || entry.isExpired() || !entry.isOwned()) {
             return Optional.empty();
         }
         entry.users++;
@@ -66,6 +70,12 @@ final class Leases<T> {
 
     /** @return whether it was still alive */
     synchronized boolean release(String id) {
+        Entry entry = entries.get(id);
+        return entry != null && entry.isOwned() && evict(id);
+    }
+
+    /** Whoever holds it. */
+    synchronized boolean evict(String id) {
         Entry entry = entries.remove(id);
         if (entry == null) {
             return false;
@@ -76,9 +86,17 @@ final class Leases<T> {
         return alive;
     }
 
+    /** The caller's own, or everybody's for a caller who manages the gateway. */
     synchronized int releaseAll() {
-        return (int)
-                List.copyOf(entries.keySet()).stream().filter(this::release).count();
+        List<String> ids = Clearance.current().caller().mayManage() ? List.copyOf(entries.keySet()) : owned();
+        return (int) ids.stream().filter(this::evict).count();
+    }
+
+    private List<String> owned() {
+        return entries.entrySet().stream()
+                .filter(entry -> entry.getValue().isOwned())
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     synchronized void sweep() {
@@ -86,12 +104,13 @@ final class Leases<T> {
                 .filter(entry -> entry.getValue().isExpired())
                 .map(Map.Entry::getKey)
                 .toList()
-                .forEach(this::release);
+                .forEach(this::evict);
     }
 
     private final class Entry {
         final T value;
         final Runnable dispose;
+        final String owner = Clearance.current().caller().name();
         long expiresAt;
         int users;
         boolean released;
@@ -104,6 +123,10 @@ final class Leases<T> {
 
         void renew(Duration keepAlive) {
             expiresAt = clock.millis() + keepAlive.toMillis();
+        }
+
+        boolean isOwned() {
+            return owner.equals(Clearance.current().caller().name());
         }
 
         boolean isExpired() {
