@@ -16,6 +16,7 @@ import dev.logbridge.platform.View;
 import dev.logbridge.platform.clickhouse.Parallel;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.write.Origin;
 import dev.logbridge.platform.write.Precondition;
 import dev.logbridge.platform.write.WriteBatch;
 import dev.logbridge.platform.write.WriteResult.Outcome;
@@ -68,6 +69,33 @@ class PlatformWriteTest {
         assertThat(platform.get(logs, List.of(generated, "a")).keySet()).containsExactly("a");
         assertThat(put(platform, logs, "a", Precondition.ABSENT, "{}").outcome())
                 .isEqualTo(Outcome.CONFLICT);
+    }
+
+    @Test
+    void anOriginIsStoredOnceWhateverItsTableAlsoAfterARestart() {
+        var stream = new Origin.Stream("topic 0", 0, 0);
+        try (Platform first = store.open("origins")) {
+            Namespace logs = first.createNamespace("logs");
+            List<Outcome> racing = Parallel.map(
+                    List.of(logs, first.createNamespace("other"), logs), to -> deliver(first, to, stream, 1));
+            assertThat(racing).containsExactlyInAnyOrder(Outcome.CREATED, Outcome.REPEAT, Outcome.REPEAT);
+        }
+        Platform second = store.open("origins");
+        Namespace logs = second.createNamespace("third");
+        assertThat(deliver(second, logs, stream, 1)).isEqualTo(Outcome.REPEAT);
+        assertThat(deliver(second, logs, stream, 0)).isEqualTo(Outcome.CREATED);
+        assertThat(deliver(second, logs, new Origin.Stream("topic 1", 0, 0), 1)).isEqualTo(Outcome.CREATED);
+        assertThat(deliver(second, logs, new Origin.Stream("topic 0", 2, 5), 4)).isEqualTo(Outcome.REPEAT);
+        assertThat(all(second, logs)).containsExactly("{'n':0}", "{'n':1}");
+    }
+
+    private static Outcome deliver(Platform platform, Namespace namespace, Origin.Stream stream, long position) {
+        try (WriteBatch batch = platform.newBatch(0)) {
+            batch.put(
+                    namespace, null, "", Precondition.NONE, TestStore.source("{'n':" + position + "}"), TestStore.INDEXER);
+            batch.cameFrom(new Origin(stream, position));
+            return batch.commit().getFirst().outcome();
+        }
     }
 
     @Test

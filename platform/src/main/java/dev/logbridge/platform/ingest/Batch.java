@@ -5,16 +5,19 @@ import dev.logbridge.platform.clickhouse.Parallel;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.write.Indexer;
+import dev.logbridge.platform.write.Origin;
 import dev.logbridge.platform.write.Precondition;
 import dev.logbridge.platform.write.Source;
 import dev.logbridge.platform.write.WriteBatch;
 import dev.logbridge.platform.write.WriteResult;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,7 @@ final class Batch implements WriteBatch {
     private final Catalog catalog;
     private final List<PendingWrite> writes = new ArrayList<>();
     private final Map<Namespace, RowBlock> blocks = new HashMap<>();
+    private final Set<Origin.Stream> streams = new HashSet<>();
     private long reservedBytes;
 
     Batch(Ingest ingest, Catalog catalog, long reservedBytes) {
@@ -45,12 +49,18 @@ final class Batch implements WriteBatch {
         RowBlock block = blocks.computeIfAbsent(namespace, first -> new RowBlock(catalog.tenant(first)));
         String checkedId = id == null ? "" : checked(id);
         writes.add(new PendingWrite(
-                block.tenant, checkedId, routing, precondition, source, block, block.add(source, indexer)));
+                block.tenant, checkedId, routing, precondition, source, block, block.add(source, indexer), null));
+    }
+
+    @Override
+    public void cameFrom(Origin origin) {
+        writes.add(writes.removeLast().from(origin));
+        streams.add(origin.stream());
     }
 
     @Override
     public void delete(Namespace namespace, String id, Precondition precondition) {
-        writes.add(new PendingWrite(catalog.tenant(namespace), checked(id), "", precondition, NO_SOURCE, null, 0));
+        writes.add(new PendingWrite(catalog.tenant(namespace), checked(id), "", precondition, NO_SOURCE, null, 0, null));
     }
 
     @Override
@@ -61,8 +71,13 @@ final class Batch implements WriteBatch {
             Map<LogTable, List<PendingWrite>> byTable = writes.stream()
                     .collect(Collectors.groupingBy(write -> write.tenant().table()));
             List<LogTable> tables = List.copyOf(byTable.keySet());
-            List<List<WriteResult>> committed =
-                    Parallel.map(tables, table -> ingest.writer(table).commit(byTable.getOrDefault(table, List.of())));
+            List<List<WriteResult>> committed = ingest.ledger()
+                    .exclusively(
+                            streams,
+                            tables.stream().map(ingest::writer).toList(),
+                            () -> Parallel.map(
+                                    tables,
+                                    table -> ingest.writer(table).commit(byTable.getOrDefault(table, List.of()))));
             if (committed.size() == 1) {
                 return committed.getFirst();
             }
@@ -78,6 +93,7 @@ final class Batch implements WriteBatch {
         } finally {
             writes.clear();
             blocks.clear();
+            streams.clear();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.logbridge.platform.ingest;
 
+import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.PlatformSettings;
 import dev.logbridge.platform.StoredLog;
@@ -40,6 +41,7 @@ public final class Ingest {
                 sources,
                 new ColumnPolicy(settings.columnBudget()),
                 new Sequences(),
+                new Ledger(),
                 clock,
                 new AtomicLong());
         queueBytes = settings.queueBytes();
@@ -57,6 +59,7 @@ public final class Ingest {
                 .rows(newest)
                 .forEach(row ->
                         retirements.put((int) row.get(0).asLong(), row.get(1).asLong()));
+        context.ledger().load(context.catalog().metadata());
         var recovery = new Recovery(context, indexers);
         Map<LogTable, List<Integer>> deleted = context.catalog().deleted();
         Parallel.map(context.catalog().tables(), table -> {
@@ -116,22 +119,29 @@ public final class Ingest {
     }
 
     /** Saves how far each table has come, which bounds the work of the next start. */
-    public void checkpoint() {
+    public synchronized void checkpoint() {
         var checkpoints = new HashMap<LogTable, Long>();
         writers.forEach((table, writer) ->
                 checkpoints.put(table, writer.flusher().progress().visible()));
+        // Read after the checkpoints and saved before them, the ledger has every receipt that recovery will pass over.
+        Metadata metadata = context.catalog().metadata();
+        metadata.apply(context.ledger().unsaved(metadata));
         context.catalog().saveCheckpoints(checkpoints);
     }
 
     public void forget(LogTable table) {
         TableWriter writer = writers.remove(table);
         if (writer != null) {
-            writer.flusher().discard();
+            writer.discard();
         }
     }
 
     TableWriter writer(LogTable table) {
         return writers.computeIfAbsent(table, _ -> new TableWriter(context, table, new Progress(0, 0)));
+    }
+
+    Ledger ledger() {
+        return context.ledger();
     }
 
     void release(long bytes) {

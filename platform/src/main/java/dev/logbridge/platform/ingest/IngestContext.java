@@ -16,6 +16,7 @@ record IngestContext(
         SourceStore sources,
         ColumnPolicy columnPolicy,
         Sequences sequences,
+        Ledger ledger,
         Clock clock,
         AtomicLong unflushedBytes) {
 

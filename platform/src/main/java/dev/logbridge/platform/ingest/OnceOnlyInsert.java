@@ -43,7 +43,21 @@ final class OnceOnlyInsert {
         }
     }
 
-    boolean isStored() {
+    /**
+     * Gives up, and returns whether the rows are stored all the same. The answer is final: an attempt that is still on
+     * its way to a stalled server finds its token used.
+     *
+     * @param sendFiller stores something harmless, in the same partition, with the given token
+     */
+    boolean abandon(Consumer<String> sendFiller) {
+        if (isStored()) {
+            return true;
+        }
+        sendFiller.accept(token);
+        return isStored();
+    }
+
+    private boolean isStored() {
         clickHouse.stopInserts(table);
         return !clickHouse
                 .rows(SelectBuilder.from(table)

@@ -1,6 +1,7 @@
 package dev.logbridge.platform.ingest;
 
 import dev.logbridge.platform.store.Catalog;
+import dev.logbridge.platform.write.Origin;
 import dev.logbridge.platform.write.Precondition;
 import dev.logbridge.platform.write.Source;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,12 @@ record PendingWrite(
         Precondition precondition,
         Source source,
         @Nullable RowBlock block,
-        int row) {
+        int row,
+        @Nullable Origin origin) {
+
+    PendingWrite from(Origin place) {
+        return new PendingWrite(tenant, id, routing, precondition, source, block, row, place);
+    }
 
     IdIndex.Key key() {
         return new IdIndex.Key(tenant.namespace().id(), id);

@@ -61,6 +61,9 @@ final class Recovery {
         var assignments = new ArrayList<Runnable>();
         var changes = new ArrayList<IdIndex.Change>();
         for (Entry entry : entries) {
+            if (entry.namespace() == Receipt.NAMESPACE) {
+                context.ledger().add(Receipt.of(entry));
+            }
             Catalog.Tenant tenant = tenants.get(entry.namespace());
             if (tenant == null) {
                 continue;

@@ -5,6 +5,7 @@ import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.StoredLog;
 import dev.logbridge.platform.store.Entry;
 import dev.logbridge.platform.store.LogTable;
+import dev.logbridge.platform.write.Origin;
 import dev.logbridge.platform.write.Precondition;
 import dev.logbridge.platform.write.WriteResult;
 import java.time.Duration;
@@ -31,6 +32,11 @@ final class TableWriter {
     /** Long enough for the embedded engine to restart. */
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
+    /** A receipt, and the filler of an abandoned insert. */
+    private static final int EXTRA_ENTRIES = 2;
+
+    private static final WriteResult REPEAT = new WriteResult(WriteResult.Outcome.REPEAT, "", -1, -1);
+
     private final IngestContext context;
     private final LogTable table;
     private final IdIndex ids;
@@ -42,8 +48,11 @@ final class TableWriter {
 
     private record Submission(List<PendingWrite> writes, List<WriteResult> results, CompletableFuture<Void> done) {}
 
-    /** @param apply brings memory in line with the insert, once that is known to be stored */
-    private record Group(OnceOnlyInsert insert, Runnable apply) {}
+    /**
+     * @param apply brings memory in line with the insert, once that is known to be stored
+     * @param spare an unused sequence number in the insert's partition
+     */
+    private record Group(OnceOnlyInsert insert, Runnable apply, long spare) {}
 
     TableWriter(IngestContext context, LogTable table, Progress start) {
         this.context = context;
@@ -102,6 +111,27 @@ final class TableWriter {
         return submission.results();
     }
 
+    /** Returns once it is known whether the last insert was stored. */
+    void settle() {
+        committing.lock();
+        try {
+            settleDoubt();
+        } finally {
+            committing.unlock();
+        }
+    }
+
+    /** For a table that is about to be dropped. */
+    void discard() {
+        committing.lock();
+        try {
+            inDoubt = null;
+            flusher.discard();
+        } finally {
+            committing.unlock();
+        }
+    }
+
     private void commitQueued() {
         var group = new ArrayList<Submission>();
         for (Submission next = queue.poll(); next != null; next = queue.poll()) {
@@ -120,7 +150,11 @@ final class TableWriter {
     /** No id can be judged while it is unknown whether the last insert was stored. */
     private void settleDoubt() {
         Group doubtful = inDoubt;
-        if (doubtful != null && doubtful.insert().isStored()) {
+        if (doubtful == null) {
+            return;
+        }
+        List<Entry> filler = List.of(new Receipt().toEntry(doubtful.spare()));
+        if (doubtful.insert().abandon(token -> context.sources().append(table, filler, token))) {
             doubtful.apply().run();
         }
         inDoubt = null;
@@ -135,11 +169,14 @@ final class TableWriter {
         }
         var draft = new Draft(
                 ids.lookUp(keys),
-                context.sequences().allocate(count, context.clock().instant()));
+                context.sequences().allocate(count + EXTRA_ENTRIES, context.clock().instant()));
         group.forEach(
                 member -> member.writes().forEach(write -> member.results().add(draft.decide(write))));
         if (draft.entries.isEmpty()) {
             return;
+        }
+        if (!draft.receipt.isEmpty()) {
+            draft.entries.add(draft.receipt.toEntry(draft.entries.getLast().sequence() + 1));
         }
         long last = draft.entries.getLast().sequence();
         var insert = new OnceOnlyInsert(
@@ -149,9 +186,10 @@ final class TableWriter {
                 token -> context.sources().append(table, draft.entries, token));
         Runnable apply = () -> {
             draft.operations.forEach((namespace, next) -> nextOperations.put(namespace, next[0]));
+            context.ledger().add(draft.receipt);
             flusher.add(last, List.copyOf(draft.blocks), draft.changes);
         };
-        inDoubt = new Group(insert, apply);
+        inDoubt = new Group(insert, apply, last + 1);
         runPatiently(insert);
         inDoubt = null;
         apply.run();
@@ -188,6 +226,7 @@ final class TableWriter {
         final List<IdIndex.Change> changes = new ArrayList<>();
         final Set<RowBlock> blocks = new LinkedHashSet<>();
         final Map<Namespace, long[]> operations = new HashMap<>();
+        final Receipt receipt = new Receipt();
         private final Map<IdIndex.Key, IdIndex.State> states;
         private final long firstSequence;
 
@@ -197,6 +236,10 @@ final class TableWriter {
         }
 
         WriteResult decide(PendingWrite write) {
+            Origin origin = write.origin();
+            if (origin != null && context.ledger().has(origin)) {
+                return REPEAT;
+            }
             boolean generated = write.id().isEmpty();
             IdIndex.State last = generated ? null : states.get(write.key());
             boolean live = last != null && !last.deleted();
@@ -219,6 +262,9 @@ final class TableWriter {
                     block == null,
                     write.source());
             entries.add(entry);
+            if (origin != null) {
+                receipt.add(origin);
+            }
             if (!generated) {
                 changes.add(IdIndex.Change.of(entry));
                 states.put(write.key(), IdIndex.State.of(entry));

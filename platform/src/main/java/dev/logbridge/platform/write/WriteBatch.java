@@ -20,6 +20,9 @@ public interface WriteBatch extends AutoCloseable {
             Source source,
             Indexer indexer);
 
+    /** Says where the log that was just put came from. If that place is stored already, its result is a repeat. */
+    void cameFrom(Origin origin);
+
     void delete(Namespace namespace, String id, Precondition precondition);
 
     /** Applies the writes in order and returns, once they are on disk, a result for each. The batch is then empty. */

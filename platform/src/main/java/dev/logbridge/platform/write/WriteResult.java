@@ -7,6 +7,8 @@ public record WriteResult(Outcome outcome, String id, long version, long operati
         REPLACED,
         DELETED,
         NOT_FOUND,
-        CONFLICT
+        CONFLICT,
+        /** The log's {@link Origin} is stored already, so nothing was done. */
+        REPEAT
     }
 }

@@ -8,6 +8,7 @@ import dev.logbridge.dsl.search.SourceFilter;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.StoredLog;
+import dev.logbridge.platform.write.Origin;
 import dev.logbridge.platform.write.WriteBatch;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.Reply;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -62,14 +64,45 @@ public final class DocumentWriter {
         return WriteReplies.single(apply(List.of(write), refresh).outcomes().getFirst(), refresh);
     }
 
-    /** A full queue refuses all of the writes before any is made: the one signal that every shipper retries. */
+    /**
+     * Stores the logs that are not stored already, and returns those that it refuses. After a failure, the same logs
+     * can be delivered again.
+     */
+    public List<Delivery.Refusal> deliver(List<Delivery> logs) {
+        List<WriteOutcome> outcomes = apply(
+                        logs.stream().map(Delivery::toWrite).toList(),
+                        position -> logs.get(position).origin(),
+                        Refresh.NONE)
+                .outcomes();
+        var refusals = new ArrayList<Delivery.Refusal>();
+        for (int position = 0; position < outcomes.size(); position++) {
+            if (outcomes.get(position) instanceof WriteOutcome.Failed(var _, var _, RequestException failure)) {
+                if (failure.status() == 429 || failure.status() == 503) {
+                    throw failure;
+                }
+                refusals.add(new Delivery.Refusal(position, failure.type() + ": " + reasons(failure)));
+            }
+        }
+        return refusals;
+    }
+
+    private static String reasons(RequestException failure) {
+        RequestException cause = failure.cause();
+        return cause == null ? failure.reason() : failure.reason() + ": " + reasons(cause);
+    }
+
     Applied apply(List<Write> writes, Refresh refresh) {
+        return apply(writes, _ -> null, refresh);
+    }
+
+    /** A full queue refuses all of the writes before any is made: the one signal that every shipper retries. */
+    private Applied apply(List<Write> writes, IntFunction<@Nullable Origin> origins, Refresh refresh) {
         var outcomes = new WriteOutcome[writes.size()];
         var destinations = new Destinations(catalog, creator);
         try (WriteBatch batch = platform.newBatch(
                 writes.stream().mapToLong(DocumentWriter::size).sum())) {
             long start = clock.millis();
-            List<PendingWrite> pending = prepare(writes, destinations, outcomes);
+            List<PendingWrite> pending = prepare(writes, origins, destinations, outcomes);
             long preparing = clock.millis() - start;
             commitAll(pending, batch, outcomes);
             if (refresh != Refresh.NONE) {
@@ -87,7 +120,8 @@ public final class DocumentWriter {
         }
     }
 
-    private List<PendingWrite> prepare(List<Write> writes, Destinations destinations, WriteOutcome[] outcomes) {
+    private List<PendingWrite> prepare(
+            List<Write> writes, IntFunction<@Nullable Origin> origins, Destinations destinations, WriteOutcome[] outcomes) {
         var pending = new ArrayList<PendingWrite>(writes.size());
         for (int position = 0; position < writes.size(); position++) {
             Write sent = writes.get(position);
@@ -111,7 +145,8 @@ public final class DocumentWriter {
                 if (revealsStoredLog(write)) {
                     destination.index().require(Right.READ);
                 }
-                pending.add(new PendingWrite(position, write, destination, destination.routing(write.action())));
+                pending.add(new PendingWrite(
+                        position, write, destination, destination.routing(write.action()), origins.apply(position)));
             } catch (RequestException e) {
                 outcomes[position] = new WriteOutcome.Failed(action, action.index(), e);
             }

@@ -3,13 +3,14 @@ package dev.logbridge.translator.document;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.document.Write;
 import dev.logbridge.platform.Namespace;
+import dev.logbridge.platform.write.Origin;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A write whose pipelines have run and whose index is known. */
-record PendingWrite(int position, Write write, Destination destination, String routing) {
+record PendingWrite(int position, Write write, Destination destination, String routing, @Nullable Origin origin) {
     record Key(Namespace namespace, @Nullable String id) {}
 
     Namespace namespace() {

@@ -7,6 +7,7 @@ import dev.logbridge.dsl.document.WriteCondition;
 import dev.logbridge.dsl.document.WriteKind;
 import dev.logbridge.dsl.search.SourceFilter;
 import dev.logbridge.platform.StoredLog;
+import dev.logbridge.platform.write.Origin;
 import dev.logbridge.platform.write.Precondition;
 import dev.logbridge.platform.write.Source;
 import dev.logbridge.platform.write.WriteBatch;
@@ -107,6 +108,10 @@ final class WriteRound {
                 precondition,
                 source,
                 pending.destination().indexer());
+        Origin origin = pending.origin();
+        if (origin != null) {
+            batch.cameFrom(origin);
+        }
     }
 
     private void delete(PendingWrite pending, Precondition precondition) {
@@ -141,6 +146,7 @@ final class WriteRound {
             case REPLACED -> done(staged, result, WriteOutcome.Result.UPDATED);
             case DELETED -> done(staged, result, WriteOutcome.Result.DELETED);
             case NOT_FOUND -> done(staged, result, WriteOutcome.Result.NOT_FOUND);
+            case REPEAT -> done(staged, result, WriteOutcome.Result.NOOP);
             case CONFLICT ->
                 pending.failed(DocumentErrors.conflict(
                         pending.destination().index(),
