@@ -2,7 +2,9 @@ package dev.logbridge.gateway;
 
 import dev.logbridge.gateway.config.Config;
 import dev.logbridge.gateway.dialect.Dialect;
+import dev.logbridge.gateway.metrics.Metrics;
 import dev.logbridge.platform.Platform;
+import dev.logbridge.platform.tenant.Tenants;
 import dev.logbridge.translator.document.DocumentServices;
 import dev.logbridge.translator.index.IndexCatalog;
 import dev.logbridge.translator.search.SearchService;
@@ -20,6 +22,8 @@ public final class Services implements AutoCloseable {
     private final Config config;
     private final Platform platform;
     private final Clock clock;
+    private final Metrics metrics = closeOnExit(new Metrics());
+    private final Tenants tenants;
     private final IndexCatalog catalog;
     private final DocumentServices documents;
     private final SearchService searches;
@@ -28,6 +32,7 @@ public final class Services implements AutoCloseable {
         this.config = config;
         this.platform = platform;
         this.clock = clock;
+        tenants = metrics.meteredTenants(config.tenants(), config.slowQueryTime());
         catalog = new IndexCatalog(platform, clock);
         documents = closeOnExit(DocumentServices.create(platform, catalog, clock));
         searches = closeOnExit(new SearchService(catalog, clock, config.maxBuckets()));
@@ -43,6 +48,14 @@ public final class Services implements AutoCloseable {
 
     public SearchService searches() {
         return searches;
+    }
+
+    public Tenants tenants() {
+        return tenants;
+    }
+
+    public Metrics metrics() {
+        return metrics;
     }
 
     public Config config() {

@@ -1,5 +1,6 @@
 package dev.logbridge.platform;
 
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A failure that a caller can act on. */
@@ -10,6 +11,8 @@ public final class PlatformException extends RuntimeException {
         /** ClickHouse cannot be reached, or cannot do the work now. */
         UNAVAILABLE,
         TIMED_OUT,
+        /** Nobody is waiting for the answer any more. */
+        CANCELLED,
         /** The result has more rows than the query allowed. */
         TOO_MANY_GROUPS,
         /** The query needs more memory, or is larger, than ClickHouse permits. */
@@ -23,6 +26,7 @@ public final class PlatformException extends RuntimeException {
     }
 
     private final Kind kind;
+    private Duration retryAfter = Duration.ZERO;
 
     public PlatformException(Kind kind, String message) {
         this(kind, message, null);
@@ -31,6 +35,17 @@ public final class PlatformException extends RuntimeException {
     public PlatformException(Kind kind, String message, @Nullable Throwable cause) {
         super(message, cause);
         this.kind = kind;
+    }
+
+    public static PlatformException overloaded(String message, Duration retryAfter) {
+        var failure = new PlatformException(Kind.OVERLOADED, message);
+        failure.retryAfter = retryAfter;
+        return failure;
+    }
+
+    /** Zero if it is not known when there will be room. */
+    public Duration retryAfter() {
+        return retryAfter;
     }
 
     public Kind kind() {

@@ -10,6 +10,9 @@ import java.util.concurrent.ExecutionException;
 
 /** The one place where failures become Elasticsearch errors, for whole requests and for their items. */
 public final class Failures {
+    /** The detail of a 429 that says how long to wait, where that is known. */
+    public static final String RETRY_AFTER = "retry_after_seconds";
+
     private static final System.Logger LOG = System.getLogger(Failures.class.getName());
 
     private Failures() {}
@@ -31,7 +34,12 @@ public final class Failures {
     private static RequestException of(PlatformException failure) {
         String reason = String.valueOf(failure.getMessage());
         return switch (failure.kind()) {
-            case OVERLOADED -> new RequestException(429, "es_rejected_execution_exception", reason);
+            case OVERLOADED -> {
+                var rejected = new RequestException(429, "es_rejected_execution_exception", reason);
+                long seconds = Math.ceilDiv(failure.retryAfter().toMillis(), 1000);
+                yield seconds == 0 ? rejected : rejected.with(RETRY_AFTER, Long.toString(seconds));
+            }
+            case CANCELLED -> new RequestException(400, "task_cancelled_exception", reason);
             case UNAVAILABLE, STORE_REFUSED -> new RequestException(503, "unavailable_shards_exception", reason);
             case TIMED_OUT -> new RequestException(504, "timeout_exception", reason);
             case TOO_MANY_GROUPS -> new RequestException(503, "too_many_buckets_exception", reason).inSearchPhase();

@@ -3,8 +3,10 @@ package dev.logbridge.gateway.config;
 import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformSettings;
+import dev.logbridge.platform.tenant.TenantSettings;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,8 @@ public record Config(
         String clusterName,
         Dialect dialect,
         int maxBuckets,
+        Duration slowQueryTime,
+        TenantSettings tenants,
         ClickHouse clickHouse,
         Engine engine,
         Store store) {

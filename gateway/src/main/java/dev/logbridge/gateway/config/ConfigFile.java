@@ -11,6 +11,7 @@ import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.time.TimeValue;
 import dev.logbridge.gateway.StartupException;
 import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.platform.Optimisation;
@@ -21,6 +22,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -132,6 +134,8 @@ public final class ConfigFile {
                 root.text("cluster_name", "logbridge"),
                 convert(root, "es_version", Dialect::parse).orElse(Dialect.DEFAULT),
                 (int) within(root, "max_buckets", 1, Integer.MAX_VALUE - 1, 65_535),
+                duration(root, "slow_query_time", Duration.ofSeconds(5)),
+                section(root, "tenants", TenantsSection::read),
                 section(root, "clickhouse", ConfigFile::clickHouse),
                 section(root, "engine", ConfigFile::engine),
                 section(root, "store", ConfigFile::store));
@@ -183,7 +187,7 @@ public final class ConfigFile {
                 section.bool("eager_tuning", false));
     }
 
-    private static <T> T section(JsonObject parent, String key, Function<JsonObject, T> reader) {
+    static <T> T section(JsonObject parent, String key, Function<JsonObject, T> reader) {
         JsonObject section = parent.get(key)
                 .orElseGet(() -> new JsonValue(Json.MAPPER.createObjectNode(), key))
                 .object();
@@ -192,7 +196,36 @@ public final class ConfigFile {
         return result;
     }
 
-    private static long within(JsonObject section, String key, long least, long most, long fallback) {
+    /** Reads a list of sections. */
+    static <T> List<T> entries(JsonObject parent, String key, Function<JsonObject, T> reader) {
+        return parent.get(key).map(JsonValue::array).orElse(List.of()).stream()
+                .map(value -> {
+                    JsonObject entry = value.object();
+                    T result = reader.apply(entry);
+                    entry.finish();
+                    return result;
+                })
+                .toList();
+    }
+
+    /** What is an expression in a URL would silently match nothing here. */
+    static List<String> patterns(JsonValue value) {
+        for (String pattern : value.texts()) {
+            if (!pattern.matches("[^-_,?/\\s\\p{Lu}][^,?/\\s\\p{Lu}]*")) {
+                throw value.invalid("[" + pattern + "] can match no index: write a list of lower-case names, in which"
+                        + " only * is special");
+            }
+        }
+        return value.texts();
+    }
+
+    static Duration duration(JsonObject section, String key, Duration fallback) {
+        return section.get(key)
+                .map(value -> TimeValue.parse(value.text(), value.path()))
+                .orElse(fallback);
+    }
+
+    static long within(JsonObject section, String key, long least, long most, long fallback) {
         return section.get(key)
                 .map(value -> {
                     long number = value.longValue();
@@ -205,7 +238,7 @@ public final class ConfigFile {
                 .orElse(fallback);
     }
 
-    private static <T> Optional<T> convert(JsonObject section, String key, Function<String, T> parser) {
+    static <T> Optional<T> convert(JsonObject section, String key, Function<String, T> parser) {
         return section.get(key).map(value -> {
             try {
                 return parser.apply(value.text());

@@ -21,6 +21,7 @@ import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.store.SourceStore;
 import dev.logbridge.platform.store.TableSizes;
+import dev.logbridge.platform.tenant.Errand;
 import dev.logbridge.platform.tuning.Tuner;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -62,7 +63,7 @@ public final class Reader {
         rollups = new Rollups(
                 (namespaces, work) -> {
                     try (Snapshot snapshot = snapshot(namespaces)) {
-                        snapshot.timeline(namespaces).ifPresent(work);
+                        Errand.upkeep().run(() -> snapshot.timeline(namespaces).ifPresent(work));
                     }
                 },
                 tuner::rule,

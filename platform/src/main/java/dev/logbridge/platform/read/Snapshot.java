@@ -25,6 +25,7 @@ import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.Entry;
 import dev.logbridge.platform.store.FieldSchema;
 import dev.logbridge.platform.store.LogTable;
+import dev.logbridge.platform.tenant.Errand;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -116,7 +117,8 @@ record Snapshot(
                         hit -> tenant(hit.namespace()).table(),
                         Collectors.mapping(Hit::sequence, Collectors.toList())));
         var entries = new HashMap<Long, Entry>();
-        Parallel.map(List.copyOf(wanted.entrySet()), table -> reader.sources().read(table.getKey(), table.getValue()))
+        List<Namespace> namespaces = hits.stream().map(Hit::namespace).distinct().toList();
+        Parallel.map(List.copyOf(wanted.entrySet()), table -> readSources(namespaces, table.getKey(), table.getValue()))
                 .forEach(entries::putAll);
         return hits.stream()
                 .map(hit -> {
@@ -130,6 +132,12 @@ record Snapshot(
                     return entry.toLog(tenant(hit.namespace()).table());
                 })
                 .toList();
+    }
+
+    private Map<Long, Entry> readSources(List<Namespace> namespaces, LogTable table, List<Long> sequences) {
+        String summary = "-- fetch " + sequences.size() + " sources from " + table.sources().name();
+        return Errand.current()
+                .query(namespaces, summary, null, limits -> reader.sources().read(table, sequences, limits));
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.logbridge.platform.read;
 
 import dev.logbridge.platform.Optimisation;
-import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.QueryListener;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.plan.FieldUse;
@@ -13,6 +12,7 @@ import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.PlatformQuery;
 import dev.logbridge.platform.sql.SqlRenderer;
 import dev.logbridge.platform.store.LogTable;
+import dev.logbridge.platform.tenant.Errand;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -84,16 +84,13 @@ record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener 
     }
 
     private List<List<Value>> send(PlatformQuery query, String text, boolean small) {
-        var settings = new HashMap<>(small ? SMALL : isCount(query) ? COUNTING : Map.of());
-        if (deadline != null) {
-            long millis = Duration.between(Instant.now(), deadline).toMillis();
-            if (millis <= 0) {
-                throw new PlatformException(PlatformException.Kind.TIMED_OUT, "the query ran out of time");
-            }
-            settings.put("max_execution_time", Double.toString(millis / 1000.0));
-        }
+        Duration timeout = deadline == null ? null : Duration.between(Instant.now(), deadline);
         try {
-            return reader.clickHouse().rows(text, settings);
+            return Errand.current().query(query.namespaces(), text, timeout, limits -> {
+                var settings = new HashMap<>(limits);
+                settings.putAll(small ? SMALL : isCount(query) ? COUNTING : Map.of());
+                return reader.clickHouse().rows(text, settings);
+            });
         } finally {
             // A namespace that was deleted meanwhile may have lost rows, or its whole table.
             query.namespaces().forEach(reader.catalog()::tenant);

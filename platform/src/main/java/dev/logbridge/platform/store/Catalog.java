@@ -283,7 +283,8 @@ public final class Catalog {
         return tables.computeIfAbsent(name, _ -> new LogTable(clickHouse, metadata, name));
     }
 
-    static String family(String name) {
+    /** The name without its date or rollover suffix. */
+    public static String family(String name) {
         return SUFFIX.matcher(name).replaceFirst("");
     }
 }

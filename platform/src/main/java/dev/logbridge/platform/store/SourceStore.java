@@ -57,9 +57,13 @@ public final class SourceStore {
     }
 
     public Map<Long, Entry> read(LogTable table, Collection<Long> sequences) {
+        return read(table, sequences, Map.of());
+    }
+
+    public Map<Long, Entry> read(LogTable table, Collection<Long> sequences, Map<String, String> settings) {
         var found = new HashMap<Long, Entry>();
         if (!sequences.isEmpty() && table.isCreated()) {
-            read(table, select(table).where(Layout.isOneOf(Layout.SEQUENCE, sequences)))
+            read(table, select(table).where(Layout.isOneOf(Layout.SEQUENCE, sequences)), settings)
                     .forEach(entry -> found.put(entry.sequence(), entry));
         }
         return found;
@@ -90,7 +94,11 @@ public final class SourceStore {
     }
 
     private List<Entry> read(LogTable table, SelectBuilder select) {
-        ByteReader rows = clickHouse.binary(select.build(), Map.of());
+        return read(table, select, Map.of());
+    }
+
+    private List<Entry> read(LogTable table, SelectBuilder select, Map<String, String> settings) {
+        ByteReader rows = clickHouse.binary(select.build(), settings);
         var entries = new ArrayList<Entry>();
         var scratch = new Bytes(4096);
         while (rows.hasMore()) {

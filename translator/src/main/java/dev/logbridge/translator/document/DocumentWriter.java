@@ -56,7 +56,7 @@ public final class DocumentWriter {
 
     public Reply bulk(List<Write> writes, Refresh refresh) {
         long start = clock.millis();
-        Applied applied = apply(writes, refresh);
+        Applied applied = apply(writes, _ -> null, refresh, true);
         return WriteReplies.bulk(applied, refresh, clock.millis() - start);
     }
 
@@ -72,7 +72,8 @@ public final class DocumentWriter {
         List<WriteOutcome> outcomes = apply(
                         logs.stream().map(Delivery::toWrite).toList(),
                         position -> logs.get(position).origin(),
-                        Refresh.NONE)
+                        Refresh.NONE,
+                        false)
                 .outcomes();
         var refusals = new ArrayList<Delivery.Refusal>();
         for (int position = 0; position < outcomes.size(); position++) {
@@ -92,11 +93,15 @@ public final class DocumentWriter {
     }
 
     Applied apply(List<Write> writes, Refresh refresh) {
-        return apply(writes, _ -> null, refresh);
+        return apply(writes, _ -> null, refresh, false);
     }
 
-    /** A full queue refuses all of the writes before any is made: the one signal that every shipper retries. */
-    private Applied apply(List<Write> writes, IntFunction<@Nullable Origin> origins, Refresh refresh) {
+    /**
+     * A full queue refuses all of the writes before any is made: the one signal that every shipper retries.
+     *
+     * @param byTenant whether a tenant that is over its rate fails only its own writes
+     */
+    private Applied apply(List<Write> writes, IntFunction<@Nullable Origin> origins, Refresh refresh, boolean byTenant) {
         var outcomes = new WriteOutcome[writes.size()];
         var destinations = new Destinations(catalog, creator);
         try (WriteBatch batch = platform.newBatch(
@@ -104,7 +109,8 @@ public final class DocumentWriter {
             long start = clock.millis();
             List<PendingWrite> pending = prepare(writes, origins, destinations, outcomes);
             long preparing = clock.millis() - start;
-            commitAll(pending, batch, outcomes);
+            var throttle = new Throttle(pending, each -> size(each.write()));
+            commitAll(byTenant ? throttle.admitSome(outcomes) : throttle.admitAll(), batch, outcomes);
             if (refresh != Refresh.NONE) {
                 platform.refresh(destinations.namespaces());
             }

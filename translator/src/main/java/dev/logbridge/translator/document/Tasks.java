@@ -3,6 +3,7 @@ package dev.logbridge.translator.document;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.platform.tenant.Errand;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.access.Caller;
@@ -58,9 +59,10 @@ public final class Tasks implements AutoCloseable {
 
     Reply run(String action, String description, ByQueryProgress progress, boolean wait, Runnable work) {
         Task task = register(action, description, progress);
+        Errand errand = Errand.current().detached();
         Thread.startVirtualThread(() -> {
             try {
-                work.run();
+                errand.run(work);
                 task.end().complete(clock.millis() - task.started());
             } catch (RuntimeException | Error e) {
                 task.end().completeExceptionally(Failures.of(e));
