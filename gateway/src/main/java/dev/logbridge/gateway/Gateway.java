@@ -1,6 +1,5 @@
 package dev.logbridge.gateway;
 
-import dev.logbridge.gateway.access.Authenticator;
 import dev.logbridge.gateway.api.Routes;
 import dev.logbridge.gateway.config.Config;
 import dev.logbridge.gateway.dialect.DocumentTypes;
@@ -39,9 +38,16 @@ public final class Gateway implements AutoCloseable {
             Platform platform = resources.add(openPlatform(platformSettings(config, resources)));
             Services services = resources.add(new Services(config, platform, Clock.systemUTC()));
             var types = new DocumentTypes(platform.metadata(), services.catalog());
-            var dispatcher = new Dispatcher(Routes.all(services), config.dialect(), types, Authenticator.NONE);
-            HttpServer server = resources.add(new HttpServer(address, dispatcher));
-            return new Gateway(resources, services, url(address, server.port()));
+            var dispatcher = new Dispatcher(
+                    Routes.all(services),
+                    config.dialect(),
+                    types,
+                    config.access().authenticator(),
+                    services.tenants(),
+                    services.metrics().requests());
+            HttpServer server = resources.add(new HttpServer(address, dispatcher, config.http()));
+            server.bindTo(services.metrics().registry());
+            return new Gateway(resources, services, url(config.http().scheme(), address, server.port()));
         } catch (RuntimeException e) {
             resources.close();
             throw e;
@@ -53,10 +59,19 @@ public final class Gateway implements AutoCloseable {
         if (address.isUnresolved()) {
             throw new StartupException("Cannot resolve the host [" + config.host() + "]");
         }
-        if (!address.getAddress().isLoopbackAddress() && !config.allowAnonymous()) {
+        if (address.getAddress().isLoopbackAddress()) {
+            return address;
+        }
+        if (config.access().isOpen() && !config.allowAnonymous()) {
             throw new StartupException("Refusing to listen on " + config.host() + " with no authentication: anyone who"
-                    + " can reach it could read and delete every log. If the network is trusted, add"
-                    + " --allow-anonymous.");
+                    + " can reach it could read and delete every log. Configure access.users, or, if the network is"
+                    + " trusted, add --allow-anonymous.");
+        }
+        if (!config.access().isOpen()
+                && config.http().tls() == null
+                && !config.access().allowPlainHttp()) {
+            throw new StartupException("Refusing to take passwords on " + config.host() + " without TLS. Configure tls,"
+                    + " or set access.allow_plain_http if a proxy in front ends it.");
         }
         return address;
     }
@@ -80,11 +95,11 @@ public final class Gateway implements AutoCloseable {
         }
     }
 
-    private static URI url(InetSocketAddress address, int port) {
+    private static URI url(String scheme, InetSocketAddress address, int port) {
         String host = address.getAddress().isAnyLocalAddress()
                 ? "127.0.0.1"
                 : address.getAddress().getHostAddress();
-        return URI.create("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port);
+        return URI.create(scheme + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port);
     }
 
     public URI url() {

@@ -151,6 +151,11 @@ public final class ClickHousePlatform implements Platform {
     }
 
     @Override
+    public void ping() {
+        clickHouse.execute("SELECT 1");
+    }
+
+    @Override
     public TuningReport tuning() {
         return new TuningReport(
                 reader.tuner().pending() + reader.rollups().pending(),

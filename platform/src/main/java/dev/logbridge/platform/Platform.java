@@ -45,6 +45,9 @@ public interface Platform extends AutoCloseable {
     /** Removes from disk, now, what has been deleted or has expired and no open view needs. */
     void purge();
 
+    /** Fails unless ClickHouse answers a statement. */
+    void ping();
+
     TuningReport tuning();
 
     /** Null leaves the item to the platform again. */

@@ -10,11 +10,17 @@ public record Account(String name, List<Grant> grants, boolean monitor) implemen
     /** The sender of a request that needs no credentials. */
     public static final Account NOBODY = new Account("_anonymous", List.of(), false);
 
+    public static final String NAME_RULE = "a name has no colon or control character, and does not start with _";
+
     /** @param pattern of index names, in which only {@code *} is special */
     public record Grant(Right right, String pattern) {}
 
     public Account {
         grants = List.copyOf(grants);
+    }
+
+    public static boolean isValidName(String name) {
+        return name.matches("(?!_)[^:\\p{Cntrl}]+");
     }
 
     @Override

@@ -16,6 +16,14 @@ public interface Authenticator {
      */
     Caller authenticate(Map<String, String> headers);
 
+    /**
+     * Whether a large body may be read before {@link #authenticate} has passed its request. Saying no keeps strangers
+     * from taking up the memory for bodies. It must not block.
+     */
+    default boolean acceptsBodyAtOnce(Map<String, String> headers) {
+        return true;
+    }
+
     static RequestException rejection(String reason) {
         return new RequestException(401, "security_exception", reason);
     }

@@ -24,6 +24,7 @@ public final class Routes {
         new AsyncSearchRoutes(services).register(router);
         new FieldRoutes(services).register(router);
         new TuningRoutes(services).register(router);
+        new OperationRoutes(services).register(router);
         return router;
     }
 }

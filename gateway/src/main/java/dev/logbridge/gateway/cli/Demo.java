@@ -2,18 +2,24 @@ package dev.logbridge.gateway.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.Write;
+import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.dsl.document.WriteCondition;
+import dev.logbridge.dsl.document.WriteKind;
 import dev.logbridge.gateway.StartupException;
-import java.io.IOException;
+import dev.logbridge.platform.PlatformException;
+import dev.logbridge.translator.document.DocumentWriter;
+import dev.logbridge.translator.document.Refresh;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 
-/** Fills an index with a day of made-up logs, through the same API as any shipper. */
+/** Fills an index with a day of made-up logs. */
 final class Demo {
     static final String INDEX = "demo-logs";
 
@@ -24,31 +30,20 @@ final class Demo {
 
     private Demo() {}
 
-    static void load(URI gateway, Instant now) throws InterruptedException {
+    static void load(DocumentWriter writer, Instant now) {
         var random = new Random(1);
-        var bulk = new StringBuilder();
+        var action = WriteAction.of(WriteKind.INDEX, INDEX, null, "", WriteCondition.NONE);
+        var writes = new ArrayList<Write>();
         for (int i = 0; i < LOGS; i++) {
             Instant time = now.minus(Duration.ofDays(1).dividedBy(LOGS).multipliedBy(i));
-            bulk.append("{\"index\":{}}\n").append(log(time, random)).append('\n');
+            writes.add(Write.Put.of(action, log(time, random).toString().getBytes(StandardCharsets.UTF_8)));
         }
-        HttpRequest request = HttpRequest.newBuilder(
-                        gateway.resolve("/" + INDEX + "/_bulk?refresh=true&filter_path=errors,error,items.*.error"))
-                .header("Content-Type", "application/x-ndjson")
-                .timeout(Duration.ofMinutes(2))
-                .POST(HttpRequest.BodyPublishers.ofString(bulk.toString()))
-                .build();
-        try (HttpClient client = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .proxy(HttpClient.Builder.NO_PROXY)
-                .build()) {
-            String reply =
-                    client.send(request, HttpResponse.BodyHandlers.ofString()).body();
-            if (Json.MAPPER.readTree(reply).path("errors").asBoolean(true)) {
-                throw new StartupException("The demo logs were not stored: "
-                        + Json.MAPPER.readTree(reply).findPath("error"));
-            }
-        } catch (IOException e) {
-            throw new StartupException("The demo logs were not stored: " + e, e);
+        try {
+            // The first goes alone, because a single write fails with its reason where a bulk only reports it.
+            writer.single(writes.getFirst(), Refresh.NONE);
+            writer.bulk(writes.subList(1, LOGS), Refresh.parse("true"));
+        } catch (RequestException | PlatformException e) {
+            throw new StartupException("The demo logs were not stored: " + e.getMessage(), e);
         }
     }
 

@@ -59,7 +59,7 @@ final class ServeCommand implements Callable<Integer> {
         Gateway gateway = Gateway.start(ConfigFile.read(configFile, overrides));
         Runtime.getRuntime().addShutdownHook(new Thread(gateway::close, "shutdown"));
         if (demo && !gateway.services().catalog().exists(Demo.INDEX)) {
-            Demo.load(gateway.url(), gateway.services().clock().instant());
+            Demo.load(gateway.services().documents().writer(), gateway.services().clock().instant());
         }
         System.out.println("Logbridge is ready at " + gateway.url());
         if (demo) {

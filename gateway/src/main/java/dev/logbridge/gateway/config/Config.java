@@ -1,6 +1,8 @@
 package dev.logbridge.gateway.config;
 
+import dev.logbridge.gateway.access.AccessSettings;
 import dev.logbridge.gateway.dialect.Dialect;
+import dev.logbridge.gateway.server.HttpSettings;
 import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformSettings;
 import dev.logbridge.platform.tenant.TenantSettings;
@@ -29,6 +31,8 @@ public record Config(
         int maxBuckets,
         Duration slowQueryTime,
         TenantSettings tenants,
+        AccessSettings access,
+        HttpSettings http,
         ClickHouse clickHouse,
         Engine engine,
         Store store) {

@@ -136,6 +136,8 @@ public final class ConfigFile {
                 (int) within(root, "max_buckets", 1, Integer.MAX_VALUE - 1, 65_535),
                 duration(root, "slow_query_time", Duration.ofSeconds(5)),
                 section(root, "tenants", TenantsSection::read),
+                section(root, "access", AccessSection::read),
+                HttpSection.read(root),
                 section(root, "clickhouse", ConfigFile::clickHouse),
                 section(root, "engine", ConfigFile::engine),
                 section(root, "store", ConfigFile::store));

@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 /** The meters of one gateway. */
 public final class Metrics implements AutoCloseable {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final RequestMeters requests = new RequestMeters(registry);
     private final JvmGcMetrics collections = new JvmGcMetrics();
 
     public Metrics() {
@@ -26,6 +27,10 @@ public final class Metrics implements AutoCloseable {
         new ProcessorMetrics().bindTo(registry);
         new FileDescriptorMetrics().bindTo(registry);
         new UptimeMetrics().bindTo(registry);
+    }
+
+    public RequestMeters requests() {
+        return requests;
     }
 
     public MeterRegistry registry() {

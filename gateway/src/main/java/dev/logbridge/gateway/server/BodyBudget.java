@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Bounds the memory that request bodies hold, from their first byte until they are answered. */
 final class BodyBudget {
     /** Bodies this small are never turned away, so that searches go on while ingest is being pushed back. */
-    private static final int ALWAYS_ALLOWED = 64 << 10;
+    static final int ALWAYS_ALLOWED = 64 << 10;
 
     private final int bodyLimit;
     private final long capacity;
@@ -19,6 +19,10 @@ final class BodyBudget {
 
     int bodyLimit() {
         return bodyLimit;
+    }
+
+    long used() {
+        return used.get();
     }
 
     void checkSize(long bytes) {

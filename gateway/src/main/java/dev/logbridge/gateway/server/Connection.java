@@ -2,11 +2,13 @@ package dev.logbridge.gateway.server;
 
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.http.Front;
+import dev.logbridge.platform.tenant.Errand;
 import dev.logbridge.translator.Failures;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
@@ -16,12 +18,16 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.handler.timeout.IdleStateEvent;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.Executor;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,47 +39,48 @@ import org.slf4j.LoggerFactory;
 final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
+    /** A client that has gone looks the same as one that has only closed its sending half, as netcat does. */
+    private static final int HALF_CLOSE_GRACE_SECONDS = 1;
+
+    private final Shared shared;
     private final Dispatcher dispatcher;
-    private final BodyBudget budget;
-    private final Executor workers;
     private final Deque<Exchange> waiting = new ArrayDeque<>();
     private @Nullable Exchange arriving;
-    private boolean busy;
-    private boolean inputEnded;
+    /** The request whose credentials are being checked before more of its body is read. */
+    private @Nullable Exchange screened;
+    /** Of the request being answered, until its reply has been written. */
+    private @Nullable Errand errand;
 
-    Connection(Dispatcher dispatcher, BodyBudget budget, Executor workers) {
-        this.dispatcher = dispatcher;
-        this.budget = budget;
-        this.workers = workers;
+    private boolean inputEnded;
+    private int stalls;
+
+    Connection(Shared shared) {
+        this.shared = shared;
+        this.dispatcher = shared.dispatcher();
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
         if (message instanceof HttpRequest head) {
-            arriving = new Exchange(head, new Body(budget), HttpUtil.isKeepAlive(head), null);
+            arriving = new Exchange(head, new Body(shared.budget()), HttpUtil.isKeepAlive(head), null);
         }
         Exchange current = arriving;
         if (current == null) {
             return;
         }
         if (message.decoderResult().isFailure()) {
-            String problem =
-                    "malformed HTTP: " + message.decoderResult().cause().getMessage();
-            reject(current, RequestException.illegalArgument(problem), false);
+            arriving = current.rejected(malformed(message.decoderResult().cause()), false);
             submit(context);
             return;
         }
-        if (current.rejection() == null) {
+        if (message instanceof HttpRequest) {
+            begin(context, current);
+        }
+        if (message instanceof HttpContent content && current.rejection() == null) {
             try {
-                receive(context, current, message);
+                current.body().append(content.content());
             } catch (RequestException | OutOfMemoryError e) {
-                // The rest of the body is read and dropped, so that the client gets to see the answer.
-                boolean awaitsConsent =
-                        message instanceof HttpRequest && HttpUtil.is100ContinueExpected(current.head());
-                reject(current, Failures.of(e), current.keepAlive() && !awaitsConsent);
-                if (current.keepAlive() || awaitsConsent) {
-                    submit(context);
-                }
+                refuse(context, current, e, false);
             }
         }
         if (message instanceof LastHttpContent) {
@@ -81,21 +88,60 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         }
     }
 
-    private void receive(ChannelHandlerContext context, Exchange exchange, HttpObject message) {
-        if (message instanceof HttpRequest head) {
-            exchange.body().expect(HttpUtil.getContentLength(head, 0L));
-            if (HttpUtil.is100ContinueExpected(head) && !busy) {
-                context.writeAndFlush(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
-            }
+    /** The decoder's message may quote a header, and so a password. */
+    private static RequestException malformed(Throwable cause) {
+        return RequestException.illegalArgument(
+                cause instanceof TooLongFrameException ? "malformed HTTP: " + cause.getMessage() : "malformed HTTP");
+    }
+
+    private void begin(ChannelHandlerContext context, Exchange exchange) {
+        boolean large = HttpUtil.isTransferEncodingChunked(exchange.head())
+                || HttpUtil.getContentLength(exchange.head(), 0L) > BodyBudget.ALWAYS_ALLOWED;
+        if (!large || dispatcher.authenticator().acceptsBodyAtOnce(exchange.headers())) {
+            awaitBody(context, exchange, large);
+            return;
         }
-        if (message instanceof HttpContent content) {
-            exchange.body().append(content.content());
+        screened = exchange;
+        context.channel().config().setAutoRead(false);
+        Map<String, String> headers = exchange.headers();
+        CompletableFuture.runAsync(() -> dispatcher.authenticator().authenticate(headers), shared.workers())
+                .whenCompleteAsync((_, failure) -> afterScreening(context, exchange, failure), context.executor());
+    }
+
+    private void afterScreening(ChannelHandlerContext context, Exchange exchange, @Nullable Throwable failure) {
+        if (arriving == exchange && failure == null) {
+            awaitBody(context, exchange, true);
+        } else if (arriving == exchange && failure != null) {
+            refuse(context, exchange, failure, HttpUtil.is100ContinueExpected(exchange.head()));
+        }
+        if (screened == exchange) {
+            screened = null;
+            advance(context);
         }
     }
 
-    private void reject(Exchange exchange, RequestException reason, boolean keepAlive) {
-        exchange.body().close();
-        arriving = new Exchange(exchange.head(), exchange.body(), keepAlive, reason);
+    private void awaitBody(ChannelHandlerContext context, Exchange exchange, boolean large) {
+        boolean awaitsConsent = HttpUtil.is100ContinueExpected(exchange.head());
+        try {
+            exchange.body().expect(HttpUtil.getContentLength(exchange.head(), 0L));
+        } catch (RequestException | OutOfMemoryError e) {
+            refuse(context, exchange, e, awaitsConsent);
+            return;
+        }
+        if (large) {
+            shared.connections().startWork(context.channel());
+        }
+        if (awaitsConsent && errand == null) {
+            context.writeAndFlush(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+        }
+    }
+
+    /** The rest of the body is read and dropped, so that the client gets to see the answer. */
+    private void refuse(ChannelHandlerContext context, Exchange exchange, Throwable reason, boolean awaitsConsent) {
+        arriving = exchange.rejected(Failures.of(reason), exchange.keepAlive() && !awaitsConsent);
+        if (exchange.keepAlive() || awaitsConsent) {
+            submit(context);
+        }
     }
 
     private void submit(ChannelHandlerContext context) {
@@ -107,19 +153,26 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     }
 
     private void advance(ChannelHandlerContext context) {
-        if (!busy && !waiting.isEmpty()) {
-            busy = true;
-            Exchange next = waiting.remove();
-            try {
-                workers.execute(() -> answer(context, next));
-            } catch (RejectedExecutionException _) {
-                next.body().close();
-                context.close();
-            }
-        } else if (!busy && inputEnded) {
+        if (errand == null && !waiting.isEmpty()) {
+            start(context, waiting.remove());
+        } else if (errand == null && inputEnded) {
             context.close();
         }
-        context.channel().config().setAutoRead(waiting.isEmpty());
+        context.channel().config().setAutoRead(waiting.isEmpty() && screened == null);
+    }
+
+    private void start(ChannelHandlerContext context, Exchange next) {
+        Exchange exchange = shared.connections().startWork(context.channel())
+                ? next
+                : next.rejected(shared.connections().refusal(), false);
+        Errand started = dispatcher.newErrand();
+        errand = started;
+        try {
+            shared.workers().execute(() -> started.run(() -> answer(context, exchange)));
+        } catch (RejectedExecutionException _) {
+            exchange.body().close();
+            context.close();
+        }
     }
 
     /** Runs off the event loop. */
@@ -134,8 +187,12 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
             exchange.body().close();
         }
         sent.addListener(written -> {
+            if (written.isSuccess()) {
+                // What the request left running, such as an asynchronous search, no longer depends on the connection.
+                errand = null;
+            }
             if (written.isSuccess() && exchange.keepAlive()) {
-                busy = false;
+                shared.connections().endWork(context.channel());
                 advance(context);
             } else {
                 context.close();
@@ -159,17 +216,36 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof ChannelInputShutdownEvent) {
+        if (event instanceof ChannelInputShutdownEvent || event instanceof SslCloseCompletionEvent) {
             inputEnded = true;
+            context.executor().schedule(this::cancel, HALF_CLOSE_GRACE_SECONDS, TimeUnit.SECONDS);
             advance(context);
-        } else if (event instanceof IdleStateEvent && arriving != null && !busy) {
-            // A stalled upload would hold its share of the budget for ever.
-            context.close();
+        } else if (event instanceof IdleStateEvent idle) {
+            stalls = idle.isFirst() ? 1 : stalls + 1;
+            if (hasOverstayed(context)) {
+                context.close();
+            }
+        }
+    }
+
+    /** A stalled upload or download would hold its memory for ever. */
+    private boolean hasOverstayed(ChannelHandlerContext context) {
+        if (errand != null) {
+            // Only events after the first take account of a slow but steady reader.
+            return stalls > 1 && !context.channel().isWritable();
+        }
+        return arriving != null || shared.stallTime().multipliedBy(stalls).compareTo(shared.idleTime()) >= 0;
+    }
+
+    private void cancel() {
+        if (errand != null) {
+            errand.cancel();
         }
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
+        cancel();
         if (arriving != null) {
             waiting.add(arriving);
             arriving = null;
@@ -180,7 +256,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (!(cause instanceof IOException)) {
+        // The cause of a failed handshake may quote what was sent, which can be a plain request with its password.
+        if (!(cause instanceof IOException) && !(cause.getCause() instanceof SSLException)) {
             LOG.warn("Closing a connection after a failure", cause);
         }
         context.close();

@@ -12,14 +12,15 @@ import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Route;
 import dev.logbridge.gateway.http.Router;
 import dev.logbridge.gateway.http.Rule;
+import dev.logbridge.gateway.metrics.RequestMeters;
+import dev.logbridge.platform.tenant.Errand;
+import dev.logbridge.platform.tenant.Tenants;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.ReplyStyle;
 import dev.logbridge.translator.access.Caller;
 import io.netty.handler.codec.http.FullHttpResponse;
 import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +30,23 @@ public final class Dispatcher {
     private final Dialect ownDialect;
     private final DocumentTypes types;
     private final Authenticator authenticator;
+    private final Tenants tenants;
+    private final RequestMeters meters;
     private @Nullable Front front;
 
-    public Dispatcher(Router router, Dialect dialect, DocumentTypes types, Authenticator authenticator) {
-        this.authenticator = authenticator;
+    public Dispatcher(
+            Router router,
+            Dialect dialect,
+            DocumentTypes types,
+            Authenticator authenticator,
+            Tenants tenants,
+            RequestMeters meters) {
         this.router = router;
         this.ownDialect = dialect;
         this.types = types;
+        this.authenticator = authenticator;
+        this.tenants = tenants;
+        this.meters = meters;
     }
 
     /** Gives every request from a connection to the front, which reaches the routes through {@link LocalCalls}. */
@@ -47,72 +58,87 @@ public final class Dispatcher {
         return front;
     }
 
+    Authenticator authenticator() {
+        return authenticator;
+    }
+
+    Errand newErrand() {
+        return tenants.newErrand();
+    }
+
     FullHttpResponse answer(Exchange exchange) {
         return answer(exchange, authenticator);
     }
 
     FullHttpResponse answer(Exchange exchange, Authenticator authenticator) {
-        var headers = new HashMap<String, String>();
-        for (Map.Entry<String, String> header : exchange.head().headers()) {
-            headers.merge(header.getKey().toLowerCase(Locale.ROOT), header.getValue(), (a, b) -> a + "," + b);
+        long start = System.nanoTime();
+        var call = new Call(exchange);
+        FullHttpResponse response = call.answer(authenticator);
+        meters.record(call.route, response.status().code(), System.nanoTime() - start);
+        return response;
+    }
+
+    /** What is known of one request so far. A failure is reported with as much as there is. */
+    private final class Call {
+        private final Exchange exchange;
+        private final Map<String, String> headers;
+        private final Dialect dialect;
+        private final Renderer renderer;
+        private Presentation presentation = Presentation.PLAIN;
+        private @Nullable Route route;
+
+        Call(Exchange exchange) {
+            this.exchange = exchange;
+            headers = exchange.headers();
+            int requestedMajor = MediaTypes.compatibleWith(headers.getOrDefault("accept", ""));
+            dialect = ownDialect.compatibleWith(requestedMajor);
+            renderer = new Renderer(headers, ownDialect.major() >= 8 ? requestedMajor : 0);
         }
-        int requestedMajor = MediaTypes.compatibleWith(headers.getOrDefault("accept", ""));
-        Dialect dialect = ownDialect.compatibleWith(requestedMajor);
-        var renderer = new Renderer(headers, ownDialect.major() >= 8 ? requestedMajor : 0);
-        ReplyStyle plainStyle = dialect.style(false, false);
-        Presentation presentation = Presentation.PLAIN;
-        try {
-            if (exchange.rejection() != null) {
-                throw exchange.rejection();
+
+        FullHttpResponse answer(Authenticator authenticator) {
+            try {
+                if (exchange.rejection() != null) {
+                    throw exchange.rejection();
+                }
+                return dispatch(Target.parse(exchange.head().uri()), authenticator);
+            } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+                return renderer.render(failure(Failures.of(e)), dialect.style(false, false), presentation.unfiltered());
             }
-            Target target = Target.parse(exchange.head().uri());
-            presentation = Presentation.of(target.params());
-            ReplyStyle style = dialect.style(
-                    Request.bool(target.params(), "typed_keys", false),
-                    Request.bool(target.params(), "rest_total_hits_as_int", false));
+        }
+
+        private FullHttpResponse dispatch(Target target, Authenticator authenticator) {
             String method = exchange.head().method().name();
             TypedPath path = dialect.hasTypes()
                     ? TypedPath.of(method, target.segments())
                     : new TypedPath(target.segments(), null);
             List<Route> candidates = router.candidates(path.segments());
-            Route route = candidates.stream()
+            Route found = candidates.stream()
                     .filter(candidate -> candidate.method().equals(method))
                     .findFirst()
                     .orElse(null);
+            route = found;
             Caller caller =
-                    route != null && route.rule() == Rule.PUBLIC ? Account.NOBODY : authenticator.authenticate(headers);
-            if (route == null) {
+                    found != null && found.rule() == Rule.PUBLIC ? Account.NOBODY : authenticator.authenticate(headers);
+            presentation = Presentation.of(target.params());
+            ReplyStyle style = dialect.style(
+                    Request.bool(target.params(), "typed_keys", false),
+                    Request.bool(target.params(), "rest_total_hits_as_int", false));
+            if (found == null) {
                 return renderer.render(unrouted(exchange.head().uri(), method, candidates), style, presentation);
             }
-            Presentation chosen = presentation;
             // Some replies read the catalog as they are written.
-            return route.rule()
+            return found.rule()
                     .admit(caller)
-                    .run(() -> renderer.render(
-                            handle(exchange, route, target, path, headers, dialect, style), style, chosen));
-        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            return renderer.render(failure(Failures.of(e)), plainStyle, presentation.unfiltered());
+                    .run(() -> renderer.render(handle(found, target, path, style), style, presentation));
         }
-    }
 
-    private static Response failure(RequestException failure) {
-        Response response = Response.of(Failures.reply(failure));
-        return failure.status() == 401
-                ? response.withHeader("WWW-Authenticate", "Basic realm=\"security\", charset=\"UTF-8\", ApiKey")
-                : response;
-    }
-
-    private Response handle(
-            Exchange exchange,
-            Route route,
-            Target target,
-            TypedPath path,
-            Map<String, String> headers,
-            Dialect dialect,
-            ReplyStyle style) {
-        String method = route.method();
+        private Response handle(Route route, Target target, TypedPath path, ReplyStyle style) {
+            String method = route.method();
         route.check(target.path(), target.params().keySet());
 
+        if (route.rule() == Rule.PUBLIC && headers.containsKey("content-encoding")) {
+            throw RequestException.illegalArgument("a request without credentials cannot be compressed");
+        }
         byte[] body = exchange.body().decode(headers.getOrDefault("content-encoding", ""));
         String contentType = headers.get("content-type");
         if (body.length > 0 && contentType == null) {
@@ -128,6 +154,17 @@ public final class Dispatcher {
         return dialect.hasTypes()
                 ? types.handle(path, request, dialect, route.handler())
                 : route.handler().handle(request);
+    }
+
+    }
+
+    private static Response failure(RequestException failure) {
+        Response response = Response.of(Failures.reply(failure));
+        return switch (failure.status()) {
+            case 401 -> response.withHeader("WWW-Authenticate", "Basic realm=\"security\", charset=\"UTF-8\", ApiKey");
+            case 429 -> response.withHeader("Retry-After", failure.details().getOrDefault(Failures.RETRY_AFTER, "1"));
+            default -> response;
+        };
     }
 
     /** For clients that cannot send a body with GET. A link must not be able to write, so it only serves reads. */

@@ -61,7 +61,8 @@ class HttpServerTest {
                 gateway.services().platform().metadata(), gateway.services().catalog());
         server = new HttpServer(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-                new Dispatcher(router, Dialect.parse("8.11.1"), types, Authenticator.NONE),
+                new Dispatcher(router, Dialect.parse("8.11.1"), types, Authenticator.NONE, gateway.services().tenants(), gateway.services().metrics().requests()),
+                HttpSettings.DEFAULT,
                 new BodyBudget(LIMIT, 3 * LIMIT / 2));
     }
 
