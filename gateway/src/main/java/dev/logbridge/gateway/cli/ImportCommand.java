@@ -1,5 +1,7 @@
 package dev.logbridge.gateway.cli;
 
+import dev.logbridge.gateway.access.Credentials;
+import dev.logbridge.gateway.access.Trust;
 import dev.logbridge.gateway.importer.ImportOptions;
 import dev.logbridge.gateway.importer.Importer;
 import java.net.URI;
@@ -40,6 +42,9 @@ final class ImportCommand implements Callable<Integer> {
     @Option(names = "--url", description = "The gateway. Default: ${DEFAULT-VALUE}.")
     private URI url = URI.create("http://127.0.0.1:9200");
 
+    @Option(names = "--ca-cert", paramLabel = "FILE", description = "The PEM certificate to trust for an https URL.")
+    private @Nullable Path caCertificate;
+
     @Option(names = "--pipeline", paramLabel = "NAME", description = "An ingest pipeline to run on each log.")
     private @Nullable String pipeline;
 
@@ -79,11 +84,22 @@ final class ImportCommand implements Callable<Integer> {
         if (url.getHost() == null || !String.valueOf(url.getScheme()).matches("https?")) {
             throw new CommandLine.ParameterException(command, "--url must look like http://127.0.0.1:9200");
         }
+        if (url.getUserInfo() != null) {
+            throw new CommandLine.ParameterException(
+                    command, "credentials belong in LOGBRIDGE_API_KEY, or LOGBRIDGE_USER and LOGBRIDGE_PASSWORD");
+        }
         if (delimiter != null && "\"\r\n".indexOf(delimiter) >= 0) {
             throw new CommandLine.ParameterException(command, "--delimiter cannot be a quote or a line break");
         }
-        return new ImportOptions(
-                url, index, pipeline, format, encoding, skipLines, delimiter, decimalMark, dates(command), textColumns);
+        try {
+            return new ImportOptions(
+                    url,
+                    Credentials.fromEnvironment(System.getenv()).orElse(null),
+                    caCertificate == null ? null : Trust.only(caCertificate),
+                    index, pipeline, format, encoding, skipLines, delimiter, decimalMark, dates(command), textColumns);
+        } catch (IllegalArgumentException e) {
+            throw new CommandLine.ParameterException(command, e.getMessage());
+        }
     }
 
     /** Strict, so that 31 February is not read as the 28th. */

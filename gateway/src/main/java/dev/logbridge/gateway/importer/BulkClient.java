@@ -2,6 +2,7 @@ package dev.logbridge.gateway.importer;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.dsl.Json;
+import dev.logbridge.gateway.access.Credentials;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -15,6 +16,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 
 /** Sends batches to the gateway. Only a 429 is retried: after any other failure the batch may have been stored. */
 final class BulkClient implements AutoCloseable {
@@ -25,10 +28,8 @@ final class BulkClient implements AutoCloseable {
 
     record Rejection(long line, String reason) {}
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(10))
-            .build();
+    private final HttpClient http;
+    private final @Nullable Credentials credentials;
     private final URI server;
     private final String base;
     private final String bulkQuery;
@@ -36,6 +37,10 @@ final class BulkClient implements AutoCloseable {
     BulkClient(ImportOptions options) {
         String index = options.index();
         String pipeline = options.pipeline();
+        HttpClient.Builder client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(10));
+        http = (options.trust() == null ? client : client.sslContext(options.trust())).build();
+        credentials = options.credentials();
         server = options.url();
         base = server.toString().replaceFirst("/+$", "") + (index == null ? "" : "/" + encode(index));
         bulkQuery =
@@ -68,11 +73,19 @@ final class BulkClient implements AutoCloseable {
             throw new ImportException(server + " answered " + status + " " + reason(reply.path("error")));
         }
         var rejections = new ArrayList<Rejection>();
+        var postponed = new ArrayList<Item>();
         for (int i = 0; i < batch.size(); i++) {
             JsonNode error = items.get(i).findValue("error");
-            if (error != null) {
+            if (items.get(i).findPath("status").asInt() == 429) {
+                postponed.add(batch.get(i));
+            } else if (error != null) {
                 rejections.add(new Rejection(batch.get(i).line(), reason(error)));
             }
+        }
+        if (!postponed.isEmpty() && postponed.size() < batch.size()) {
+            rejections.addAll(send(postponed));
+        } else if (!postponed.isEmpty()) {
+            throw new ImportException(server + " answered 429 " + reason(items.findPath("error")));
         }
         return rejections;
     }
@@ -97,21 +110,34 @@ final class BulkClient implements AutoCloseable {
     }
 
     private HttpResponse<byte[]> post(String path, byte[] body) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(base + path))
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(base + path))
                 .timeout(TIMEOUT)
                 .header("Content-Type", "application/x-ndjson")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(body))
-                .build();
+                .POST(HttpRequest.BodyPublishers.ofByteArray(body));
+        if (credentials != null) {
+            request.header("Authorization", credentials.header());
+        }
         try {
             for (int attempt = 1; ; attempt++) {
-                HttpResponse<byte[]> response = http.send(request, HttpResponse.BodyHandlers.ofByteArray());
+                HttpResponse<byte[]> response = http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+                if (response.statusCode() == 401) {
+                    throw new ImportException(server + " needs valid credentials: set LOGBRIDGE_API_KEY, or"
+                            + " LOGBRIDGE_USER and LOGBRIDGE_PASSWORD");
+                }
                 if (response.statusCode() != 429 || attempt == MAX_ATTEMPTS) {
                     return response;
                 }
-                Thread.sleep(Math.min(100L * attempt, 3000));
+                long asked = response.headers()
+                        .firstValue("Retry-After")
+                        .filter(seconds -> seconds.matches("\\d{1,6}"))
+                        .map(Long::parseLong)
+                        .orElse(0L);
+                Thread.sleep(Math.max(1000 * asked, Math.min(100L * attempt, 3000)));
             }
         } catch (ConnectException _) {
             throw new ImportException("nothing answers at " + server + "; start `logbridge serve`, or give --url");
+        } catch (SSLHandshakeException e) {
+            throw new ImportException("cannot trust " + server + "; give --ca-cert: " + e.getMessage());
         } catch (IOException e) {
             throw new ImportException("lost the connection to " + server + ": " + e.getMessage());
         } catch (InterruptedException _) {

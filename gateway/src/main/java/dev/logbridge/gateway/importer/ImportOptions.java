@@ -1,12 +1,15 @@
 package dev.logbridge.gateway.importer;
 
+import dev.logbridge.gateway.access.Credentials;
 import java.net.URI;
 import java.nio.charset.Charset;
 import java.time.format.DateTimeFormatter;
 import java.util.Set;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
+ * @param trust null trusts what the JDK does
  * @param index null leaves it to the actions of a bulk file
  * @param format null tells it from each file's name and first line
  * @param delimiter null tells it from the header
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record ImportOptions(
         URI url,
+        @Nullable Credentials credentials,
+        @Nullable SSLContext trust,
         @Nullable String index,
         @Nullable String pipeline,
         @Nullable Format format,
