@@ -1,8 +1,13 @@
 package dev.logbridge.gateway.server;
 
 import dev.logbridge.gateway.StartupException;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -12,6 +17,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Collections;
 import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLException;
 
 /** Where the gateway's certificate and key are. */
 public sealed interface Tls {
@@ -32,12 +38,47 @@ public sealed interface Tls {
                     throw new StartupException("The TLS key " + key + " is not an unencrypted PKCS #8 key in PEM."
                             + " Convert it: openssl pkcs8 -topk8 -nocrypt -in OLD.key -out NEW.key");
                 }
-                return build(SslContextBuilder.forServer(chain, secret));
+                SslContext context = build(SslContextBuilder.forServer(chain, secret));
+                if (!completesHandshake(context)) {
+                    throw new StartupException(
+                            "The TLS key " + key + " does not belong to the first certificate in " + certificate);
+                }
+                return context;
             } catch (IOException | IllegalArgumentException e) {
                 throw new StartupException(
                         "Cannot read the TLS certificate " + certificate + " with the key " + key + ": " + e, e);
             }
         }
+    }
+
+    /** Nothing checks the pair as it is loaded, and a wrong key would fail every client with no word here. */
+    private static boolean completesHandshake(SslContext server) throws SSLException {
+        SslHandler greeting = SslContextBuilder.forClient()
+                .trustManager(InsecureTrustManagerFactory.INSTANCE)
+                .endpointIdentificationAlgorithm(null)
+                .build()
+                .newHandler(ByteBufAllocator.DEFAULT);
+        var client = new EmbeddedChannel(greeting);
+        var own = new EmbeddedChannel(server.newHandler(ByteBufAllocator.DEFAULT));
+        try {
+            while (pass(client, own) | pass(own, client)) {
+                client.runPendingTasks();
+            }
+            return greeting.handshakeFuture().isSuccess();
+        } catch (DecoderException _) {
+            return false;
+        } finally {
+            client.close();
+            own.close();
+        }
+    }
+
+    private static boolean pass(EmbeddedChannel from, EmbeddedChannel to) {
+        Object message = from.readOutbound();
+        if (message != null) {
+            to.writeInbound(message);
+        }
+        return message != null;
     }
 
     /** PKCS #12 or JKS. */

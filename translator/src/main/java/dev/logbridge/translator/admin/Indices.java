@@ -135,7 +135,9 @@ public final class Indices {
     /** ClickHouse merges by itself. What is left to force is the removal of deleted and expired logs. */
     public Reply forceMerge(List<Index> indices) {
         Reply reply = refresh(indices);
-        platform.purge();
+        if (!indices.isEmpty()) {
+            platform.purge();
+        }
         return reply;
     }
 

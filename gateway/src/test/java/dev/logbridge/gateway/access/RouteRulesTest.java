@@ -1,0 +1,242 @@
+package dev.logbridge.gateway.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logbridge.gateway.TestGateway;
+import dev.logbridge.gateway.TestGateway.Answer;
+import dev.logbridge.gateway.TestGateway.Client;
+import dev.logbridge.gateway.api.Routes;
+import dev.logbridge.gateway.http.Route;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Nobody but its owner learns of, or changes, anything blue. Whatever must not be read has "secret" in it. */
+class RouteRulesTest {
+    private static TestGateway gateway;
+    private static Client root;
+    private static Client blue;
+    private static Client green;
+    private static String scroll;
+    private static String pointInTime;
+    private static String asyncSearch;
+    private static String task;
+    private static String untouched;
+
+    private record Row(String pattern, String outcome, String query, String body) {
+        static final Row DEFAULT = new Row(".*", "403", "", "");
+
+        static Row parse(String line) {
+            String[] cells = (line + " | | | ").split(" \\|(?= )");
+            return new Row(cells[0].strip(), cells[1].strip(), cells[2].strip(), cells[3].strip());
+        }
+    }
+
+    @BeforeAll
+    static void start(@TempDir Path data) {
+        gateway = new TestGateway(data, """
+                access.api_keys:
+                  - {name: root, key_hash: KEY, admin: "*"}
+                  - {name: owner, key_hash: KEY, admin: "blue-*"}
+                  - {name: green, key_hash: KEY, admin: "green-*"}
+                  - {name: none, key_hash: KEY}
+                  - {name: reader, key_hash: KEY, read: "green-*"}
+                  - {name: writer, key_hash: KEY, write: "green-*"}
+                  - {name: watcher, key_hash: KEY, monitor: true}
+                """);
+        root = gateway.as("root");
+        blue = gateway.as("owner");
+        green = gateway.as("green");
+        root.require("PUT /_index_template/streams", "{'index_patterns':['*-stream'],'data_stream':{}}");
+        root.require("PUT /_ingest/pipeline/away", "{'processors':[{'set':{'field':'_index','value':'blue-logs'}}]}");
+        blue.require("PUT /blue-logs", "{'aliases':{'blue-alias':{}}}");
+        blue.require("PUT /blue-logs/_doc/1", "{'secretfield':'secretvalue'}");
+        blue.require("PUT /blue-logs/_doc/2?refresh", "{'secretfield':'secretvalue'}");
+        blue.require("POST /blue-stream/_doc?refresh", "{'@timestamp':1,'secretfield':'secretvalue'}");
+        green.require("PUT /green-logs/_doc/1?refresh", "{'colour':'green'}");
+        green.require("POST /green-stream/_doc?refresh", "{'@timestamp':1}");
+        root.require("PUT /blue-logs,green-logs/_alias/green-both", "");
+        root.require("PUT /green-logs/_alias/shared", "");
+        scroll = blue.require("GET /blue-logs/_search?scroll=1h&size=1", "").at("/_scroll_id");
+        pointInTime = blue.require("POST /blue-logs/_pit?keep_alive=1h", "").at("/id");
+        asyncSearch = blue.require("POST /blue-logs/_async_search?keep_on_completion=true", "")
+                .at("/id");
+        task = blue.require(
+                        "POST /blue-logs/_update_by_query?wait_for_completion=false&scroll_size=1"
+                                + "&requests_per_second=0.0001",
+                        "{'script':{'source':'ctx.op = params.op','params':{'op':'noop'}}}")
+                .at("/task");
+        untouched = blueState();
+    }
+
+    @AfterAll
+    static void stop() {
+        try {
+            assertThat(blueState()).isEqualTo(untouched);
+            assertThat(blue.send("GET /_search/scroll/" + scroll).text()).contains("secretvalue");
+            assertThat(blue.send("POST /_search", "{'pit':{'id':'" + pointInTime + "'}}").text())
+                    .contains("secretvalue");
+            assertThat(blue.send("GET /_async_search/" + asyncSearch).text()).contains("secretvalue");
+            assertThat(blue.send("GET /_tasks/" + task).at("/completed")).isEqualTo("false");
+        } finally {
+            gateway.close();
+        }
+    }
+
+    private static String blueState() {
+        root.require("POST /_refresh", "");
+        return Stream.of("/blue-*", "/blue-*/_search?filter_path=hits", "/_data_stream/blue-*", "/_index_template")
+                .map(path -> root.require("GET " + path, "").text())
+                .collect(Collectors.joining("\n"));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> everyRouteKeepsStrangersOut() throws IOException {
+        List<Row> rows;
+        try (InputStream table = Objects.requireNonNull(getClass().getResourceAsStream("/route-rules.txt"))) {
+            rows = new String(table.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                    .map(Row::parse)
+                    .toList();
+        }
+        return Routes.all(gateway.services()).routes().stream().map(route -> {
+            String name = route.method() + " /" + String.join("/", route.template());
+            Row row = rows.stream()
+                    .filter(each -> name.matches(each.pattern()))
+                    .findFirst()
+                    .orElse(Row.DEFAULT);
+            return DynamicTest.dynamicTest(name, () -> tryAsStrangers(route, row));
+        });
+    }
+
+    private static void tryAsStrangers(Route route, Row row) {
+        String line = route.method() + " /"
+                + route.template().stream().map(part -> fill(part, route)).collect(Collectors.joining("/"))
+                + (row.query().isEmpty() ? "" : "?" + row.query());
+        String body = row.body().replace(';', '\n').replace("SCROLL", scroll).replace("PIT", pointInTime);
+        assertThat(gateway.sending("").send(line, body).status() == 401)
+                .as("%s needs credentials", line)
+                .isEqualTo(!row.outcome().equals("public"));
+        for (String stranger : List.of("none", "green")) {
+            Answer answer = gateway.as(stranger).send(line, body);
+            String told = line + " told " + stranger + " " + answer.status() + " " + answer.text();
+            assertThat(answer.text()).as(told).doesNotContain("secret");
+            if (!(line + body).contains("blue")) {
+                assertThat(answer.text()).as(told).doesNotContain("blue-");
+            }
+            switch (row.outcome()) {
+                case "public", "open" -> assertThat(answer.status()).as(told).isLessThan(500);
+                case "hides" -> {
+                    assertThat(answer.text()).as(told).doesNotContain("blue-");
+                    assertThat(blue.send(line, body).text()).as(line).containsAnyOf("blue-", "secret");
+                }
+                case "items" ->
+                    assertThat(answer.json().elements())
+                            .toIterable()
+                            .filteredOn(value -> value.isArray())
+                            .singleElement()
+                            .satisfies(items -> assertThat(items)
+                                    .as(told)
+                                    .isNotEmpty()
+                                    .allMatch(item -> item.toString().contains("security_exception")));
+                default -> assertThat(answer.status()).as(told).isEqualTo(Integer.parseInt(row.outcome()));
+            }
+        }
+        green.send("PUT /green-*/_settings", "{'index.blocks.write':null}");
+    }
+
+    private static String fill(String part, Route route) {
+        List<String> path = route.template();
+        return switch (part) {
+            case "{index}" -> path.contains("_rollover") ? "blue-alias" : "blue-logs";
+            case "{name}" ->
+                path.contains("_data_stream") ? "blue-stream" : path.contains("_settings") ? "index.*" : "blue-alias";
+            case "{scroll_id}" -> scroll;
+            case "{id}" -> path.contains("_async_search") ? asyncSearch : path.contains("_tasks") ? task : "1";
+            case "{fields}" -> "*";
+            case "{block}" -> "write";
+            case "{metric}" -> "docs";
+            default -> part.startsWith("{") ? "blue-logs" : part;
+        };
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            green   | 403 | GET /green-both/_search |
+            green   | 403 | GET /green-logs,blue-logs/_search |
+            green   | 403 | GET /blue-absent/_search |
+            green   | 404 | GET /green-absent/_search |
+            green   | 403 | GET /%3Cblue-%7Bnow%7B'logs'%7D%7D%3E/_search |
+            green   | 403 | GET /.ds-blue-stream-000001/_search |
+            green   | 403 | GET /blue-logs/doc/1 |
+            green   | 200 | GET /.ds-green-stream-000001/_search |
+            green   | 200 | GET /shared/_search |
+            green   | 200 | GET /green-b*/_search |
+            green   | 200 | GET /*/_search?expand_wildcards=all |
+            green   | 200 | GET /blue-logs,green-logs/_search?ignore_unavailable=true |
+            green   | 403 | POST /green-logs/_search | {'query':{'terms':{'a':{'index':'blue-logs','id':'1','path':'x'}}}}
+            green   | 404 | POST /_search | {'pit':{'id':'PIT'}}
+            green   | 404 | DELETE /_search/scroll/_all |
+            green   | 200 | DELETE /blue-* |
+            green   | 200 | DELETE /_data_stream/blue-* |
+            green   | 200 | POST /blue-*/_delete_by_query | {'query':{'match_all':{}}}
+            green   | 403 | POST /green-logs/_doc?pipeline=away | {}
+            green   | 403 | POST /_reindex | {'source':{'index':'green-logs'},'dest':{'index':'blue-logs'}}
+            green   | 403 | PUT /green-logs/_alias/blue-alias |
+            green   | 403 | PUT /green-new | {'aliases':{'blue-next':{}}}
+            green   | 403 | POST /_aliases | {'actions':[{'remove_index':{'index':'blue-logs'}}]}
+            green   | 403 | POST /shared/_rollover/blue-next |
+            green   | 200 | POST /green-stream/_rollover |
+            green   | 200 | POST /_reindex | {'source':{'index':'green-logs'},'dest':{'index':'green-again'}}
+            reader  | 200 | GET /green-logs/_doc/1 |
+            reader  | 200 | GET /green-logs/_mapping |
+            reader  | 403 | POST /green-logs/_doc | {}
+            reader  | 403 | POST /green-logs/_delete_by_query | {'query':{'match_all':{}}}
+            reader  | 403 | DELETE /green-logs |
+            reader  | 403 | DELETE /_data_stream/green-stream |
+            reader  | 403 | POST /_reindex | {'source':{'index':'green-logs'},'dest':{'index':'green-third'}}
+            writer  | 201 | POST /green-fresh/_doc | {}
+            writer  | 201 | POST /green-other-stream/_doc | {'@timestamp':1}
+            writer  | 200 | POST /green-logs/_update/1 | {'doc':{'a':1}}
+            writer  | 403 | POST /green-logs/_update/1?_source=true | {'doc':{'a':2}}
+            writer  | 403 | POST /green-logs/_update/1 | {'doc':{'a':2},'_source':true}
+            writer  | 403 | POST /green-logs/_update/1 | {'script':'ctx._source.a = 3'}
+            writer  | 403 | POST /green-logs/_update_by_query |
+            writer  | 403 | GET /green-logs/_search |
+            writer  | 403 | GET /green-logs/_doc/1 |
+            writer  | 403 | PUT /green-logs/_mapping?write_index_only=true | {'properties':{'b':{'type':'long'}}}
+            writer  | 403 | PUT /green-made |
+            writer  | 403 | POST /green-stream/_rollover |
+            watcher | 200 | GET /_logbridge/metrics |
+            watcher | 403 | DELETE /_index_template/streams |
+            """)
+    void roundaboutWaysMeetTheSameCheck(String caller, int status, String line, String body) {
+        Answer answer = gateway.as(caller)
+                .send(line, Objects.requireNonNullElse(body, "").replace("PIT", pointInTime));
+        assertThat(answer.status()).as(answer.text()).isEqualTo(status);
+        assertThat(answer.text()).doesNotContain("secretvalue", "secretfield");
+    }
+
+    @Test
+    void aCachedResultServesOnlyThoseWhoMayReadIt() {
+        String search = "{'size':0,'aggs':{'a':{'terms':{'field':'secretfield.keyword'}}}}";
+        for (int i = 0; i < 5; i++) {
+            assertThat(root.send("POST /*-logs/_search", search).text()).contains("secretvalue");
+        }
+        assertThat(green.require("POST /*-logs/_search", search).text()).doesNotContain("secretvalue");
+    }
+}

@@ -1,0 +1,80 @@
+package dev.logbridge.platform.tenant;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class TurnsTest {
+    private static final Duration LONG = Duration.ofMinutes(1);
+
+    private final List<String> served = new CopyOnWriteArrayList<>();
+
+    @Test
+    void aLongLineDoesNotDelayAShortOne() throws InterruptedException {
+        var turns = new Turns(1);
+        Turns.Line noisy = turns.new Line(1, 10);
+        Turns.Line quiet = turns.new Line(1, 10);
+        assertThat(noisy.enter(LONG)).isTrue();
+        var waiters = new ArrayList<Thread>();
+        for (String name : List.of("n1", "n2", "n3", "q1", "q2")) {
+            waiters.add(join(turns, name.startsWith("n") ? noisy : quiet, name));
+        }
+        noisy.leave();
+        for (Thread waiter : waiters) {
+            waiter.join();
+        }
+        assertThat(served).containsExactly("n1", "q1", "n2", "q2", "n3");
+        assertThat(turns.running()).isZero();
+    }
+
+    @Test
+    void aFullLineRefusesAndOneWhoLeavesItMakesRoom() throws InterruptedException {
+        var turns = new Turns(4);
+        Turns.Line line = turns.new Line(1, 1);
+        assertThat(line.enter(LONG)).isTrue();
+        Thread waiter = join(turns, line, "never");
+        assertThat(line.enter(LONG)).isFalse();
+        assertThat(turns.new Line(1, 0).enter(LONG)).isTrue();
+        waiter.interrupt();
+        waiter.join();
+        assertThat(line.enter(Duration.ofMillis(1))).isFalse();
+        assertThat(turns.waiting()).isZero();
+        assertThat(served).isEmpty();
+    }
+
+    @Test
+    void aRateLetsALargeBatchThroughAndHoldsBackTheNext() {
+        var nanos = new AtomicLong();
+        var rate = new IngestRate("a", 100, nanos::get, _ -> {});
+        nanos.addAndGet(Duration.ofHours(1).toNanos());
+        assertThat(rate.tryCharge(500)).isZero();
+        assertThat(rate.tryCharge(1)).isEqualTo(Duration.ofSeconds(4));
+        nanos.addAndGet(Duration.ofSeconds(4).toNanos());
+        assertThat(rate.tryCharge(1)).isZero();
+    }
+
+    private Thread join(Turns turns, Turns.Line line, String name) throws InterruptedException {
+        int before = turns.waiting();
+        Thread waiter = Thread.startVirtualThread(() -> {
+            try {
+                if (line.enter(LONG)) {
+                    served.add(name);
+                    line.leave();
+                }
+            } catch (InterruptedException _) {
+                // It leaves the line.
+            }
+        });
+        while (turns.waiting() == before) {
+            Thread.sleep(1);
+        }
+        return waiter;
+    }
+}
