@@ -200,8 +200,15 @@ public final class ConfigFile {
 
     /** Reads a list of sections. */
     static <T> List<T> entries(JsonObject parent, String key, Function<JsonObject, T> reader) {
-        return parent.get(key).map(JsonValue::array).orElse(List.of()).stream()
+        Optional<JsonValue> list = parent.get(key);
+        if (list.isPresent() && !list.get().isArray()) {
+            throw list.get().invalid("expected a list, each entry starting with a dash");
+        }
+        return list.map(JsonValue::array).orElse(List.of()).stream()
                 .map(value -> {
+                    if (!value.isObject()) {
+                        throw value.invalid("expected lines of the form `key: value`");
+                    }
                     JsonObject entry = value.object();
                     T result = reader.apply(entry);
                     entry.finish();

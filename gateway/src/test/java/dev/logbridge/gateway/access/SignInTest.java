@@ -7,6 +7,7 @@ import dev.logbridge.gateway.Gateway;
 import dev.logbridge.gateway.TestGateway;
 import dev.logbridge.gateway.config.ConfigFile;
 import dev.logbridge.gateway.server.Tls;
+import io.micrometer.core.instrument.Gauge;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -100,7 +101,7 @@ class SignInTest {
     }
 
     @Test
-    void idleConnectionsMakeWayAndBusyOnesAreCounted() throws IOException {
+    void idleConnectionsMakeWayAndBusyOnesAreCounted() throws Exception {
         assertThat(get("/", ALICE)).contains(" 200 ");
         var held = new ArrayList<Socket>();
         try {
@@ -119,11 +120,11 @@ class SignInTest {
             assertThat(get("/", ALICE)).contains(" 429 ", "Retry-After: 1");
         } finally {
             for (Socket socket : held) {
-                socket.shutdownOutput();
-                socket.getInputStream().readAllBytes();
                 socket.close();
             }
         }
+        Gauge open = gateway.services().metrics().registry().get("logbridge.http.connections").gauge();
+        TestGateway.await("the connections are closed", () -> open.value() == 0);
     }
 
     @Test
