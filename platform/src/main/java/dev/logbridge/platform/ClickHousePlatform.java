@@ -1,7 +1,9 @@
 package dev.logbridge.platform;
 
 import dev.logbridge.platform.clickhouse.ClickHouse;
-import dev.logbridge.platform.clickhouse.DatabaseLock;
+import dev.logbridge.platform.cluster.Cluster;
+import dev.logbridge.platform.cluster.ClusterSettings;
+import dev.logbridge.platform.cluster.Tenure;
 import dev.logbridge.platform.ingest.Ingest;
 import dev.logbridge.platform.read.Reader;
 import dev.logbridge.platform.store.Catalog;
@@ -27,24 +29,18 @@ import org.slf4j.LoggerFactory;
 public final class ClickHousePlatform implements Platform {
     private static final Logger LOG = LoggerFactory.getLogger(ClickHousePlatform.class);
 
-    private final ClickHouse clickHouse;
+    private final Cluster cluster;
     private final Catalog catalog;
     private final Ingest ingest;
     private final Reader reader;
     private final Purger purger;
-    private final DatabaseLock lock;
     private final List<Thread> background = new ArrayList<>();
     private final CountDownLatch closing = new CountDownLatch(1);
 
-    private ClickHousePlatform(
-            ClickHouse clickHouse,
-            DatabaseLock lock,
-            PlatformSettings settings,
-            Indexer.Recovery recovery,
-            Clock clock) {
-        this.clickHouse = clickHouse;
-        this.lock = lock;
-        catalog = new Catalog(clickHouse);
+    private ClickHousePlatform(Cluster cluster, PlatformSettings settings, Indexer.Recovery recovery, Clock clock) {
+        this.cluster = cluster;
+        ClickHouse clickHouse = cluster.queries();
+        catalog = new Catalog(cluster);
         var sources = new SourceStore(clickHouse);
         ingest = new Ingest(clickHouse, catalog, sources, settings, clock);
         ingest.recover(recovery);
@@ -64,16 +60,16 @@ public final class ClickHousePlatform implements Platform {
     }
 
     public static Platform open(PlatformSettings settings, Indexer.Recovery recovery, Clock clock) {
-        var clickHouse = new ClickHouse(settings);
-        DatabaseLock lock = null;
+        return open(settings, ClusterSettings.ALONE, recovery, clock);
+    }
+
+    public static Platform open(
+            PlatformSettings settings, ClusterSettings clusterSettings, Indexer.Recovery recovery, Clock clock) {
+        Cluster cluster = Cluster.open(settings, clusterSettings);
         try {
-            lock = DatabaseLock.acquire(clickHouse);
-            return new ClickHousePlatform(clickHouse, lock, settings, recovery, clock);
+            return new ClickHousePlatform(cluster, settings, recovery, clock);
         } catch (RuntimeException e) {
-            if (lock != null) {
-                lock.close();
-            }
-            clickHouse.close();
+            cluster.close();
             throw e;
         }
     }
@@ -152,7 +148,12 @@ public final class ClickHousePlatform implements Platform {
 
     @Override
     public void ping() {
-        clickHouse.execute("SELECT 1");
+        cluster.home().execute("SELECT 1");
+    }
+
+    @Override
+    public Tenure tenure() {
+        return cluster.tenure();
     }
 
     @Override
@@ -176,8 +177,7 @@ public final class ClickHousePlatform implements Platform {
             return;
         }
         closing.countDown();
-        try (clickHouse;
-                lock) {
+        try (cluster) {
             for (Thread thread : background) {
                 thread.join(Duration.ofSeconds(2));
             }

@@ -1,5 +1,6 @@
 package dev.logbridge.platform;
 
+import dev.logbridge.platform.cluster.Tenure;
 import dev.logbridge.platform.write.WriteBatch;
 import java.time.Duration;
 import java.util.Collection;
@@ -47,6 +48,9 @@ public interface Platform extends AutoCloseable {
 
     /** Fails unless ClickHouse answers a statement. */
     void ping();
+
+    /** Tells whether this gateway still owns the database, where others stand by. */
+    Tenure tenure();
 
     TuningReport tuning();
 

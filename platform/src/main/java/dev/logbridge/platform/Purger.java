@@ -100,10 +100,8 @@ final class Purger {
                     Fn.less.of(Layout.TIME, Sql.of(limit.toEpochMilli())),
                     Fn.less.of(Layout.SEQUENCE, Sql.of(arrivedBefore)));
             if (holds(table.rows(), expired)) {
-                clickHouse.execute(
-                        "INSERT INTO %s %s",
-                        Layout.RETIRED,
-                        SelectBuilder.from(table.rows())
+                catalog.cluster()
+                        .retire(SelectBuilder.from(table.rows())
                                 .select(Layout.NAMESPACE, Layout.SEQUENCE, Sql.of(EXPIRED))
                                 .where(expired)
                                 .build());
@@ -132,6 +130,6 @@ final class Purger {
     private void deleteFrom(List<Sql.Name> tables, Sql condition) {
         tables.stream()
                 .filter(table -> holds(table, condition))
-                .forEach(table -> clickHouse.execute(DELETE, table, condition));
+                .forEach(table -> catalog.cluster().mutate(DELETE, table, condition));
     }
 }

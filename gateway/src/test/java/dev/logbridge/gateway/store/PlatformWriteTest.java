@@ -210,10 +210,10 @@ class PlatformWriteTest {
     void aNewerFormatIsRefusedAndLeftAlone() {
         try (Platform newer = store.open("newer")) {
             append(newer, newer.createNamespace("logs"), List.of("{'n':1}"));
-            newer.metadata().put("platform.format", "version", "2");
+            newer.metadata().put("platform.format", "version", "3");
         }
         long rows = store.count("newer", "%");
-        assertThatThrownBy(() -> store.open("newer")).hasMessageContaining("format version 2");
+        assertThatThrownBy(() -> store.open("newer")).hasMessageContaining("format version 3");
         assertThat(store.count("newer", "%")).isEqualTo(rows);
     }
 

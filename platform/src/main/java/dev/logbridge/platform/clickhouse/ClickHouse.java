@@ -13,10 +13,13 @@ import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.sql.SqlRenderer;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,9 +57,15 @@ public final class ClickHouse implements AutoCloseable {
             Map.entry("log_processors_profiles", "0"),
             Map.entry("use_query_condition_cache", "0"));
 
-    private final Client client;
+    private final PlatformSettings access;
+    private final Map<URI, Client> clients = new ConcurrentHashMap<>();
     private final String database;
+    private volatile URI server;
     private volatile @Nullable String insertsForbidden;
+    private volatile @Nullable String insertGuard;
+    private volatile Map<String, String> extraSettings = Map.of();
+    private volatile Runnable precondition = () -> {};
+    private volatile boolean closed;
 
     /** Writes an insert's body. It may be called again, and must then write the same. */
     @FunctionalInterface
@@ -66,10 +75,23 @@ public final class ClickHouse implements AutoCloseable {
 
     public ClickHouse(PlatformSettings settings) {
         database = new Sql.Name(settings.database()).name();
-        client = new Client.Builder()
-                .addEndpoint(settings.server().toString())
-                .setUsername(settings.user())
-                .setPassword(settings.password())
+        access = settings;
+        server = settings.server();
+    }
+
+    private Client client() {
+        if (closed) {
+            throw new PlatformException(PlatformException.Kind.UNAVAILABLE, "the store has been closed");
+        }
+        precondition.run();
+        return clients.computeIfAbsent(server, this::connect);
+    }
+
+    private Client connect(URI address) {
+        return new Client.Builder()
+                .addEndpoint(address.toString())
+                .setUsername(access.user())
+                .setPassword(access.password())
                 .setDefaultDatabase(database)
                 .compressServerResponse(false)
                 .compressClientRequest(false)
@@ -89,10 +111,34 @@ public final class ClickHouse implements AutoCloseable {
         return database;
     }
 
+    /** Later statements go to this server. Those under way finish where they are. */
+    public void moveTo(URI address) {
+        server = address;
+    }
+
+    /** @param check runs before each later statement, and may refuse it */
+    public void prepareStatements(Map<String, String> settings, Runnable check) {
+        extraSettings = Map.copyOf(settings);
+        precondition = check;
+    }
+
+    /** Later inserts take place only under this condition, which the server judges and which throws if it fails. */
+    public void guardInserts(String condition) {
+        insertGuard = condition;
+    }
+
+    /** Breaks off the statements under way. */
+    public void disconnect() {
+        clients.keySet().stream().map(clients::remove).filter(Objects::nonNull).forEach(Client::close);
+    }
+
+    /** For what needs no database. */
+    void executeOnServer(String template, Object... parts) {
+        send(SqlRenderer.statement(template, parts), new QuerySettings().setDatabase("system"));
+    }
+
     public void createDatabase() {
-        send(
-                SqlRenderer.statement("CREATE DATABASE IF NOT EXISTS %s", new Sql.Name(database)),
-                new QuerySettings().setDatabase("system"));
+        executeOnServer("CREATE DATABASE IF NOT EXISTS %s", new Sql.Name(database));
     }
 
     /** Runs one of the platform's own upkeep statements. See {@link SqlRenderer#statement}. */
@@ -107,12 +153,12 @@ public final class ClickHouse implements AutoCloseable {
         send(statement, settings(endsWithConnection).setDatabase("system").setQueryId(id));
     }
 
-    void forbidInserts(String reason) {
+    public void forbidInserts(String reason) {
         insertsForbidden = reason;
     }
 
     /** For system tables, before the database exists. */
-    List<List<Value>> serverRows(Select select) {
+    public List<List<Value>> serverRows(Select select) {
         return decode(SqlRenderer.render(select), settings(Map.of()).setDatabase("system"));
     }
 
@@ -170,12 +216,23 @@ public final class ClickHouse implements AutoCloseable {
             throw new PlatformException(PlatformException.Kind.STORE_REFUSED, refusal);
         }
         settings.setQueryId(insertPrefix(table) + UUID.randomUUID());
+        extraSettings.forEach(settings::serverSetting);
+        List<String> names = columns.stream().map(Sql.Name::name).toList();
+        String guard = insertGuard;
+        // The client puts the format after whatever it is given as the table.
+        String target = guard == null
+                ? table.name()
+                : "%s %s SELECT * FROM input() WHERE %s"
+                        .formatted(table.name(), names.isEmpty() ? "" : "(" + String.join(", ", names) + ")", guard);
         try {
-            client.insert(table.name(), columns.stream().map(Sql.Name::name).toList(), body::writeTo, format, settings)
+            client().insert(target, guard == null ? names : List.of(), body::writeTo, format, settings)
                     .join()
                     .close();
         } catch (RuntimeException e) {
-            throw Failures.of(e);
+            PlatformException failure = Failures.of(e);
+            throw failure.kind() == PlatformException.Kind.EVALUATION_FAILED
+                    ? new PlatformException(PlatformException.Kind.UNAVAILABLE, String.valueOf(failure.getMessage()), e)
+                    : failure;
         }
     }
 
@@ -183,9 +240,10 @@ public final class ClickHouse implements AutoCloseable {
         return "logbridge-insert-" + database + "-" + (table == null ? "" : table.name() + "-");
     }
 
-    private static QuerySettings settings(Map<String, String> extra) {
+    private QuerySettings settings(Map<String, String> extra) {
         var settings = new QuerySettings();
         QUERY_SETTINGS.forEach(settings::serverSetting);
+        extraSettings.forEach(settings::serverSetting);
         extra.forEach(settings::serverSetting);
         return settings;
     }
@@ -196,7 +254,7 @@ public final class ClickHouse implements AutoCloseable {
             throw new PlatformException(PlatformException.Kind.TOO_LARGE, "the request needs too large a statement");
         }
         long start = System.nanoTime();
-        try (QueryResponse response = client.query(statement, settings).join()) {
+        try (QueryResponse response = client().query(statement, settings).join()) {
             return new ByteReader(response.getInputStream().readAllBytes());
         } catch (Exception e) {
             throw Failures.of(e);
@@ -207,6 +265,7 @@ public final class ClickHouse implements AutoCloseable {
 
     @Override
     public void close() {
-        client.close();
+        closed = true;
+        disconnect();
     }
 }

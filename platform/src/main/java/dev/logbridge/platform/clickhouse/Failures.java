@@ -30,6 +30,8 @@ final class Failures {
             case 153, THROWN_BY_EXPRESSION -> Kind.EVALUATION_FAILED;
             case 202, 252 -> Kind.OVERLOADED;
             case 0, 3, 32, 33, 75, 209, 210, 216, 236, 242, 243, 394, 439 -> Kind.UNAVAILABLE;
+            // A shard, a replica or Keeper is out of reach.
+            case 198, 225, 279, 285, 286, 319, 519, 999 -> Kind.UNAVAILABLE;
             case 194, 497, 516 -> Kind.STORE_REFUSED;
             default -> Kind.INTERNAL;
         };

@@ -1,6 +1,5 @@
 package dev.logbridge.platform.ingest;
 
-import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.FieldSchema;
 import dev.logbridge.platform.store.LogTable;
@@ -12,11 +11,13 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -226,12 +227,16 @@ public final class Flusher {
 
     private OnceOnlyInsert rowInsert(List<PlacedBlock> placed) {
         var encoder = new NativeEncoder(table, context.columnPolicy().prepare(table, placed));
-        ClickHouse clickHouse = context.clickHouse();
+        LongSummaryStatistics sequences = placed.stream()
+                .map(PlacedBlock::block)
+                .flatMapToLong(block -> LongStream.of(block.sequence(0), block.sequence(block.rowCount() - 1)))
+                .summaryStatistics();
         return new OnceOnlyInsert(
-                clickHouse,
+                context.catalog().cluster(),
                 table.rows(),
-                placed.getFirst().block().sequence(0),
-                token -> table.withoutAlters(() -> clickHouse.insertBlocks(
+                sequences.getMin(),
+                sequences.getMax(),
+                (shard, token) -> table.withoutAlters(() -> shard.insertBlocks(
                         table.rows(), encoder.columnNames(), token, out -> encoder.write(placed, out))));
     }
 

@@ -3,7 +3,7 @@ package dev.logbridge.platform.ingest;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.clickhouse.Bytes;
-import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.cluster.Cluster;
 import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.Select;
 import dev.logbridge.platform.sql.SelectBuilder;
@@ -26,7 +26,7 @@ import java.util.function.BinaryOperator;
 final class IdIndex {
     private static final int IDS_PER_LOOKUP = 50_000;
 
-    private final ClickHouse clickHouse;
+    private final Cluster cluster;
     private final SourceStore sources;
     private final LogTable table;
     private final Map<Key, State> unflushed = new ConcurrentHashMap<>();
@@ -48,8 +48,8 @@ final class IdIndex {
         }
     }
 
-    IdIndex(ClickHouse clickHouse, SourceStore sources, LogTable table) {
-        this.clickHouse = clickHouse;
+    IdIndex(Cluster cluster, SourceStore sources, LogTable table) {
+        this.cluster = cluster;
         this.sources = sources;
         this.table = table;
     }
@@ -84,7 +84,7 @@ final class IdIndex {
                 .allColumns()
                 .where(Sql.and(Fn.equals.of(Layout.NAMESPACE, Sql.of(namespace)), new Sql.In(Layout.ID, ids)))
                 .build();
-        for (List<Value> row : clickHouse.rows(select)) {
+        for (List<Value> row : cluster.home().rows(select)) {
             var state = new State(
                     row.get(2).asLong(),
                     row.get(3).asLong(),
@@ -133,10 +133,10 @@ final class IdIndex {
             }
         }
         if (ids.size() > 0) {
-            clickHouse.insertRows(Layout.IDS, ids);
+            cluster.home().insertRows(Layout.IDS, ids);
         }
         if (retired.size() > 0) {
-            clickHouse.insertRows(Layout.RETIRED, retired);
+            cluster.retire(retired);
         }
         changes.forEach(change -> unflushed.remove(change.key(), change.state()));
     }

@@ -49,7 +49,7 @@ public final class Ingest {
 
     public void recover(Indexer.Recovery indexers) {
         // The inserts of a gateway that died must not land after its logs have been counted.
-        context.clickHouse().stopInserts(null);
+        context.catalog().cluster().home().stopInserts(null);
         var retirements = new HashMap<Integer, Long>();
         Select newest = SelectBuilder.from(Layout.RETIRED)
                 .select(Layout.NAMESPACE, Fn.max.of(Layout.RETIRED_AT))

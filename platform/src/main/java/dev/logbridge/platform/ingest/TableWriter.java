@@ -57,7 +57,7 @@ final class TableWriter {
     TableWriter(IngestContext context, LogTable table, Progress start) {
         this.context = context;
         this.table = table;
-        ids = new IdIndex(context.clickHouse(), context.sources(), table);
+        ids = new IdIndex(context.catalog().cluster(), context.sources(), table);
         flusher = new Flusher(context, table, ids, start);
         context.sequences().skipPast(start.visible());
     }
@@ -154,7 +154,7 @@ final class TableWriter {
             return;
         }
         List<Entry> filler = List.of(new Receipt().toEntry(doubtful.spare()));
-        if (doubtful.insert().abandon(token -> context.sources().append(table, filler, token))) {
+        if (doubtful.insert().abandon((shard, token) -> context.sources().append(shard, table, filler, token))) {
             doubtful.apply().run();
         }
         inDoubt = null;
@@ -180,10 +180,11 @@ final class TableWriter {
         }
         long last = draft.entries.getLast().sequence();
         var insert = new OnceOnlyInsert(
-                context.clickHouse(),
+                context.catalog().cluster(),
                 table.sources(),
+                draft.entries.getFirst().sequence(),
                 last,
-                token -> context.sources().append(table, draft.entries, token));
+                (shard, token) -> context.sources().append(shard, table, draft.entries, token));
         Runnable apply = () -> {
             draft.operations.forEach((namespace, next) -> nextOperations.put(namespace, next[0]));
             context.ledger().add(draft.receipt);

@@ -58,7 +58,7 @@ public final class Reader {
         this.ingest = ingest;
         this.sources = sources;
         this.settings = settings;
-        sizes = new TableSizes(clickHouse);
+        sizes = new TableSizes(catalog.cluster());
         tuner = new Tuner(clickHouse, catalog, sizes, settings, clock);
         rollups = new Rollups(
                 (namespaces, work) -> {

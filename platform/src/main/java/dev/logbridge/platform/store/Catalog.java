@@ -6,7 +6,7 @@ import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.clickhouse.Bytes;
-import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.cluster.Cluster;
 import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.Select;
 import dev.logbridge.platform.sql.SelectBuilder;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which namespaces exist, which table each lives in, and what fields each has had. */
 public final class Catalog {
-    private static final String FORMAT = "platform.format";
+    static final String FORMAT = "platform.format";
     private static final String NAMESPACES = "platform.namespace";
     private static final String DELETED = "platform.deleted";
     private static final String COUNTERS = "platform.counter";
@@ -34,7 +34,7 @@ public final class Catalog {
     /** A date, a rollover number, or both. */
     private static final Pattern SUFFIX = Pattern.compile("([-_.](19|20)\\d\\d([-_.]?\\d\\d){1,3})?(-\\d{6})?$");
 
-    private final ClickHouse clickHouse;
+    private final Cluster cluster;
     private final Metadata metadata;
     private final ReentrantLock changing = new ReentrantLock();
     private final Map<String, Tenant> byName = new ConcurrentHashMap<>();
@@ -43,10 +43,9 @@ public final class Catalog {
     public record Tenant(Namespace namespace, LogTable table, FieldSchema schema) {}
 
     /** Opens the store, making it if the database is new. A newer format is refused before anything is changed. */
-    public Catalog(ClickHouse clickHouse) {
-        this.clickHouse = clickHouse;
-        Layout.createMetadata(clickHouse);
-        metadata = new MetadataTable(clickHouse);
+    public Catalog(Cluster cluster) {
+        this.cluster = cluster;
+        metadata = cluster.metadata();
         checkFormat();
         metadata.list(NAMESPACES).forEach((id, place) -> {
             String[] tableAndName = place.split(" ", 2);
@@ -54,33 +53,46 @@ public final class Catalog {
         });
         metadata.list(DELETED).forEach((id, table) -> table(table).tenants().add(Integer.parseInt(id)));
         loadColumns();
+        requireTables();
         loadFields();
     }
 
     private void checkFormat() {
         Optional<String> stored = metadata.get(FORMAT, "version");
         if (stored.isEmpty()) {
-            Layout.createShared(clickHouse);
+            Layout.createShared(cluster);
             metadata.put(FORMAT, "version", Integer.toString(Layout.FORMAT_VERSION));
-        } else if (!stored.get().equals(Integer.toString(Layout.FORMAT_VERSION))) {
+        } else if (!stored.get().equals(Integer.toString(Layout.FORMAT_VERSION))
+                && !stored.get().equals(Layout.EXTENDED_FORMAT.value())) {
             throw new PlatformException(
                     PlatformException.Kind.STORE_REFUSED,
-                    "the database %s has format version %s, and this Logbridge reads version %d; use a newer Logbridge"
-                            .formatted(clickHouse.database(), stored.get(), Layout.FORMAT_VERSION));
+                    "the database %s has format version %s, and this Logbridge reads up to version %s; use a newer Logbridge"
+                            .formatted(cluster.home().database(), stored.get(), Layout.EXTENDED_FORMAT.value()));
         }
     }
 
     private void loadColumns() {
         Select listed = SelectBuilder.fromSystem("columns")
                 .select(new Sql.Name("name"), new Sql.Name("type"), new Sql.Name("table"))
-                .where(Fn.equals.of(new Sql.Name("database"), Sql.of(clickHouse.database())))
+                .where(Fn.equals.of(new Sql.Name("database"), Sql.of(cluster.home().database())))
                 .build();
         var byRowsTable = new HashMap<String, LogTable>();
         tables.values().forEach(known -> byRowsTable.put(known.rows().name(), known));
-        for (List<Value> row : clickHouse.rows(listed)) {
+        for (List<Value> row : cluster.home().rows(listed)) {
             LogTable owner = byRowsTable.get(row.getLast().asText());
             if (owner != null) {
                 owner.found(new Sql.Name(row.get(0).asText()), row.get(1).asText());
+            }
+        }
+    }
+
+    /** A replica that was down when a table was made does not have it, and must not pass it off as empty. */
+    private void requireTables() {
+        for (Tenant tenant : byName.values()) {
+            if (!tenant.table().isCreated() && checkpoint(tenant.table()) > 0) {
+                throw new PlatformException(
+                        PlatformException.Kind.STORE_REFUSED,
+                        "the table " + tenant.table().rows().name() + " has held logs, and is missing from the server");
             }
         }
     }
@@ -89,7 +101,7 @@ public final class Catalog {
         var byId = new HashMap<Long, Tenant>();
         byName.values().forEach(tenant -> byId.put((long) tenant.namespace().id(), tenant));
         for (List<Value> row :
-                clickHouse.rows(SelectBuilder.from(Layout.FIELDS).allColumns().build())) {
+                cluster.home().rows(SelectBuilder.from(Layout.FIELDS).allColumns().build())) {
             Tenant tenant = byId.get(row.get(0).asLong());
             if (tenant != null) {
                 var slot = new Slot(
@@ -107,6 +119,10 @@ public final class Catalog {
                                 row.get(8).asLong() != 0));
             }
         }
+    }
+
+    public Cluster cluster() {
+        return cluster;
     }
 
     public Metadata metadata() {
@@ -260,7 +276,7 @@ public final class Catalog {
             }
         }));
         if (!news.isEmpty()) {
-            clickHouse.insertRows(Layout.FIELDS, rows);
+            cluster.home().insertRows(Layout.FIELDS, rows);
             news.forEach(Runnable::run);
         }
     }
@@ -280,7 +296,7 @@ public final class Catalog {
     }
 
     private LogTable table(String name) {
-        return tables.computeIfAbsent(name, _ -> new LogTable(clickHouse, metadata, name));
+        return tables.computeIfAbsent(name, _ -> new LogTable(cluster, metadata, name));
     }
 
     /** The name without its date or rollover suffix. */

@@ -1,8 +1,9 @@
 package dev.logbridge.platform.store;
 
 import dev.logbridge.platform.FieldType;
+import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.Namespace;
-import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.cluster.Cluster;
 import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.sql.SqlRenderer;
 import java.util.Arrays;
@@ -12,6 +13,9 @@ import java.util.stream.Collectors;
 /** The tables of the stored format. docs/storage.md describes them. */
 public final class Layout {
     public static final int FORMAT_VERSION = 1;
+
+    /** Marks a store that a reader of the first version would see only a part of. That version refuses it. */
+    public static final Metadata.Change EXTENDED_FORMAT = new Metadata.Change(Catalog.FORMAT, "version", "2");
     /** The sort key of a log that has no single value of the time field. */
     public static final long NO_TIME = Long.MIN_VALUE;
 
@@ -37,54 +41,51 @@ public final class Layout {
             + " merge_selector_enable_heuristic_to_remove_small_parts_at_right = 0,"
             + " min_age_to_force_merge_seconds = 3600, min_age_to_force_merge_on_partition_only = 1";
 
+    public static final String METADATA_DEFINITION = """
+            CREATE TABLE IF NOT EXISTS %s (kind String, key String, revision Int64, value Nullable(String))
+            ENGINE = ReplacingMergeTree(revision) ORDER BY (kind, key) SETTINGS\s""" + DURABLE;
+
     private Layout() {}
 
-    static void createMetadata(ClickHouse clickHouse) {
-        clickHouse.createDatabase();
-        clickHouse.execute("""
-                CREATE TABLE IF NOT EXISTS metadata (kind String, key String, revision Int64, value Nullable(String))
-                ENGINE = ReplacingMergeTree(revision) ORDER BY (kind, key) SETTINGS\s""" + DURABLE);
-    }
-
-    static void createShared(ClickHouse clickHouse) {
-        clickHouse.execute("""
-                CREATE TABLE IF NOT EXISTS fields (
+    static void createShared(Cluster cluster) {
+        cluster.create(FIELDS, """
+                CREATE TABLE IF NOT EXISTS %s (
                     ns Int32, scope String, field String, type String, shape String,
                     last_seen_day Int64, earliest Int64, latest Int64, in_every_log UInt8)
                 ENGINE = ReplacingMergeTree ORDER BY (ns, scope, field, type, shape) SETTINGS\s""" + DURABLE);
-        clickHouse.execute("""
-                CREATE TABLE IF NOT EXISTS ids (ns Int32, id String CODEC(ZSTD(1)), seq Int64 CODEC(T64, LZ4),
+        cluster.create(IDS, """
+                CREATE TABLE IF NOT EXISTS %s (ns Int32, id String CODEC(ZSTD(1)), seq Int64 CODEC(T64, LZ4),
                     version Int64 CODEC(T64, LZ4), operation Int64 CODEC(T64, LZ4), deleted UInt8)
                 ENGINE = ReplacingMergeTree ORDER BY (ns, id, seq)
                 SETTINGS index_granularity = 512, min_compress_block_size = 8192,\s""" + DURABLE);
-        clickHouse.execute("""
-                CREATE TABLE IF NOT EXISTS retired (ns Int32, seq Int64, retired_at Int64)
+        cluster.create(RETIRED, """
+                CREATE TABLE IF NOT EXISTS %s (ns Int32, seq Int64, retired_at Int64)
                 ENGINE = ReplacingMergeTree ORDER BY (ns, seq) SETTINGS\s""" + DURABLE);
     }
 
-    static void createSources(ClickHouse clickHouse, Sql.Name table) {
-        clickHouse.execute(
+    static void createSources(Cluster cluster, Sql.Name table) {
+        cluster.create(
+                table,
                 "CREATE TABLE IF NOT EXISTS %s (seq Int64 CODEC(Delta, LZ4), ns Int32, entry String CODEC(ZSTD(1)))"
                         + " ENGINE = MergeTree " + BY_ARRIVAL + " ORDER BY seq"
                         + " SETTINGS index_granularity = 64, min_compress_block_size = 8192, string_serialization_version = 'single_stream',"
                         + " write_marks_for_substreams_in_compact_parts = 0, min_parts_to_merge_at_once = 40, merge_selector_base = 100, "
-                        + LOG_SETTINGS,
-                table);
+                        + LOG_SETTINGS);
     }
 
-    static void createRows(ClickHouse clickHouse, Sql.Name table) {
+    static void createRows(Cluster cluster, Sql.Name table) {
         String overflow = Arrays.stream(Overflow.values())
                 .map(kind -> SqlRenderer.statement(
                         "%s Array(Int64) CODEC(ZSTD(1)), %s Array(%s) CODEC(ZSTD(1)), ",
                         kind.keysColumn(), kind.valuesColumn(), kind.storage().sqlType()))
                 .collect(Collectors.joining());
-        clickHouse.execute(
+        cluster.create(
+                table,
                 "CREATE TABLE IF NOT EXISTS %s (time Int64 CODEC(Delta, LZ4), seq Int64 CODEC(Delta, LZ4), ns Int32,"
                         + " id String CODEC(ZSTD(1)), " + overflow + "INDEX by_seq seq TYPE minmax GRANULARITY 1)"
                         + " ENGINE = MergeTree " + BY_ARRIVAL
                         + " ORDER BY (time, seq) SETTINGS min_parts_to_merge_at_once = 12, merge_selector_base = 12, "
-                        + LOG_SETTINGS,
-                table);
+                        + LOG_SETTINGS);
     }
 
     /** The clause that adds a slot's column. Rows written before it existed are read through its default. */

@@ -2,7 +2,7 @@ package dev.logbridge.platform.store;
 
 import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.Value;
-import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.cluster.Cluster;
 import dev.logbridge.platform.sql.Select;
 import dev.logbridge.platform.sql.SelectBuilder;
 import dev.logbridge.platform.sql.Sql;
@@ -25,7 +25,7 @@ public final class LogTable {
     private static final int ID_PREFIX_LENGTH = 6;
     public static final int ID_DIGITS = 14;
 
-    private final ClickHouse clickHouse;
+    private final Cluster cluster;
     private final Metadata metadata;
     private final String name;
     private final String idPrefix;
@@ -41,9 +41,9 @@ public final class LogTable {
     private volatile @Nullable Slot timeKey;
     private volatile boolean created;
 
-    LogTable(ClickHouse clickHouse, Metadata metadata, String name) {
+    LogTable(Cluster cluster, Metadata metadata, String name) {
         phrasebooks = new Phrasebooks(metadata, name);
-        this.clickHouse = clickHouse;
+        this.cluster = cluster;
         this.name = name;
         idPrefix = name.substring(name.length() - ID_PREFIX_LENGTH);
         rows = new Sql.Name(name + "_rows");
@@ -116,8 +116,8 @@ public final class LogTable {
         if (!created) {
             withoutAlters(() -> {
                 if (!created) {
-                    Layout.createSources(clickHouse, sources);
-                    Layout.createRows(clickHouse, rows);
+                    Layout.createSources(cluster, sources);
+                    Layout.createRows(cluster, rows);
                     created = true;
                 }
             });
@@ -127,8 +127,8 @@ public final class LogTable {
     /** For a table that no namespace lives in. No new namespace can join such a table. */
     public void drop() {
         created = false;
-        clickHouse.execute("DROP TABLE IF EXISTS %s SYNC", rows);
-        clickHouse.execute("DROP TABLE IF EXISTS %s SYNC", sources);
+        cluster.drop(rows);
+        cluster.drop(sources);
     }
 
     void found(Sql.Name column, String type) {
@@ -158,9 +158,9 @@ public final class LogTable {
     /** Returns once the rows that are there have been indexed. Reads and writes go on meanwhile. */
     public void addIndex(Slot slot, SkipIndex index) {
         Sql.Name column = slot.columnName();
-        withoutAlters(() -> clickHouse.execute(
+        withoutAlters(() -> cluster.alterShards(
                 "ALTER TABLE %s ADD INDEX IF NOT EXISTS %s %s TYPE " + index.type(), rows, index.on(column), column));
-        clickHouse.execute("ALTER TABLE %s MATERIALIZE INDEX %s SETTINGS mutations_sync = 1", rows, index.on(column));
+        cluster.mutate("ALTER TABLE %s MATERIALIZE INDEX %s SETTINGS mutations_sync = 1", rows, index.on(column));
         // Queries rely on every part having the index, so it counts only from here.
         metadata.put(indexesKind(), index.on(column).name(), "");
         indexes.add(index.on(column));
@@ -176,7 +176,11 @@ public final class LogTable {
                 .orderBy(token, false, false)
                 .limit(limit)
                 .build();
-        return clickHouse.rows(select).stream().map(List::getFirst).toList();
+        return cluster.rowsOfEachShard(select).stream()
+                .map(List::getFirst)
+                .distinct()
+                .limit(limit)
+                .toList();
     }
 
     public void dropIndex(Slot slot, SkipIndex index) {
@@ -185,7 +189,7 @@ public final class LogTable {
         indexDrops.incrementAndGet();
         metadata.remove(indexesKind(), name.name());
         withoutAlters(
-                () -> clickHouse.execute("ALTER TABLE %s DROP INDEX IF EXISTS %s SETTINGS alter_sync = 0", rows, name));
+                () -> cluster.alterShards("ALTER TABLE %s DROP INDEX IF EXISTS %s SETTINGS alter_sync = 0", rows, name));
     }
 
     /** Gives an overflow slot a column, and returns once the rows that are there have been copied into it. */
@@ -193,7 +197,7 @@ public final class LogTable {
         addColumns(Map.of(slot, false));
         Sql.Name column = slot.columnName();
         // Reading the column gives what was written to it, or else its default, so this can never lose a value.
-        clickHouse.execute("ALTER TABLE %s UPDATE %s = %s WHERE 1 SETTINGS mutations_sync = 1", rows, column, column);
+        cluster.mutate("ALTER TABLE %s UPDATE %s = %s WHERE 1 SETTINGS mutations_sync = 1", rows, column, column);
     }
 
     public int columnCount() {
@@ -220,7 +224,7 @@ public final class LogTable {
             String clauses = dictionaryBySlot.entrySet().stream()
                     .map(column -> Layout.addColumn(column.getKey(), column.getValue()))
                     .collect(Collectors.joining(", "));
-            clickHouse.execute("ALTER TABLE %s " + clauses, rows);
+            cluster.alterColumns(rows, clauses);
             dictionaryBySlot.forEach(
                     (slot, dictionary) -> dictionaryByColumn.putIfAbsent(slot.columnName(), dictionary));
         });
@@ -229,8 +233,7 @@ public final class LogTable {
     /** Stops coding a column whose values turned out to be mostly distinct. Old parts are rewritten in the background. */
     public void dropDictionary(Slot slot) {
         withoutAlters(() -> {
-            clickHouse.execute(
-                    "ALTER TABLE %s MODIFY COLUMN " + Layout.column(slot, false) + " SETTINGS alter_sync = 0", rows);
+            cluster.alterColumns(rows, "MODIFY COLUMN " + Layout.column(slot, false) + " SETTINGS alter_sync = 0");
             dictionaryByColumn.put(slot.columnName(), false);
         });
     }

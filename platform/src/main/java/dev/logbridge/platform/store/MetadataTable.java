@@ -16,16 +16,22 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 
 /** Keeps {@link Metadata} in one table, as the newest revision of each key. */
-final class MetadataTable implements Metadata {
-    private final ClickHouse clickHouse;
+public final class MetadataTable implements Metadata {
+    private final Supplier<ClickHouse> home;
     private final Map<String, ConcurrentSkipListMap<String, String>> kinds = new ConcurrentHashMap<>();
     private final ReentrantLock writing = new ReentrantLock();
     private long revision;
 
-    MetadataTable(ClickHouse clickHouse) {
-        this.clickHouse = clickHouse;
+    public MetadataTable(Supplier<ClickHouse> home) {
+        this.home = home;
+    }
+
+    /** Reads the table anew. It is for start-up, when nothing else uses it. */
+    public void load(ClickHouse clickHouse) {
+        kinds.clear();
         var order = new Sql.Name("revision");
         Select all = SelectBuilder.from(Layout.METADATA)
                 .allColumns()
@@ -66,7 +72,7 @@ final class MetadataTable implements Metadata {
                     rows.string(value);
                 }
             }
-            clickHouse.insertRows(Layout.METADATA, rows);
+            home.get().insertRows(Layout.METADATA, rows);
             changes.forEach(this::remember);
         } finally {
             writing.unlock();

@@ -29,9 +29,9 @@ public final class SourceStore {
     }
 
     /** The entries lie in one partition, so all are stored or none. */
-    public void append(LogTable table, List<Entry> entries, String token) {
+    public void append(ClickHouse shard, LogTable table, List<Entry> entries, String token) {
         int book = table.phrasebooks().chooseFor(entries);
-        clickHouse.insertBlocks(table.sources(), List.of(), token, out -> {
+        shard.insertBlocks(table.sources(), List.of(), token, out -> {
             var block = new Bytes(CHUNK_BYTES);
             block.varint(3);
             block.varint(entries.size());

@@ -3,7 +3,7 @@ package dev.logbridge.platform.store;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.logbridge.platform.Value;
-import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.cluster.Cluster;
 import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.Select;
 import dev.logbridge.platform.sql.SelectBuilder;
@@ -13,7 +13,7 @@ import java.util.List;
 
 /** How large each table is. */
 public final class TableSizes {
-    private final ClickHouse clickHouse;
+    private final Cluster cluster;
     private final LoadingCache<LogTable, Size> recent = Caffeine.newBuilder()
             .expireAfterWrite(Duration.ofMinutes(1))
             .refreshAfterWrite(Duration.ofSeconds(5))
@@ -23,8 +23,8 @@ public final class TableSizes {
     /** @param bytes on disk, with the sources */
     public record Size(long rows, long bytes) {}
 
-    public TableSizes(ClickHouse clickHouse) {
-        this.clickHouse = clickHouse;
+    public TableSizes(Cluster cluster) {
+        this.cluster = cluster;
     }
 
     /** As it was a few seconds before the table was last asked about. */
@@ -40,7 +40,7 @@ public final class TableSizes {
                                 new Sql.Name("rows"),
                                 Fn.equals.of(name, Sql.of(table.rows().name())))),
                         Fn.sum.of(new Sql.Name("bytes_on_disk")))
-                .where(Fn.equals.of(new Sql.Name("database"), Sql.of(clickHouse.database())))
+                .where(Fn.equals.of(new Sql.Name("database"), Fn.currentDatabase.of()))
                 .where(new Sql.In(
                         name,
                         List.of(
@@ -48,7 +48,9 @@ public final class TableSizes {
                                 Sql.of(table.sources().name()))))
                 .where(new Sql.Name("active"))
                 .build();
-        List<Value> totals = clickHouse.rows(parts).getFirst();
-        return new Size(totals.get(0).asLong(), totals.get(1).asLong());
+        List<List<Value>> shards = cluster.rowsOfEachShard(parts);
+        return new Size(
+                shards.stream().mapToLong(shard -> shard.get(0).asLong()).sum(),
+                shards.stream().mapToLong(shard -> shard.get(1).asLong()).sum());
     }
 }

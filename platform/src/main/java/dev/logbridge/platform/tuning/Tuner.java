@@ -294,7 +294,11 @@ public final class Tuner {
                 List.of(subject.use().slot().field()),
                 subject.isBuilt() ? TuningReport.State.BUILT : TuningReport.State.DROPPED,
                 usage.reason.isEmpty() ? "it was built before the gateway last started" : usage.reason,
-                subject.isBuilt() ? clickHouse.rows(size).getFirst().getFirst().asLong() : 0,
+                subject.isBuilt()
+                        ? catalog.cluster().rowsOfEachShard(size).stream()
+                                .mapToLong(shard -> shard.getFirst().asLong())
+                                .sum()
+                        : 0,
                 usage.count.get());
     }
 }
