@@ -48,6 +48,7 @@ public final class ClickHousePlatform implements Platform {
         purger = new Purger(clickHouse, catalog, ingest, reader, clock);
         repeat("flush", Duration.ofMillis(100), ingest::flushWhatIsDue);
         repeat("tune", Duration.ofMillis(200), reader.tuner()::buildWhatIsWanted);
+        repeat("cache columns", Duration.ofMillis(250), reader.columnCache()::keepUp);
         repeat("drop idle indexes", Duration.ofHours(1), reader.tuner()::dropWhatIsIdle);
         repeat("checkpoint", Duration.ofSeconds(10), ingest::checkpoint);
         repeat("purge namespaces", Duration.ofSeconds(20), purger::purgeDeletedNamespaces);
@@ -159,8 +160,14 @@ public final class ClickHousePlatform implements Platform {
     @Override
     public TuningReport tuning() {
         return new TuningReport(
-                reader.tuner().pending() + reader.rollups().pending(),
-                Stream.concat(reader.tuner().items().stream(), reader.rollups().items().stream())
+                reader.tuner().pending()
+                        + reader.rollups().pending()
+                        + reader.columnCache().pending(),
+                Stream.of(
+                                reader.tuner().items(),
+                                reader.rollups().items(),
+                                reader.columnCache().items())
+                        .flatMap(List::stream)
                         .toList(),
                 reader.tuner().rules());
     }
@@ -169,6 +176,7 @@ public final class ClickHousePlatform implements Platform {
     public void setTuningRule(String itemId, TuningReport.@Nullable Rule rule) {
         reader.tuner().setRule(itemId, rule);
         reader.rollups().reconsider(itemId);
+        reader.columnCache().reconsider(itemId);
     }
 
     @Override

@@ -5,5 +5,6 @@ public enum Optimisation {
     COLUMN_PROMOTION,
     INDEXES,
     ROLLUPS,
+    COLUMN_CACHE,
     SHARED_RESULTS
 }

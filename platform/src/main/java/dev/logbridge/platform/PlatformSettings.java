@@ -9,6 +9,7 @@ import java.util.Set;
  * @param database created if it is absent
  * @param queueBytes source bytes that may be on their way to disk at once
  * @param columnBudget typed columns per table; further fields go to the overflow
+ * @param columnCacheBytes memory for cached columns, most of it outside the heap
  * @param optimisations the ones switched on; none of them changes an answer
  * @param eagerTuning tune for a query at first sight and however small the table, for tests
  */
@@ -19,6 +20,7 @@ public record PlatformSettings(
         String database,
         long queueBytes,
         int columnBudget,
+        long columnCacheBytes,
         Set<Optimisation> optimisations,
         boolean eagerTuning) {
 
@@ -28,7 +30,15 @@ public record PlatformSettings(
 
     public static PlatformSettings defaults(URI server, String user, String password, String database) {
         return new PlatformSettings(
-                server, user, password, database, 200L << 20, 256, EnumSet.allOf(Optimisation.class), false);
+                server,
+                user,
+                password,
+                database,
+                200L << 20,
+                256,
+                512L << 20,
+                EnumSet.allOf(Optimisation.class),
+                false);
     }
 
     @Override

@@ -11,7 +11,7 @@ import java.util.Map;
  */
 public record TuningReport(int pending, List<Item> items, Map<String, Rule> rules) {
     /**
-     * @param bytes of memory for a rollup, and of disk for the others
+     * @param bytes of memory for a rollup or a cached column, and of disk for the others
      * @param uses how many queries it has served since the gateway started
      */
     public record Item(
@@ -28,7 +28,8 @@ public record TuningReport(int pending, List<Item> items, Map<String, Rule> rule
         COLUMN,
         VALUE_INDEX,
         WORD_INDEX,
-        ROLLUP
+        ROLLUP,
+        CACHED_COLUMN
     }
 
     public enum State {

@@ -52,7 +52,12 @@ public record Config(
     public record Engine(@Nullable Path library, boolean systemLogs) {}
 
     /** See {@link PlatformSettings}. */
-    public record Store(long queueBytes, int columnBudget, Set<Optimisation> optimisations, boolean eagerTuning) {
+    public record Store(
+            long queueBytes,
+            int columnBudget,
+            long columnCacheBytes,
+            Set<Optimisation> optimisations,
+            boolean eagerTuning) {
         public Store {
             optimisations = Set.copyOf(optimisations);
         }
@@ -66,6 +71,7 @@ public record Config(
                 clickHouse.database(),
                 store.queueBytes(),
                 store.columnBudget(),
+                store.columnCacheBytes(),
                 store.optimisations(),
                 store.eagerTuning());
     }

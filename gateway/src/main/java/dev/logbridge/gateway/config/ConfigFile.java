@@ -180,6 +180,7 @@ public final class ConfigFile {
         return new Config.Store(
                 within(section, "queue_bytes", 1, Long.MAX_VALUE, STORE_DEFAULTS.queueBytes()),
                 (int) within(section, "column_budget", 0, 4096, STORE_DEFAULTS.columnBudget()),
+                within(section, "column_cache_bytes", 1 << 20, Long.MAX_VALUE, STORE_DEFAULTS.columnCacheBytes()),
                 section(
                         section,
                         "optimisations",

@@ -70,6 +70,7 @@ class PlatformQueryTest {
                     layout,
                     usual.queueBytes(),
                     layout.equals("overflow") ? 0 : usual.columnBudget(),
+                    usual.columnCacheBytes(),
                     usual.optimisations(),
                     false));
             int cut = layout.equals("split") ? 2 : LOGS.size();

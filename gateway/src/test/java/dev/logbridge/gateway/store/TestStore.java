@@ -73,6 +73,7 @@ final class TestStore implements AutoCloseable {
                 database,
                 usual.queueBytes(),
                 usual.columnBudget(),
+                usual.columnCacheBytes(),
                 optimisations,
                 eager);
     }

@@ -25,6 +25,7 @@ record ExpressionSql(RowContext row) {
         ValueType type = expression.type();
         return switch (expression) {
             case Expression.Field field -> row.fields().read(field);
+            case Expression.StoredText(String field) -> row.fields().storedText(field);
             case Expression.Constant(Value value) -> Values.constant(value);
             case Expression.Nothing _ -> Values.none(type);
             case Expression.Property property -> Values.one(property(property), type);

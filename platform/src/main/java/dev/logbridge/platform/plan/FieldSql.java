@@ -25,6 +25,14 @@ record FieldSql(RowContext row, FieldResolver resolver) {
                 field.type());
     }
 
+    Values storedText(String field) {
+        return Values.concat(
+                accesses(new Expression.Field(field, FieldType.TOKENS)).stream()
+                        .map(this::stored)
+                        .toList(),
+                ValueType.STRING);
+    }
+
     /** Whether no log holds one of the field's values twice. */
     boolean neverRepeats(Expression.Field field) {
         return field.readAs() == FieldType.STRING

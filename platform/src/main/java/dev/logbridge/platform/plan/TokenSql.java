@@ -34,7 +34,7 @@ final class TokenSql {
     Sql matches(Sql text, Test test) {
         if (test instanceof Test.OneOf(List<Value> tokens) && tokens.size() <= MAX_SUBSTRINGS) {
             List<Sql> needles = tokens.stream()
-                    .map(token -> Sql.of(SEPARATOR + TokenFormat.escape(token.asText()) + SEPARATOR))
+                    .map(token -> Sql.of(TokenFormat.substring(token.asText())))
                     .toList();
             return switch (needles.size()) {
                 case 0 -> Sql.FALSE;
@@ -49,7 +49,7 @@ final class TokenSql {
     }
 
     Sql phrase(Sql text, Filter.Phrase phrase) {
-        Optional<String> substring = irregular ? Optional.empty() : asSubstring(phrase);
+        Optional<String> substring = irregular ? Optional.empty() : TokenFormat.substring(phrase);
         if (substring.isPresent()) {
             return contains(text, Sql.of(substring.get()));
         }
@@ -60,26 +60,6 @@ final class TokenSql {
                 .forEach(token -> conditions.add(matches(text, token)));
         // Only texts that hold every word are worth splitting.
         return Fn.multiIf.of(Sql.and(conditions), byPositions(text, phrase), Sql.FALSE);
-    }
-
-    private static Optional<String> asSubstring(Filter.Phrase phrase) {
-        var needle = new StringBuilder(SEPARATOR);
-        List<Filter.Phrase.Word> words = phrase.words();
-        for (int i = 0; i < words.size(); i++) {
-            Filter.Phrase.Word word = words.get(i);
-            if (phrase.slop() > 0 || word.position() != words.getFirst().position() + i) {
-                return Optional.empty();
-            } else if (word.token() instanceof Test.OneOf(List<Value> tokens) && tokens.size() == 1) {
-                needle.append(TokenFormat.escape(tokens.getFirst().asText())).append(SEPARATOR);
-            } else if (word.token() instanceof Test.Prefix(String prefix)
-                    && i == words.size() - 1
-                    && !prefix.isEmpty()) {
-                needle.append(TokenFormat.escapePrefix(prefix));
-            } else {
-                return Optional.empty();
-            }
-        }
-        return Optional.of(needle.toString());
     }
 
     /** A phrase matches where each word's position, less its place in the phrase, lies in one window of the slop. */

@@ -21,6 +21,14 @@ public sealed interface Expression {
         }
     }
 
+    /** Each analysed text of a field, in the form that it is stored in. */
+    record StoredText(String field) implements Expression {
+        @Override
+        public ValueType type() {
+            return ValueType.STRING;
+        }
+    }
+
     record Constant(Value value) implements Expression {
         @Override
         public ValueType type() {

@@ -2,6 +2,7 @@ package dev.logbridge.platform.query;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /** Looks inside filters and expressions. */
@@ -43,12 +44,27 @@ public final class QueryTrees {
                     case Expression.InElements(var _, Filter filter, Expression values) ->
                         anyIn(filter, test) || anyIn(values, test);
                     case Expression.Field _,
+                            Expression.StoredText _,
                             Expression.Constant _,
                             Expression.Nothing _,
                             Expression.Property _,
                             Expression.Key _,
                             Expression.Result _ -> false;
                 };
+    }
+
+    /** The names of the fields whose values are read, in order. */
+    public static List<String> fields(List<Expression> expressions) {
+        var names = new TreeSet<String>();
+        anyIn(expressions, expression -> {
+            switch (expression) {
+                case Expression.Field field -> names.add(field.name());
+                case Expression.StoredText(String field) -> names.add(field);
+                default -> {}
+            }
+            return false;
+        });
+        return List.copyOf(names);
     }
 
     public static Optional<Expression> input(Aggregate aggregate) {

@@ -7,6 +7,7 @@ import dev.logbridge.platform.PlatformSettings;
 import dev.logbridge.platform.QueryListener;
 import dev.logbridge.platform.View;
 import dev.logbridge.platform.clickhouse.ClickHouse;
+import dev.logbridge.platform.columns.ColumnCache;
 import dev.logbridge.platform.ingest.Flusher;
 import dev.logbridge.platform.ingest.Ingest;
 import dev.logbridge.platform.query.BucketQuery;
@@ -17,6 +18,7 @@ import dev.logbridge.platform.query.Group;
 import dev.logbridge.platform.query.Selection;
 import dev.logbridge.platform.query.Step;
 import dev.logbridge.platform.rollup.Rollups;
+import dev.logbridge.platform.rollup.Timeline;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.store.SourceStore;
@@ -31,6 +33,8 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The read side: opens views, and knows the oldest one, which purging must not overtake. */
 public final class Reader {
@@ -42,6 +46,7 @@ public final class Reader {
     private final PlatformSettings settings;
     private final Tuner tuner;
     private final Rollups rollups;
+    private final ColumnCache columnCache;
     private final SharedResults sharedResults = new SharedResults();
     /** Guarded by its own monitor. */
     private final Map<Object, List<TableView>> open = new HashMap<>();
@@ -60,14 +65,19 @@ public final class Reader {
         this.settings = settings;
         sizes = new TableSizes(catalog.cluster());
         tuner = new Tuner(clickHouse, catalog, sizes, settings, clock);
-        rollups = new Rollups(
-                (namespaces, work) -> {
-                    try (Snapshot snapshot = snapshot(namespaces)) {
-                        Errand.upkeep().run(() -> snapshot.timeline(namespaces).ifPresent(work));
-                    }
-                },
-                tuner::rule,
-                settings.eagerTuning());
+        rollups = new Rollups(this::withTimeline, tuner::rule, settings.eagerTuning());
+        columnCache = new ColumnCache(this::withTimeline, tuner::rule, settings);
+    }
+
+    private boolean withTimeline(List<Namespace> namespaces, Consumer<Timeline> work) {
+        if (namespaces.stream().anyMatch(namespace -> catalog.find(namespace).isEmpty())) {
+            return false;
+        }
+        try (Snapshot snapshot = snapshot(namespaces)) {
+            Optional<ViewTimeline> timeline = snapshot.timeline(namespaces);
+            Errand.upkeep().run(() -> timeline.ifPresent(work));
+            return timeline.isPresent();
+        }
     }
 
     public View view(Collection<Namespace> namespaces) {
@@ -141,6 +151,10 @@ public final class Reader {
 
     public Rollups rollups() {
         return rollups;
+    }
+
+    public ColumnCache columnCache() {
+        return columnCache;
     }
 
     boolean isOn(Optimisation optimisation) {

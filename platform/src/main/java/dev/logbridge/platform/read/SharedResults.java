@@ -4,6 +4,8 @@ import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Value;
+import dev.logbridge.platform.query.PlatformQuery;
+import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.rollup.Timeline;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.function.Supplier;
 final class SharedResults {
     private static final long MEMORY_BYTES = 32 << 20;
     private static final int BYTES_PER_CELL = 64;
+    private static final int MAX_HITS = 2000;
 
     private final AsyncCache<Key, List<List<Value>>> results = Caffeine.newBuilder()
             .maximumWeight(MEMORY_BYTES)
@@ -31,6 +34,11 @@ final class SharedResults {
 
     /** The same text can mean other logs once a namespace has left its table, so the namespaces count too. */
     record Key(String statement, List<Namespace> namespaces, Timeline.Version version) {}
+
+    /** A long run of rows is read once, and would only push the others out. */
+    static boolean suits(PlatformQuery query) {
+        return !(query instanceof RawQuery raw) || raw.limit() <= MAX_HITS;
+    }
 
     /** @param run gives nothing if the rows changed under it */
     Optional<List<List<Value>>> get(Key key, Supplier<Optional<List<List<Value>>>> run) {

@@ -28,6 +28,7 @@ import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.tenant.Errand;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,17 +56,24 @@ record Snapshot(
         if (read.isEmpty() || query.limit() == 0) {
             return List.of();
         }
-        return runner.run(query, read, rows(read) < FEW_ROWS, scopes -> RawPlanner.plan(query, scopes));
+        return (reader.isOn(Optimisation.COLUMN_CACHE) ? timeline(query.namespaces()) : Optional.<ViewTimeline>empty())
+                .flatMap(timeline -> reader.columnCache().find(query, timeline, request()))
+                .orElseGet(() -> scan(query));
+    }
+
+    private List<Hit> scan(RawQuery query) {
+        List<TableView> read = tablesOf(query);
+        return read.isEmpty()
+                ? List.of()
+                : runner.run(query, read, rows(read) < FEW_ROWS, scopes -> RawPlanner.plan(query, scopes));
     }
 
     @Override
     public List<Group> aggregate(GroupedQuery query) {
         List<TableView> read = tablesOf(query);
         boolean keyless = query.steps().stream().noneMatch(Step.GroupBy.class::isInstance);
-        boolean rolled = reader.isOn(Optimisation.ROLLUPS) && (reader.isEager() || rows(read) >= FEW_ROWS);
-        List<Group> groups = (rolled ? timeline(query.namespaces()) : Optional.<Timeline>empty())
-                .filter(_ -> !read.isEmpty())
-                .flatMap(timeline -> reader.rollups().answer(query, timeline))
+        List<Group> groups = (read.isEmpty() ? Optional.<ViewTimeline>empty() : timeline(query.namespaces()))
+                .flatMap(timeline -> fromRollups(query, timeline).or(() -> fromColumns(query, timeline)))
                 .orElseGet(() -> scan(query, false));
         if (groups.size() > query.selection().maxGroups() && !keyless) {
             throw new PlatformException(
@@ -79,8 +87,25 @@ record Snapshot(
                 : groups;
     }
 
-    Optional<Timeline> timeline(List<Namespace> namespaces) {
-        return ViewTimeline.of(tablesOf(namespaces), this::scan);
+    private Optional<List<Group>> fromRollups(GroupedQuery query, ViewTimeline timeline) {
+        return reader.isOn(Optimisation.ROLLUPS) && (reader.isEager() || rows(timeline.tables()) >= FEW_ROWS)
+                ? reader.rollups().answer(query, timeline.scanningBy(edges -> fromColumns(edges, timeline)))
+                : Optional.empty();
+    }
+
+    private Optional<List<Group>> fromColumns(GroupedQuery query, Timeline timeline) {
+        return reader.isOn(Optimisation.COLUMN_CACHE)
+                ? reader.columnCache().aggregate(query, timeline, request())
+                : Optional.empty();
+    }
+
+    /** A request has one view, and all that are derived from it share its tables. */
+    private int request() {
+        return System.identityHashCode(tables);
+    }
+
+    Optional<ViewTimeline> timeline(List<Namespace> namespaces) {
+        return ViewTimeline.of(tablesOf(namespaces), this::scan, this::scan);
     }
 
     private List<Group> scan(GroupedQuery query, boolean small) {
@@ -117,7 +142,8 @@ record Snapshot(
                         hit -> tenant(hit.namespace()).table(),
                         Collectors.mapping(Hit::sequence, Collectors.toList())));
         var entries = new HashMap<Long, Entry>();
-        List<Namespace> namespaces = hits.stream().map(Hit::namespace).distinct().toList();
+        List<Namespace> namespaces =
+                hits.stream().map(Hit::namespace).distinct().toList();
         Parallel.map(List.copyOf(wanted.entrySet()), table -> readSources(namespaces, table.getKey(), table.getValue()))
                 .forEach(entries::putAll);
         return hits.stream()
@@ -135,7 +161,8 @@ record Snapshot(
     }
 
     private Map<Long, Entry> readSources(List<Namespace> namespaces, LogTable table, List<Long> sequences) {
-        String summary = "-- fetch " + sequences.size() + " sources from " + table.sources().name();
+        String summary = "-- fetch " + sequences.size() + " sources from "
+                + table.sources().name();
         return Errand.current()
                 .query(namespaces, summary, null, limits -> reader.sources().read(table, sequences, limits));
     }
@@ -183,6 +210,8 @@ record Snapshot(
         return tables.stream()
                 .map(table -> table.only(namespaces))
                 .filter(table -> !table.tenants().isEmpty() && table.progress().visible() > 0)
+                // A version lists its tables, and must do so alike in every view.
+                .sorted(Comparator.comparing(table -> table.table().name()))
                 .toList();
     }
 

@@ -60,7 +60,7 @@ record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener 
             listener.onStatement(query, text);
             Supplier<Optional<List<List<Value>>>> send = () -> Optional.of(send(query, text, small))
                     .filter(_ -> unguarded.stream().noneMatch(TableView::hasMoved) && indexDrops(tables) == indexDrops);
-            Optional<List<List<Value>>> rows = reader.isOn(Optimisation.SHARED_RESULTS)
+            Optional<List<List<Value>>> rows = reader.isOn(Optimisation.SHARED_RESULTS) && SharedResults.suits(query)
                     ? reader.sharedResults()
                             .get(new SharedResults.Key(text, query.namespaces(), ViewTimeline.version(tables)), send)
                     : send.get();

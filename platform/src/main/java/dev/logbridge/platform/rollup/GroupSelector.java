@@ -7,7 +7,6 @@ import dev.logbridge.platform.query.Group;
 import dev.logbridge.platform.query.Selection;
 import dev.logbridge.platform.query.SortKey;
 import dev.logbridge.platform.query.Test;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -53,7 +52,7 @@ final class GroupSelector {
                         values.stream().map(value -> read(value, group)).toList()));
             }
             case Filter.Matches(Expression output, Test.Range range)
-            when isOutput(output) -> Optional.of(group -> isWithin(read(output, group), range));
+            when isOutput(output) -> Optional.of(group -> ValueTests.isWithin(read(output, group), range));
             default -> Optional.empty();
         };
     }
@@ -86,10 +85,11 @@ final class GroupSelector {
             SortKey key = selection.order().get(i);
             Value first = read(key.value(), left);
             Value second = read(key.value(), right);
-            if (isMissing(first) || isMissing(second)) {
-                result = Boolean.compare(isMissing(first), isMissing(second)) * (key.missingFirst() ? -1 : 1);
+            if (ValueTests.isMissing(first) || ValueTests.isMissing(second)) {
+                result = Boolean.compare(ValueTests.isMissing(first), ValueTests.isMissing(second))
+                        * (key.missingFirst() ? -1 : 1);
             } else {
-                result = key.descending() ? compare(second, first) : compare(first, second);
+                result = key.descending() ? ValueTests.compare(second, first) : ValueTests.compare(first, second);
             }
         }
         return result != 0
@@ -100,41 +100,9 @@ final class GroupSelector {
     private static int compareKeys(Group left, Group right, int from, int to) {
         int result = 0;
         for (int i = from; result == 0 && i < to; i++) {
-            result = compare(left.keys().get(i), right.keys().get(i));
+            result = ValueTests.compare(left.keys().get(i), right.keys().get(i));
         }
         return result;
-    }
-
-    private static boolean isMissing(Value value) {
-        return value instanceof Value.None || value instanceof Value.Real(double real) && Double.isNaN(real);
-    }
-
-    private static int compare(Value left, Value right) {
-        return switch (left) {
-            case Value.Whole(long first) when right instanceof Value.Whole(long second) -> Long.compare(first, second);
-            case Value.Text(String first) -> compareCodePoints(first, right.asText());
-            case Value.Address first
-            when right instanceof Value.Address second -> Arrays.compareUnsigned(first.bytes(), second.bytes());
-            default -> left.asDouble() == right.asDouble() ? 0 : Double.compare(left.asDouble(), right.asDouble());
-        };
-    }
-
-    /** The order of their UTF-8 bytes, which is not that of their UTF-16 characters. */
-    private static int compareCodePoints(String left, String right) {
-        for (int i = 0; i < Math.min(left.length(), right.length()); i++) {
-            if (left.charAt(i) != right.charAt(i)) {
-                return Integer.compare(left.codePointAt(i), right.codePointAt(i));
-            }
-        }
-        return Integer.compare(left.length(), right.length());
-    }
-
-    private static boolean isWithin(Value value, Test.Range range) {
-        Value lower = range.lower();
-        Value upper = range.upper();
-        return !isMissing(value)
-                && (lower == null || compare(value, lower) >= (range.includeLower() ? 0 : 1))
-                && (upper == null || compare(upper, value) >= (range.includeUpper() ? 0 : 1));
     }
 
     private static Optional<Predicate<Group>> joined(

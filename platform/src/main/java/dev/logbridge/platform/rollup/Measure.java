@@ -4,9 +4,10 @@ import dev.logbridge.platform.Value;
 import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.query.Aggregate;
 import dev.logbridge.platform.query.Calculation;
+import java.util.function.LongUnaryOperator;
 
 /** How the partial results of one calculation are held as longs, and combined. */
-enum Measure {
+public enum Measure {
     COUNT(0),
     SUM(Double.doubleToLongBits(0)),
     MIN(Long.MAX_VALUE),
@@ -18,7 +19,7 @@ enum Measure {
         this.identity = identity;
     }
 
-    static Measure of(Calculation calculation) {
+    public static Measure of(Calculation calculation) {
         return switch (calculation.aggregate()) {
             case Aggregate.Count _, Aggregate.ValueCount _ -> COUNT;
             case Aggregate.Sum _ -> SUM;
@@ -28,11 +29,11 @@ enum Measure {
         };
     }
 
-    long identity() {
+    public long identity() {
         return identity;
     }
 
-    long encode(Value value) {
+    public long encode(Value value) {
         return switch (value) {
             case Value.Whole(long whole) -> whole;
             case Value.Real(double real) ->
@@ -41,15 +42,20 @@ enum Measure {
         };
     }
 
-    Value decode(long held, ValueType type) {
+    public Value decode(long held, ValueType type) {
         return type == ValueType.LONG
                 ? new Value.Whole(held)
                 : new Value.Real(Double.longBitsToDouble(this == SUM ? held : flip(held)));
     }
 
+    /** Turns a value, as an extreme holds it, into the form that a sum holds. */
+    public static LongUnaryOperator summand(ValueType type) {
+        return type == ValueType.LONG ? Double::doubleToRawLongBits : Measure::flip;
+    }
+
     /** Combines each value into the total of its group. */
-    void addAll(long[] totals, int[] groups, long[] values) {
-        for (int i = 0; i < groups.length; i++) {
+    public void addAll(long[] totals, int[] groups, long[] values, int count) {
+        for (int i = 0; i < count; i++) {
             long total = totals[groups[i]];
             totals[groups[i]] = switch (this) {
                 case COUNT -> total + values[i];

@@ -4,6 +4,7 @@ import dev.logbridge.platform.Value;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Group;
 import dev.logbridge.platform.query.TimeWindow;
+import dev.logbridge.platform.rollup.Partials.Slice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,7 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 
-/** The partial results of one {@link Shape}, by slice. Groups are numbered, so that merging slices is array arithmetic. */
+/** The partial results of one {@link Shape}, by slice. */
 final class Rollup {
     /** More than this and merging would no longer be much quicker than ClickHouse's scan. */
     static final int MAX_GROUPS = 400_000;
@@ -26,7 +27,7 @@ final class Rollup {
 
     private final Shape shape;
     private final List<Measure> measures;
-    private final Map<Long, Slice> slices = new ConcurrentHashMap<>();
+    private final Map<Long, Held> slices = new ConcurrentHashMap<>();
     private final AtomicLong cells = new AtomicLong();
     private final LongAdder uses = new LongAdder();
     /** Guarded by this object's monitor, as are the fields below. */
@@ -35,20 +36,15 @@ final class Rollup {
     private List<Value>[] keys = newKeys(16);
     private long keyBytes;
 
-    /** @param columns for each measure, a value per group */
-    record Slice(long start, Timeline.Version version, int[] groups, long[][] columns) {}
+    private record Held(Slice slice, Timeline.Version version) {}
 
     Rollup(Shape shape) {
         this.shape = shape;
-        measures = shape.measures().stream().map(Measure::of).toList();
+        measures = shape.part().measures().stream().map(Measure::of).toList();
     }
 
     Shape shape() {
         return shape;
-    }
-
-    List<Measure> measures() {
-        return measures;
     }
 
     long cells() {
@@ -76,7 +72,7 @@ final class Rollup {
      * The slices between two times, both inclusive. What is cut by an end, missing or out of date is read in one
      * statement. Empty if that gives too many groups.
      */
-    Optional<List<Slice>> read(Timeline timeline, long from, long to) {
+    Optional<Partials> read(Timeline timeline, long from, long to) {
         long width = shape.width();
         var found = new ArrayList<Slice>();
         var missing = new ArrayList<Long>();
@@ -84,9 +80,9 @@ final class Rollup {
         for (long start = from - Math.floorMod(from, width); start <= to; start += width) {
             long end = start + width - 1;
             boolean whole = start >= from && end <= to;
-            Slice held = whole ? slices.get(start) : null;
+            Held held = whole ? slices.get(start) : null;
             if (held != null && timeline.isUnchanged(held.version(), start, end)) {
-                found.add(held);
+                found.add(held.slice());
                 continue;
             }
             if (whole) {
@@ -99,11 +95,13 @@ final class Rollup {
             }
         }
         if (gaps.isEmpty()) {
-            return Optional.of(found);
+            return Optional.of(new Partials(measures, keys(), found));
         }
-        Filter times = Filter.anyOf(gaps.stream()
-                .map(gap -> TimeWindow.between(timeline.timeField(), gap[0], gap[1]))
-                .toList());
+        Filter times = Filter.allOf(
+                TimeWindow.between(timeline.timeField(), gaps.getFirst()[0], gaps.getLast()[1]),
+                Filter.anyOf(gaps.stream()
+                        .map(gap -> TimeWindow.between(timeline.timeField(), gap[0], gap[1]))
+                        .toList()));
         List<Group> rows =
                 timeline.scan(shape.query(timeline.timeField(), times, MAX_ROWS_PER_STATEMENT), missing.size() < 2);
         if (rows.size() > MAX_ROWS_PER_STATEMENT) {
@@ -113,18 +111,19 @@ final class Rollup {
                 .collect(Collectors.groupingBy(row -> row.keys().getFirst().asLong()));
         for (long start : missing) {
             List<Group> ofSlice = bySlice.remove(start);
-            Slice slice = pack(start, timeline.version(), ofSlice == null ? List.of() : ofSlice);
-            Slice replaced = slices.put(start, slice);
-            cells.addAndGet(slice.groups().length - (replaced == null ? 0 : replaced.groups().length));
+            Slice slice = pack(start, ofSlice == null ? List.of() : ofSlice);
+            Held replaced = slices.put(start, new Held(slice, timeline.version()));
+            cells.addAndGet(slice.groups().length
+                    - (replaced == null ? 0 : replaced.slice().groups().length));
             found.add(slice);
         }
-        bySlice.forEach((start, ofEdge) -> found.add(pack(start, timeline.version(), ofEdge)));
+        bySlice.forEach((start, ofEdge) -> found.add(pack(start, ofEdge)));
         // Sums of doubles then add up in the same order each time.
         found.sort(Comparator.comparingLong(Slice::start));
-        return Optional.of(found);
+        return Optional.of(new Partials(measures, keys(), found));
     }
 
-    private synchronized Slice pack(long start, Timeline.Version version, List<Group> rows) {
+    private synchronized Slice pack(long start, List<Group> rows) {
         int[] groups = new int[rows.size()];
         long[][] columns = new long[measures.size()][rows.size()];
         for (int i = 0; i < groups.length; i++) {
@@ -134,7 +133,7 @@ final class Rollup {
                 columns[measure][i] = measures.get(measure).encode(row.results().get(measure));
             }
         }
-        return new Slice(start, version, groups, columns);
+        return new Slice(start, groups, columns);
     }
 
     private int number(List<Value> key) {

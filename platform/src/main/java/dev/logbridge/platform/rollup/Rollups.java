@@ -2,29 +2,20 @@ package dev.logbridge.platform.rollup;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.TuningReport;
 import dev.logbridge.platform.clickhouse.Parallel;
-import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Group;
 import dev.logbridge.platform.query.GroupedQuery;
-import dev.logbridge.platform.query.QueryTrees;
-import dev.logbridge.platform.query.Step;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -61,15 +52,10 @@ public final class Rollups {
     /** One at a time, so that building never takes more than a share of the machine. */
     private final Semaphore builder = new Semaphore(1);
 
-    /** Opens a timeline for as long as some work takes. */
-    public interface Opener {
-        void with(List<Namespace> namespaces, Consumer<Timeline> work);
-    }
-
-    private final Opener opener;
+    private final Timeline.Opener opener;
 
     /** @param eager builds at the first ask, and answers from the result */
-    public Rollups(Opener opener, Function<String, Optional<TuningReport.Rule>> rules, boolean eager) {
+    public Rollups(Timeline.Opener opener, Function<String, Optional<TuningReport.Rule>> rules, boolean eager) {
         this.opener = opener;
         this.rules = rules;
         this.eager = eager;
@@ -77,24 +63,27 @@ public final class Rollups {
 
     /** Empty if the query must be answered from raw rows. */
     public Optional<List<Group>> answer(GroupedQuery query, Timeline timeline) {
-        RollupPlan plan = RollupPlan.of(query, timeline).orElse(null);
-        if (plan == null || plan.shapes().stream().anyMatch(shape -> rejected.getIfPresent(shape) != null)) {
+        MergePlan plan = MergePlan.of(query, timeline).orElse(null);
+        List<Shape> shapes = plan == null ? List.of() : Shape.of(query, plan, timeline);
+        if (plan == null
+                || shapes.isEmpty()
+                || shapes.stream().anyMatch(shape -> rejected.getIfPresent(shape) != null)) {
             return Optional.empty();
         }
         var rollups = new ArrayList<Rollup>();
-        for (Shape shape : plan.shapes()) {
+        for (Shape shape : shapes) {
             Rollup rollup = eager ? built.get(shape, Rollup::new) : built.getIfPresent(shape);
             if (rollup == null) {
-                noteAsk(shape, plan.from, plan.to);
+                noteAsk(shape, plan.from(), plan.to());
             } else {
                 rollups.add(rollup);
             }
         }
-        if (rollups.size() < plan.shapes().size()) {
+        if (rollups.size() < shapes.size()) {
             return Optional.empty();
         }
-        List<Optional<List<Rollup.Slice>>> slices =
-                Parallel.map(rollups, rollup -> rollup.read(timeline, plan.from, plan.to));
+        List<Optional<Partials>> slices =
+                Parallel.map(rollups, rollup -> rollup.read(timeline, plan.from(), plan.to()));
         for (int i = 0; i < rollups.size(); i++) {
             Rollup rollup = rollups.get(i);
             if (slices.get(i).isEmpty() || rollup.keys().size() > Rollup.MAX_GROUPS) {
@@ -107,7 +96,7 @@ public final class Rollups {
             built.asMap().replace(rollup.shape(), rollup, rollup);
         }
         return Optional.of(
-                plan.answer(rollups, slices.stream().map(Optional::orElseThrow).toList()));
+                plan.answer(slices.stream().map(Optional::orElseThrow).toList()));
     }
 
     public int pending() {
@@ -125,9 +114,9 @@ public final class Rollups {
 
     /** Forgets a shape whose rule has changed, so that it is judged afresh. */
     public void reconsider(String id) {
-        rejected.asMap().keySet().removeIf(shape -> id(shape).equals(id));
+        rejected.asMap().keySet().removeIf(shape -> shape.id().equals(id));
         if (rules.apply(id).equals(Optional.of(TuningReport.Rule.FORBIDDEN))) {
-            built.asMap().keySet().removeIf(shape -> id(shape).equals(id));
+            built.asMap().keySet().removeIf(shape -> shape.id().equals(id));
         }
     }
 
@@ -152,7 +141,7 @@ public final class Rollups {
 
     /** Covers half the range again on each side, since the next request will ask for a range nearby. */
     private void build(Shape shape, Timeline timeline, long from, long to) {
-        Optional<TuningReport.Rule> rule = rules.apply(id(shape));
+        Optional<TuningReport.Rule> rule = rules.apply(shape.id());
         if (rule.equals(Optional.of(TuningReport.Rule.FORBIDDEN))) {
             rejected.put(shape, "an operator forbade it");
             return;
@@ -165,12 +154,13 @@ public final class Rollups {
         long count = 1;
         for (long start = first - Math.floorMod(first, width); start <= last; ) {
             long cellsBefore = rollup.cells();
-            Optional<List<Rollup.Slice>> slices = rollup.read(timeline, start, start + count * width - 1);
+            Optional<Partials> slices = rollup.read(timeline, start, start + count * width - 1);
             if (slices.isEmpty() && count > 1) {
                 count = 1;
                 continue;
             }
-            logs += slices.orElse(List.of()).stream()
+            logs += slices.stream()
+                    .flatMap(read -> read.slices().stream())
                     .flatMapToLong(slice -> Arrays.stream(slice.columns()[0]))
                     .sum();
             if (slices.isEmpty() || rollup.keys().size() > Rollup.MAX_GROUPS || rollup.bytes() > MEMORY_BYTES / 4) {
@@ -188,35 +178,8 @@ public final class Rollups {
         built.put(shape, rollup);
     }
 
-    private static String id(Shape shape) {
-        return "rollup-" + UUID.nameUUIDFromBytes(shape.toString().getBytes(StandardCharsets.UTF_8));
-    }
-
     private static TuningReport.Item item(Shape shape, TuningReport.State state, String reason, long bytes, long uses) {
-        var fields = new TreeSet<String>();
-        Predicate<Expression> collect = expression -> {
-            if (expression instanceof Expression.Field field) {
-                fields.add(field.name());
-            }
-            return false;
-        };
-        shape.steps().forEach(step -> {
-            if (step instanceof Step.GroupBy(Expression key)) {
-                QueryTrees.anyIn(key, collect);
-            }
-        });
-        shape.measures()
-                .forEach(measure ->
-                        QueryTrees.input(measure.aggregate()).ifPresent(input -> QueryTrees.anyIn(input, collect)));
-        QueryTrees.anyIn(shape.filter(), collect);
         return new TuningReport.Item(
-                id(shape),
-                TuningReport.Kind.ROLLUP,
-                shape.namespaces(),
-                List.copyOf(fields),
-                state,
-                reason,
-                bytes,
-                uses);
+                shape.id(), TuningReport.Kind.ROLLUP, shape.namespaces(), shape.fields(), state, reason, bytes, uses);
     }
 }

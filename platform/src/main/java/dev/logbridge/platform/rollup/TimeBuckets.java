@@ -28,11 +28,26 @@ record TimeBuckets(Expression key, int position) {
         };
     }
 
+    /** The last time before the next bucket begins. */
+    long end(long time) {
+        if (key instanceof Expression.Stretch(var _, List<Long> edges, var _)) {
+            int next = stretchOf(time, edges) + 1;
+            return next < edges.size() ? edges.get(next) - 1 : Long.MAX_VALUE;
+        }
+        long start = label(time).orElseThrow();
+        long end = start + ((Expression.Slice) key).width().asLong() - 1;
+        return end < time ? Long.MAX_VALUE : end;
+    }
+
+    private static int stretchOf(long time, List<Long> edges) {
+        int found = Collections.binarySearch(edges, time);
+        return found >= 0 ? found : -found - 2;
+    }
+
     /** The bucket of the slice that starts at a time. */
     OptionalLong label(long start) {
         if (key instanceof Expression.Stretch(var _, List<Long> edges, List<Long> labels)) {
-            int found = Collections.binarySearch(edges, start);
-            int index = found >= 0 ? found : -found - 2;
+            int index = stretchOf(start, edges);
             return index < 0 ? OptionalLong.empty() : OptionalLong.of(labels.get(index));
         }
         var slice = (Expression.Slice) key;

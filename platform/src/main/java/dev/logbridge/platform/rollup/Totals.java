@@ -4,7 +4,7 @@ import dev.logbridge.platform.Value;
 import java.util.Arrays;
 import java.util.List;
 
-/** The sum of some of a rollup's slices. It can be filled again and again, at a cost that follows the slices' size. */
+/** The sum of some slices. It can be filled again and again, at a cost that follows the slices' size. */
 final class Totals {
     private final List<Measure> measures;
     private final List<List<Value>> keys;
@@ -13,10 +13,9 @@ final class Totals {
     private final int[] groups;
     private int size;
 
-    /** Make it after the slices have been read, so that it knows all of their groups. */
-    Totals(Rollup rollup) {
-        measures = rollup.measures();
-        keys = rollup.keys();
+    Totals(Partials partials) {
+        measures = partials.measures();
+        keys = partials.keys();
         seen = new boolean[keys.size()];
         groups = new int[keys.size()];
         columns = new long[measures.size()][keys.size()];
@@ -25,7 +24,7 @@ final class Totals {
         }
     }
 
-    void fill(List<Rollup.Slice> slices) {
+    void fill(List<Partials.Slice> slices) {
         for (int i = 0; i < size; i++) {
             seen[groups[i]] = false;
             for (int measure = 0; measure < columns.length; measure++) {
@@ -33,7 +32,7 @@ final class Totals {
             }
         }
         size = 0;
-        for (Rollup.Slice slice : slices) {
+        for (Partials.Slice slice : slices) {
             for (int group : slice.groups()) {
                 if (!seen[group]) {
                     seen[group] = true;
@@ -41,7 +40,8 @@ final class Totals {
                 }
             }
             for (int measure = 0; measure < columns.length; measure++) {
-                measures.get(measure).addAll(columns[measure], slice.groups(), slice.columns()[measure]);
+                measures.get(measure)
+                        .addAll(columns[measure], slice.groups(), slice.columns()[measure], slice.groups().length);
             }
         }
     }

@@ -11,7 +11,6 @@ import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.QueryTrees;
 import dev.logbridge.platform.query.Step;
 import dev.logbridge.platform.query.TimeWindow;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,25 +19,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query taken apart into shapes that rollups can hold, and the way to put its answer together from them. Counts, sums
- * and extremes share the first shape. A distinct count or a quantile has a shape of its own, keyed by the value too.
+ * A query taken apart into partial results that add up over time, and the way to put its answer together from them.
+ * Counts, sums and extremes share the first part. A distinct count or a quantile has its own, keyed by the value too.
  */
-final class RollupPlan {
-    private static final List<Long> WIDTHS = Stream.of(
-                    "P1D", "PT6H", "PT1H", "PT30M", "PT15M", "PT5M", "PT1M", "PT30S", "PT10S", "PT1S")
-            .map(text -> Duration.parse(text).toMillis())
-            .toList();
-    /** With fewer slices than this, the two edges would be much of the range. */
-    private static final int ENOUGH_SLICES = 48;
-
-    private static final int MAX_SLICES = 5000;
-
-    final long from;
-    final long to;
+public final class MergePlan {
+    private final TimeWindow window;
     private final GroupedQuery query;
     private final Timeline timeline;
     private final List<Step> steps = new ArrayList<>();
@@ -46,7 +34,7 @@ final class RollupPlan {
     private final List<Calculation> measures = new ArrayList<>(List.of(Calculation.COUNT));
     private final List<Calculation> byValue = new ArrayList<>();
     private final List<Output> outputs = new ArrayList<>();
-    private final List<Shape> shapes = new ArrayList<>();
+
     private @Nullable TimeBuckets buckets;
 
     /** Makes one calculation's result for a group. */
@@ -54,55 +42,73 @@ final class RollupPlan {
         Value of(Totals totals, int group, List<Map<List<Value>, ValueCounts>> values);
     }
 
-    private RollupPlan(GroupedQuery query, Timeline timeline, long from, long to) {
+    /**
+     * Some of a query, without its time range, its time buckets and its choice of groups.
+     *
+     * @param measures the first is a count, which is above 0 for the groups that exist
+     */
+    public record Part(Filter filter, List<Step> steps, List<Calculation> measures) {}
+
+    private MergePlan(GroupedQuery query, Timeline timeline, TimeWindow window) {
         this.query = query;
         this.timeline = timeline;
-        this.from = from;
-        this.to = to;
+        this.window = window;
     }
 
-    static Optional<RollupPlan> of(GroupedQuery query, Timeline timeline) {
-        TimeWindow window = TimeWindow.of(query.filter(), timeline.timeField());
-        long from = Math.max(window.from(), timeline.bounds().earliest());
-        long to = Math.min(window.to(), timeline.bounds().latest());
-        boolean sane = from <= to && Math.max(Math.abs((double) from), Math.abs((double) to)) < Long.MAX_VALUE / 4.0;
-        if (!sane || (!window.bounded() && timeline.hasUntimedLogs())) {
-            return Optional.empty();
+    public static Optional<MergePlan> of(GroupedQuery query, Timeline timeline) {
+        return timeline.window(query.filter())
+                .map(window -> new MergePlan(query, timeline, window))
+                .filter(plan -> query.steps().stream().allMatch(plan::take)
+                        && query.calculations().stream().allMatch(plan::take)
+                        && plan.selector().isPresent());
+    }
+
+    public long from() {
+        return window.from();
+    }
+
+    public long to() {
+        return window.to();
+    }
+
+    /** The last time that certainly shares a bucket with this one. */
+    public long endOfBucket(long time) {
+        return buckets == null ? Long.MAX_VALUE : buckets.end(time);
+    }
+
+    /** Whether no time bucket begins inside a slice of this width. */
+    boolean fits(long width) {
+        return buckets == null || buckets.fits(width, from(), to());
+    }
+
+    public List<Part> parts() {
+        var parts = new ArrayList<>(List.of(new Part(window.rest(), List.copyOf(steps), List.copyOf(measures))));
+        for (Calculation calculation : byValue) {
+            var keyed = new ArrayList<>(steps);
+            if (!calculation.filter().equals(Filter.ALL)) {
+                keyed.add(new Step.Keep(calculation.filter()));
+            }
+            keyed.add(new Step.GroupBy(QueryTrees.input(calculation.aggregate()).orElseThrow()));
+            parts.add(new Part(window.rest(), List.copyOf(keyed), List.of(Calculation.COUNT)));
         }
-        var plan = new RollupPlan(query, timeline, from, to);
-        if (!query.steps().stream().allMatch(plan::take)
-                || !query.calculations().stream().allMatch(plan::take)
-                || plan.selector().isEmpty()) {
-            return Optional.empty();
-        }
-        // The width follows the range that was asked for, so that it does not change as logs arrive.
-        double span = window.from() == Long.MIN_VALUE || window.to() == Long.MAX_VALUE
-                ? to - from
-                : (double) window.to() - window.from();
-        return plan.width(span).map(width -> plan.withShapes(window.rest(), width));
+        return parts;
     }
 
-    List<Shape> shapes() {
-        return shapes;
-    }
-
-    /** @param slices those of each shape's rollup */
-    List<Group> answer(List<Rollup> rollups, List<List<Rollup.Slice>> slices) {
+    /** @param partials those of each part */
+    public List<Group> answer(List<Partials> partials) {
         GroupSelector selector = selector().orElseThrow();
-        List<Totals> totals = rollups.stream().map(Totals::new).toList();
-        List<Map<Long, List<Rollup.Slice>>> labelled =
-                slices.stream().map(this::byLabel).toList();
+        List<Totals> totals = partials.stream().map(Totals::new).toList();
+        List<Map<Long, List<Partials.Slice>>> labelled =
+                partials.stream().map(part -> byLabel(part.slices())).toList();
         int keys = (int) steps.stream().filter(Step.GroupBy.class::isInstance).count();
         Totals main = totals.getFirst();
         for (long label : labelled.getFirst().keySet()) {
             var values = new ArrayList<Map<List<Value>, ValueCounts>>();
-            for (int shape = 0; shape < totals.size(); shape++) {
-                totals.get(shape).fill(labelled.get(shape).getOrDefault(label, List.of()));
-                if (shape > 0) {
+            for (int part = 0; part < totals.size(); part++) {
+                totals.get(part).fill(labelled.get(part).getOrDefault(label, List.of()));
+                if (part > 0) {
                     values.add(ValueCounts.of(
-                            totals.get(shape),
-                            keys,
-                            byValue.get(shape - 1).aggregate() instanceof Aggregate.Quantiles));
+                            totals.get(part), keys, byValue.get(part - 1).aggregate() instanceof Aggregate.Quantiles));
                 }
             }
             for (int i = 0; i < main.size(); i++) {
@@ -121,9 +127,9 @@ final class RollupPlan {
         return GroupSelector.of(query.selection(), Filter.allOf(keptKeys));
     }
 
-    private Map<Long, List<Rollup.Slice>> byLabel(List<Rollup.Slice> slices) {
-        var labelled = new HashMap<Long, List<Rollup.Slice>>();
-        for (Rollup.Slice slice : slices) {
+    private Map<Long, List<Partials.Slice>> byLabel(List<Partials.Slice> slices) {
+        var labelled = new HashMap<Long, List<Partials.Slice>>();
+        for (Partials.Slice slice : slices) {
             (buckets == null ? OptionalLong.of(0) : buckets.label(slice.start()))
                     .ifPresent(label -> labelled.computeIfAbsent(label, _ -> new ArrayList<>())
                             .add(slice));
@@ -140,26 +146,6 @@ final class RollupPlan {
         return keys;
     }
 
-    private Optional<Long> width(double span) {
-        return WIDTHS.stream()
-                .filter(width -> span / width >= ENOUGH_SLICES && (buckets == null || buckets.fits(width, from, to)))
-                .findFirst()
-                .filter(width -> (to - from) / width <= MAX_SLICES);
-    }
-
-    private RollupPlan withShapes(Filter filter, long width) {
-        shapes.add(new Shape(query.namespaces(), filter, List.copyOf(steps), List.copyOf(measures), width));
-        for (Calculation calculation : byValue) {
-            var keyed = new ArrayList<>(steps);
-            if (!calculation.filter().equals(Filter.ALL)) {
-                keyed.add(new Step.Keep(calculation.filter()));
-            }
-            keyed.add(new Step.GroupBy(QueryTrees.input(calculation.aggregate()).orElseThrow()));
-            shapes.add(new Shape(query.namespaces(), filter, List.copyOf(keyed), List.of(Calculation.COUNT), width));
-        }
-        return this;
-    }
-
     private boolean take(Step step) {
         return switch (step) {
             case Step.GroupBy(Expression key)
@@ -168,23 +154,23 @@ final class RollupPlan {
                         steps.stream().filter(Step.GroupBy.class::isInstance).count());
                 yield true;
             }
-            case Step.GroupBy(Expression key) -> !QueryTrees.anyIn(key, RollupPlan::isKey) && steps.add(step);
+            case Step.GroupBy(Expression key) -> !QueryTrees.anyIn(key, MergePlan::isKey) && steps.add(step);
             case Step.Keep(Filter filter) ->
-                QueryTrees.anyIn(filter, RollupPlan::isKey) ? keptKeys.add(filter) : steps.add(step);
+                QueryTrees.anyIn(filter, MergePlan::isKey) ? keptKeys.add(filter) : steps.add(step);
             case Step.Enter _, Step.Leave _, Step.Sample _ -> false;
         };
     }
 
-    /** A key's number changes when the time key is taken out of a shape. */
+    /** A key's number changes when the time key is taken out of a part. */
     private static boolean isKey(Expression expression) {
         return expression instanceof Expression.Key;
     }
 
     private boolean take(Calculation calculation) {
         Filter filter = calculation.filter();
-        if (QueryTrees.anyIn(filter, RollupPlan::isKey)
+        if (QueryTrees.anyIn(filter, MergePlan::isKey)
                 || QueryTrees.input(calculation.aggregate())
-                        .filter(input -> QueryTrees.anyIn(input, RollupPlan::isKey))
+                        .filter(input -> QueryTrees.anyIn(input, MergePlan::isKey))
                         .isPresent()) {
             return false;
         }
