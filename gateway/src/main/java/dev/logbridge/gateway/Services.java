@@ -2,6 +2,9 @@ package dev.logbridge.gateway;
 
 import dev.logbridge.gateway.config.Config;
 import dev.logbridge.gateway.dialect.Dialect;
+import dev.logbridge.gateway.kafka.KafkaIngest;
+import dev.logbridge.gateway.kafka.KafkaSettings;
+import dev.logbridge.gateway.kafka.LogSink;
 import dev.logbridge.gateway.metrics.Metrics;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.tenant.Tenants;
@@ -36,6 +39,15 @@ public final class Services implements AutoCloseable {
         catalog = new IndexCatalog(platform, clock);
         documents = closeOnExit(DocumentServices.create(platform, catalog, clock));
         searches = closeOnExit(new SearchService(catalog, clock, config.maxBuckets()));
+        KafkaSettings kafka = config.kafka();
+        if (kafka != null) {
+            closeOnExit(new KafkaIngest(kafka, logSink(), metrics.registry()));
+        }
+    }
+
+    /** Where logs from Kafka go. */
+    public LogSink logSink() {
+        return logs -> documents.writer().deliver(logs, tenants);
     }
 
     public IndexCatalog catalog() {

@@ -27,7 +27,11 @@ public final class Launch {
     /** A real {@code serve} process. Its data is in {@code folder/data}. */
     public static Server logbridge(Path folder, List<String> jvmOptions, String configYaml)
             throws IOException, InterruptedException {
-        int port = Server.freePort();
+        return logbridge(folder, jvmOptions, configYaml, Server.freePort());
+    }
+
+    public static Server logbridge(Path folder, List<String> jvmOptions, String configYaml, int port)
+            throws IOException, InterruptedException {
         Path config = Files.writeString(Files.createDirectories(folder).resolve("logbridge.yml"), configYaml);
         List<String> command = java(jvmOptions, System.getProperty("java.class.path"));
         command.addAll(List.of("dev.logbridge.gateway.cli.Main", "serve", "--port", String.valueOf(port)));
@@ -35,11 +39,28 @@ public final class Launch {
         return Server.start(new ProcessBuilder(command), port, folder.resolve("server.log"));
     }
 
+    /** Any other command of Logbridge's. */
+    public static Child command(Path log, String... arguments) throws IOException {
+        return main(log, "dev.logbridge.gateway.cli.Main", arguments);
+    }
+
+    /** @param main a class of this JVM's class path, or a source file */
+    public static Child main(Path log, String main, String... arguments) throws IOException {
+        return new Child(javaCommand(main, arguments), log);
+    }
+
+    public static List<String> javaCommand(String main, String... arguments) {
+        List<String> command = java(LIGHT_JVM, System.getProperty("java.class.path"));
+        command.add(main);
+        command.addAll(List.of(arguments));
+        return command;
+    }
+
     /** Elasticsearch 7.10.2, on a class path of its own. */
     public static Server elasticsearch(Path folder, List<String> jvmOptions) throws IOException, InterruptedException {
         Path reference = Project.root().resolve("compat-tests/reference");
         int port = Server.freePort();
-        List<String> command = java(jvmOptions, referenceJars(reference) + File.separator + "*");
+        List<String> command = java(jvmOptions, jarsOf(reference) + File.separator + "*");
         command.addAll(
                 List.of(reference.resolve("ReferenceNode.java").toString(), folder.toString(), String.valueOf(port)));
         return Server.start(
@@ -48,7 +69,8 @@ public final class Launch {
                 Files.createDirectories(folder).resolve("server.log"));
     }
 
-    private static Path referenceJars(Path reference) throws IOException, InterruptedException {
+    /** The jars that the POM in this folder names, fetched on first use. */
+    static Path jarsOf(Path reference) throws IOException, InterruptedException {
         Path complete = reference.resolve("target/complete");
         if (!Files.exists(complete)) {
             Process maven = new ProcessBuilder("mvn", "-q", "-B")
@@ -57,7 +79,7 @@ public final class Launch {
                     .start();
             String output = new String(maven.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
             if (maven.waitFor() != 0) {
-                throw new IOException("Maven could not fetch Elasticsearch:\n" + output);
+                throw new IOException("Maven could not fetch what " + reference + " needs:\n" + output);
             }
             Files.writeString(complete, "");
         }
@@ -128,7 +150,7 @@ public final class Launch {
         Files.setOwner(folder.resolve("config"), user);
     }
 
-    private static List<String> java(List<String> options, String classPath) {
+    static List<String> java(List<String> options, String classPath) {
         var command = new ArrayList<>(List.of(Path.of(JAVA_HOME, "bin", "java").toString()));
         command.addAll(options);
         command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-cp", classPath));

@@ -27,7 +27,7 @@ public final class Server implements AutoCloseable {
         this.startUp = startUp;
     }
 
-    static int freePort() throws IOException {
+    public static int freePort() throws IOException {
         try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }
@@ -60,6 +60,10 @@ public final class Server implements AutoCloseable {
 
     public Backend backend() {
         return backend;
+    }
+
+    public ProcessHandle process() {
+        return process.toHandle();
     }
 
     /** From launch to the first healthy reply. */

@@ -23,6 +23,7 @@ public final class Routes {
         new HeldViewRoutes(services).register(router);
         new AsyncSearchRoutes(services).register(router);
         new FieldRoutes(services).register(router);
+        new DeliveryRoutes(services).register(router);
         new TuningRoutes(services).register(router);
         new OperationRoutes(services).register(router);
         return router;

@@ -2,6 +2,7 @@ package dev.logbridge.gateway.config;
 
 import dev.logbridge.gateway.access.AccessSettings;
 import dev.logbridge.gateway.dialect.Dialect;
+import dev.logbridge.gateway.kafka.KafkaSettings;
 import dev.logbridge.gateway.server.HttpSettings;
 import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformSettings;
@@ -33,6 +34,7 @@ public record Config(
         TenantSettings tenants,
         AccessSettings access,
         HttpSettings http,
+        @Nullable KafkaSettings kafka,
         ClickHouse clickHouse,
         Engine engine,
         Store store) {

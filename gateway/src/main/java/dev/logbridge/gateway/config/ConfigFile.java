@@ -138,6 +138,7 @@ public final class ConfigFile {
                 section(root, "tenants", TenantsSection::read),
                 section(root, "access", AccessSection::read),
                 HttpSection.read(root),
+                section(root, "kafka", KafkaSection::read).orElse(null),
                 section(root, "clickhouse", ConfigFile::clickHouse),
                 section(root, "engine", ConfigFile::engine),
                 section(root, "store", ConfigFile::store));

@@ -8,6 +8,7 @@ import dev.logbridge.dsl.search.SourceFilter;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.StoredLog;
+import dev.logbridge.platform.tenant.Tenants;
 import dev.logbridge.platform.write.Origin;
 import dev.logbridge.platform.write.WriteBatch;
 import dev.logbridge.translator.Failures;
@@ -39,6 +40,13 @@ public final class DocumentWriter {
     /** @param ingestMillis empty if no write had a pipeline */
     record Applied(List<WriteOutcome> outcomes, OptionalLong ingestMillis) {}
 
+    /** Which writes fail when a tenant is over its rate. */
+    private enum Admission {
+        ALL_OR_NONE,
+        BY_TENANT,
+        UNCHECKED
+    }
+
     private final Platform platform;
     private final IndexCatalog catalog;
     private final IndexCreator creator;
@@ -56,7 +64,7 @@ public final class DocumentWriter {
 
     public Reply bulk(List<Write> writes, Refresh refresh) {
         long start = clock.millis();
-        Applied applied = apply(writes, _ -> null, refresh, true);
+        Applied applied = apply(writes, _ -> null, refresh, Admission.BY_TENANT);
         return WriteReplies.bulk(applied, refresh, clock.millis() - start);
     }
 
@@ -65,43 +73,21 @@ public final class DocumentWriter {
     }
 
     /**
-     * Stores the logs that are not stored already, and returns those that it refuses. After a failure, the same logs
-     * can be delivered again.
+     * Stores the logs that are not stored already, and charges their tenants. After a failure, the same logs can be
+     * delivered again.
      */
-    public List<Delivery.Refusal> deliver(List<Delivery> logs) {
-        List<WriteOutcome> outcomes = apply(
-                        logs.stream().map(Delivery::toWrite).toList(),
-                        position -> logs.get(position).origin(),
-                        Refresh.NONE,
-                        false)
-                .outcomes();
-        var refusals = new ArrayList<Delivery.Refusal>();
-        for (int position = 0; position < outcomes.size(); position++) {
-            if (outcomes.get(position) instanceof WriteOutcome.Failed(var _, var _, RequestException failure)) {
-                if (failure.status() == 429 || failure.status() == 503) {
-                    throw failure;
-                }
-                refusals.add(new Delivery.Refusal(position, failure.type() + ": " + reasons(failure)));
-            }
-        }
-        return refusals;
-    }
-
-    private static String reasons(RequestException failure) {
-        RequestException cause = failure.cause();
-        return cause == null ? failure.reason() : failure.reason() + ": " + reasons(cause);
+    public Delivery.Outcome deliver(List<Delivery> logs, Tenants tenants) {
+        List<Write> writes = logs.stream().map(Delivery::toWrite).toList();
+        Applied applied = apply(writes, position -> logs.get(position).origin(), Refresh.NONE, Admission.UNCHECKED);
+        return Delivery.Outcome.of(logs, applied.outcomes(), tenants);
     }
 
     Applied apply(List<Write> writes, Refresh refresh) {
-        return apply(writes, _ -> null, refresh, false);
+        return apply(writes, _ -> null, refresh, Admission.ALL_OR_NONE);
     }
 
-    /**
-     * A full queue refuses all of the writes before any is made: the one signal that every shipper retries.
-     *
-     * @param byTenant whether a tenant that is over its rate fails only its own writes
-     */
-    private Applied apply(List<Write> writes, IntFunction<@Nullable Origin> origins, Refresh refresh, boolean byTenant) {
+    /** A full queue refuses all of the writes before any is made: the one signal that every shipper retries. */
+    private Applied apply(List<Write> writes, IntFunction<@Nullable Origin> origins, Refresh refresh, Admission admission) {
         var outcomes = new WriteOutcome[writes.size()];
         var destinations = new Destinations(catalog, creator);
         try (WriteBatch batch = platform.newBatch(
@@ -110,7 +96,13 @@ public final class DocumentWriter {
             List<PendingWrite> pending = prepare(writes, origins, destinations, outcomes);
             long preparing = clock.millis() - start;
             var throttle = new Throttle(pending, each -> size(each.write()));
-            commitAll(byTenant ? throttle.admitSome(outcomes) : throttle.admitAll(), batch, outcomes);
+            List<PendingWrite> admitted =
+                    switch (admission) {
+                        case ALL_OR_NONE -> throttle.admitAll();
+                        case BY_TENANT -> throttle.admitSome(outcomes);
+                        case UNCHECKED -> pending;
+                    };
+            commitAll(admitted, batch, outcomes);
             if (refresh != Refresh.NONE) {
                 platform.refresh(destinations.namespaces());
             }
