@@ -2,6 +2,7 @@ package dev.logbridge.dsl;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -26,6 +27,12 @@ public final class Json {
                     .build())
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
+    /** At least as lenient as any reader of requests or logs. */
+    private static final JsonFactory TOKENS = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .build();
+
     private Json() {}
 
     /** An empty body reads as an empty object. */
@@ -34,6 +41,7 @@ public final class Json {
     }
 
     public static JsonValue parse(byte[] bytes, int offset, int length) {
+        checkTokens(bytes, offset, length);
         try {
             JsonNode node = MAPPER.readTree(bytes, offset, length);
             return new JsonValue(node.isMissingNode() ? MAPPER.createObjectNode() : node, "");
@@ -41,6 +49,20 @@ public final class Json {
             throw malformed(e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A tree takes up to a hundred times the room of its text. Faults of syntax are left to the real reading. */
+    public static void checkTokens(byte[] bytes, int offset, int length) {
+        if (length <= Limit.JSON_TOKENS.most()) {
+            return;
+        }
+        try (JsonParser json = TOKENS.createParser(bytes, offset, length)) {
+            for (int count = 1; json.nextToken() != null; count++) {
+                Limit.JSON_TOKENS.check(count);
+            }
+        } catch (IOException _) {
+            // Nothing past the fault is read.
         }
     }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.Limit;
 import dev.logbridge.dsl.RequestException;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
@@ -13,7 +14,9 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +37,7 @@ public final class BulkParser {
     private final WriteAction defaults;
     private final List<Write> writes = new ArrayList<>();
 
+    private final Set<String> indices = new HashSet<>();
     private int lineNumber;
     private int start;
     private int end;
@@ -64,6 +68,7 @@ public final class BulkParser {
             } catch (JsonProcessingException e) {
                 unreadableAction(e);
             }
+            Limit.BULK_ITEMS.check(writes.size());
         }
         if (writes.isEmpty()) {
             throw RequestException.validation("no requests added");
@@ -85,6 +90,8 @@ public final class BulkParser {
         } catch (IOException e) {
             throw new JsonParseException(null, e.getMessage(), e);
         }
+        indices.add(lastAction.index());
+        Limit.BULK_INDICES.check(indices.size());
         lastActionStart = start;
         lastActionEnd = end;
         return lastAction;

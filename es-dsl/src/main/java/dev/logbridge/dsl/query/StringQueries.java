@@ -2,6 +2,7 @@ package dev.logbridge.dsl.query;
 
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.Limit;
 import dev.logbridge.dsl.query.MatchOptions.Mode;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +31,7 @@ final class StringQueries {
     private StringQueries() {}
 
     static Query queryString(JsonObject body) {
-        String text = body.require("query").text();
+        String text = Limit.QUERY_STRING.checked(body.require("query").text());
         String defaultField = Options.text(body, "default_field");
         List<FieldPattern> fields = TextQueries.fields(body);
         if (defaultField != null && !fields.isEmpty()) {
@@ -64,7 +65,7 @@ final class StringQueries {
         MatchOptions match = matchOptions(body, Mode.MOST_FIELDS, 0);
         int flags = body.get("flags").map(StringQueries::simpleFlags).orElse(-1);
         return new Query.SimpleQueryString(
-                new SimpleString(body.require("query").text(), flags, match.operator()),
+                new SimpleString(Limit.QUERY_STRING.checked(body.require("query").text()), flags, match.operator()),
                 new StringOptions(
                         null,
                         TextQueries.fields(body),

@@ -2,6 +2,7 @@ package dev.logbridge.dsl.query;
 
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.Limit;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.Scalar;
 import dev.logbridge.dsl.script.Script;
@@ -119,11 +120,11 @@ final class TermQueries {
     }
 
     static Query prefix(String field, JsonObject body) {
-        return new Query.Prefix(field, Options.value(body, "value").text(), caseInsensitive(body), maxTerms(body));
+        return new Query.Prefix(field, Limit.PATTERN.checked(Options.value(body, "value").text()), caseInsensitive(body), maxTerms(body));
     }
 
     static Query wildcard(String field, JsonObject body) {
-        return new Query.Wildcard(field, valueOr("wildcard", body).text(), caseInsensitive(body), maxTerms(body));
+        return new Query.Wildcard(field, Limit.PATTERN.checked(valueOr("wildcard", body).text()), caseInsensitive(body), maxTerms(body));
     }
 
     static Query regexp(String field, JsonObject body) {

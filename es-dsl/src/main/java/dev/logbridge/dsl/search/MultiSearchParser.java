@@ -3,6 +3,7 @@ package dev.logbridge.dsl.search;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.Limit;
 import dev.logbridge.dsl.RequestException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,6 +37,7 @@ public final class MultiSearchParser {
         if (body.length == 0 || body[body.length - 1] != '\n') {
             throw RequestException.illegalArgument("The msearch request must be terminated by a newline [\\n]");
         }
+        Json.checkTokens(body, 0, body.length);
         var items = new ArrayList<Item>();
         JsonValue header = null;
         // A line break at the very start is not an empty header.
@@ -50,6 +52,7 @@ public final class MultiSearchParser {
             } else {
                 items.add(new Item(header(header.object()), line));
                 header = null;
+                Limit.SEARCHES.check(items.size());
             }
             start = end + 1;
         }

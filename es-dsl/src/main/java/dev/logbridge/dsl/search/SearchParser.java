@@ -1,9 +1,11 @@
 package dev.logbridge.dsl.search;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.Limit;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.Scalar;
 import dev.logbridge.dsl.aggregation.AggregationParser;
@@ -25,6 +27,7 @@ public final class SearchParser {
     private SearchParser() {}
 
     public static SearchRequest parse(JsonValue body, SearchParameters parameters) {
+        Limit.SEARCH_OBJECTS.check(objectsIn(body.node()));
         JsonObject object = parameters.overlay(body).object();
         refuseWhatNeedsScores(object);
         object.ignore("stats");
@@ -67,6 +70,14 @@ public final class SearchParser {
         object.finish();
         parameters.get("min_score").ifPresent(score -> search.put("min_score", score));
         return parse(new JsonValue(search, ""), parameters);
+    }
+
+    private static int objectsIn(JsonNode node) {
+        int count = node.isObject() ? 1 : 0;
+        for (JsonNode child : node) {
+            count += objectsIn(child);
+        }
+        return count;
     }
 
     private static void refuseWhatNeedsScores(JsonObject object) {

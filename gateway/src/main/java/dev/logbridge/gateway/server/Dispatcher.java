@@ -14,6 +14,7 @@ import dev.logbridge.gateway.http.Router;
 import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.gateway.metrics.RequestMeters;
 import dev.logbridge.platform.tenant.Errand;
+import dev.logbridge.platform.tenant.Headroom;
 import dev.logbridge.platform.tenant.Tenants;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.ReplyStyle;
@@ -126,10 +127,11 @@ public final class Dispatcher {
             if (found == null) {
                 return renderer.render(unrouted(exchange.head().uri(), method, candidates), style, presentation);
             }
+            boolean onlyReads = found.rule() == Rule.READ || found.rule() == Rule.DESCRIBE;
             // Some replies read the catalog as they are written.
             return found.rule()
                     .admit(caller)
-                    .run(() -> renderer.render(handle(found, target, path, style), style, presentation));
+                    .run(() -> renderer.render(handle(found, target, path, style), style, presentation, onlyReads));
         }
 
         private Response handle(Route route, Target target, TypedPath path, ReplyStyle style) {
@@ -140,6 +142,7 @@ public final class Dispatcher {
             throw RequestException.illegalArgument("a request without credentials cannot be compressed");
         }
         byte[] body = exchange.body().decode(headers.getOrDefault("content-encoding", ""));
+        Headroom.require(ParsingCost.of(body, route.rule() == Rule.WRITE));
         String contentType = headers.get("content-type");
         if (body.length > 0 && contentType == null) {
             return plainError(406, "Content-Type header is missing");

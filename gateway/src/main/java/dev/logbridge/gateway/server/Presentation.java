@@ -51,7 +51,7 @@ record Presentation(boolean pretty, boolean yaml, PathFilter filter) {
         if (!pretty && !yaml && filter.keepsEverything()) {
             return compact;
         }
-        var out = new Bytes();
+        var out = compact.another();
         try (JsonParser in = JSON.createParser(compact.array(), 0, compact.size());
                 JsonGenerator json = filter.around(generator(out))) {
             for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {

@@ -32,8 +32,13 @@ record Renderer(Map<String, String> requestHeaders, int vendorVersion) {
     private static final Pattern ACCEPTS_GZIP = Pattern.compile("\\bgzip\\b(?!\\s*;\\s*q=0(\\.0*)?\\s*(,|$))");
 
     FullHttpResponse render(Response response, ReplyStyle style, Presentation presentation) {
+        return render(response, style, presentation, false);
+    }
+
+    /** @param refusable whether the reply may be given up if it grows too large */
+    FullHttpResponse render(Response response, ReplyStyle style, Presentation presentation, boolean refusable) {
         try {
-            var body = new Bytes();
+            var body = new Bytes(refusable);
             String contentType = "text/plain; charset=UTF-8";
             switch (response.body()) {
                 case Response.Body.Text(String text) -> body.writeBytes(text.getBytes(StandardCharsets.UTF_8));
@@ -83,7 +88,7 @@ record Renderer(Map<String, String> requestHeaders, int vendorVersion) {
     }
 
     private static Bytes gzip(Bytes plain) throws IOException {
-        var compressed = new Bytes();
+        var compressed = plain.another();
         try (var gzip = new FastGzip(compressed)) {
             plain.writeTo(gzip);
         }

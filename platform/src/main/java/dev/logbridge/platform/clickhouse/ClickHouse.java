@@ -11,10 +11,13 @@ import dev.logbridge.platform.Value;
 import dev.logbridge.platform.sql.Select;
 import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.sql.SqlRenderer;
+import dev.logbridge.platform.tenant.Headroom;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -255,12 +258,24 @@ public final class ClickHouse implements AutoCloseable {
         }
         long start = System.nanoTime();
         try (QueryResponse response = client().query(statement, settings).join()) {
-            return new ByteReader(response.getInputStream().readAllBytes());
+            return new ByteReader(readAll(response.getInputStream()));
         } catch (Exception e) {
             throw Failures.of(e);
         } finally {
             LOG.debug("{} us: {}", (System.nanoTime() - start) / 1000, statement);
         }
+    }
+
+    private static byte[] readAll(InputStream in) throws IOException {
+        byte[] bytes = in.readNBytes(Headroom.STEP);
+        int length = bytes.length;
+        while (length >= Headroom.STEP && length == bytes.length) {
+            int capacity = (int) Math.min(2L * length, Integer.MAX_VALUE - 8);
+            Headroom.require(capacity == length ? Long.MAX_VALUE / 2 : capacity);
+            bytes = Arrays.copyOf(bytes, capacity);
+            length += in.readNBytes(bytes, length, capacity - length);
+        }
+        return length == bytes.length ? bytes : Arrays.copyOf(bytes, length);
     }
 
     @Override

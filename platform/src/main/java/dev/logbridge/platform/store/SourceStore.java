@@ -7,6 +7,7 @@ import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.SelectBuilder;
 import dev.logbridge.platform.sql.Sql;
+import dev.logbridge.platform.tenant.Headroom;
 import dev.logbridge.platform.write.Source;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,6 +22,8 @@ public final class SourceStore {
     private static final int HAS_DETAILS = 2;
     private static final int FLAG_BITS = 2;
     private static final int CHUNK_BYTES = 256 << 10;
+    /** More would not fit in the heap with its decoded form, so ClickHouse need not read it. */
+    private static final String MAX_FETCH_BYTES = Long.toString(Runtime.getRuntime().maxMemory() / 6);
 
     private final ClickHouse clickHouse;
 
@@ -61,9 +64,11 @@ public final class SourceStore {
     }
 
     public Map<Long, Entry> read(LogTable table, Collection<Long> sequences, Map<String, String> settings) {
+        var bounded = new HashMap<>(settings);
+        bounded.put("max_result_bytes", MAX_FETCH_BYTES);
         var found = new HashMap<Long, Entry>();
         if (!sequences.isEmpty() && table.isCreated()) {
-            read(table, select(table).where(Layout.isOneOf(Layout.SEQUENCE, sequences)), settings)
+            read(table, select(table).where(Layout.isOneOf(Layout.SEQUENCE, sequences)), bounded)
                     .forEach(entry -> found.put(entry.sequence(), entry));
         }
         return found;
@@ -101,9 +106,15 @@ public final class SourceStore {
         ByteReader rows = clickHouse.binary(select.build(), settings);
         var entries = new ArrayList<Entry>();
         var scratch = new Bytes(4096);
+        long unasked = 0;
         while (rows.hasMore()) {
             entries.add(decode(
                     table, rows.int64(), rows.int32(), new ByteReader(rows.bytes((int) rows.varint())), scratch));
+            unasked += entries.getLast().source().length();
+            if (unasked >= Headroom.STEP) {
+                Headroom.require(unasked);
+                unasked = 0;
+            }
         }
         return entries;
     }

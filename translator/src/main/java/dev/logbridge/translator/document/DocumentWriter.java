@@ -1,5 +1,7 @@
 package dev.logbridge.translator.document;
 
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.Limit;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.document.DocumentUpdate;
 import dev.logbridge.dsl.document.Write;
@@ -127,6 +129,10 @@ public final class DocumentWriter {
             try {
                 if (sent instanceof Write.Unreadable(var _, RequestException failure)) {
                     throw failure;
+                }
+                if (sent instanceof Write.Put(var _, byte[] bytes, int offset, int length)) {
+                    Limit.LOG_BYTES.check(length);
+                    Json.checkTokens(bytes, offset, length);
                 }
                 Write write = throughPipelines(sent, destinations);
                 if (write == null) {

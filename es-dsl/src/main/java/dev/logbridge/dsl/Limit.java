@@ -1,0 +1,37 @@
+package dev.logbridge.dsl;
+
+/** Bounds on the size of a request that Elasticsearch has no setting for. Each keeps memory within a 1 GiB heap. */
+public enum Limit {
+    JSON_TOKENS(1_000_000, "values, keys and brackets in one JSON text"),
+    LOG_BYTES(32 << 20, "bytes in one log"),
+    BULK_ITEMS(250_000, "items in one bulk request"),
+    BULK_INDICES(10_000, "indices in one bulk request"),
+    SEARCHES(1000, "searches in one multi-search"),
+    SEARCH_OBJECTS(40_000, "objects, such as clauses and aggregations, in one search"),
+    QUERY_STRING(1_000_000, "characters in one query string"),
+    PATTERN(32_766, "characters in one wildcard or prefix"),
+    REPLY_BYTES(128 << 20, "bytes in one reply");
+
+    private final int most;
+    private final String counted;
+
+    Limit(int most, String counted) {
+        this.most = most;
+        this.counted = counted;
+    }
+
+    public int most() {
+        return most;
+    }
+
+    public void check(long count) {
+        if (count > most) {
+            throw RequestException.illegalArgument("the limit is " + most + " " + counted);
+        }
+    }
+
+    public String checked(String text) {
+        check(text.length());
+        return text;
+    }
+}

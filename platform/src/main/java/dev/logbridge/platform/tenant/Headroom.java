@@ -1,0 +1,53 @@
+package dev.logbridge.platform.tenant;
+
+import dev.logbridge.platform.PlatformException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryType;
+import java.util.List;
+
+/**
+ * Turns large work away before it exhausts the heap, which would end the process for every tenant. It reads the real
+ * heap, so nothing has to be given back: ask just before taking a large piece. Small work is never refused.
+ */
+public final class Headroom {
+    /** Less than this is not worth asking for. */
+    public static final int STEP = 2 << 20;
+
+    /** Where long-lived objects are, under any collector. */
+    private static final List<MemoryPoolMXBean> TENURED = ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getType() == MemoryType.HEAP && pool.isUsageThresholdSupported())
+            .toList();
+
+    /** The rest is for young objects that are still alive, and for work that has asked and not yet allocated. */
+    private static final long CEILING = (long) (Runtime.getRuntime().maxMemory() * 0.45);
+
+    /** Collections that are forced may take no more than a fifth of the time. */
+    private static final int REST_PER_PAUSE = 4;
+
+    private static long nextCollection = System.nanoTime();
+
+    private Headroom() {}
+
+    public static void require(long bytes) {
+        if (bytes >= STEP && !fits(bytes) && !(bytes < CEILING && fitsOnceCollected(bytes))) {
+            throw new PlatformException(
+                    PlatformException.Kind.TOO_LARGE, "the gateway has no memory for this request at present");
+        }
+    }
+
+    private static boolean fits(long bytes) {
+        return TENURED.stream().mapToLong(pool -> pool.getUsage().getUsed()).sum() + bytes <= CEILING;
+    }
+
+    /** What fills the heap may be garbage, which is only cleared when it is in the way. */
+    private static synchronized boolean fitsOnceCollected(long bytes) {
+        long start = System.nanoTime();
+        if (!fits(bytes) && start - nextCollection >= 0) {
+            System.gc();
+            long end = System.nanoTime();
+            nextCollection = end + (end - start) * REST_PER_PAUSE;
+        }
+        return fits(bytes);
+    }
+}
