@@ -14,11 +14,11 @@ import java.util.Map;
 import java.util.Set;
 
 /** Reads the values at some paths of a source, as text, and skips the rest. */
-final class SourceTexts {
+public final class SourceTexts {
     private final Set<String> paths;
     private final Set<String> ancestors = new HashSet<>();
 
-    SourceTexts(Collection<String> paths) {
+    public SourceTexts(Collection<String> paths) {
         this.paths = Set.copyOf(paths);
         for (String path : paths) {
             for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
@@ -27,7 +27,7 @@ final class SourceTexts {
         }
     }
 
-    Map<String, List<String>> read(byte[] source) {
+    public Map<String, List<String>> read(byte[] source) {
         var texts = new HashMap<String, List<String>>();
         try (JsonParser json = Json.MAPPER.createParser(source)) {
             json.disable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);

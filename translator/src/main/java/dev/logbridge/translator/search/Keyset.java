@@ -10,11 +10,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Turns a position in a sort order into a filter, so that a later page costs no more than the first. */
-final class Keyset {
+public final class Keyset {
     private Keyset() {}
 
     /** The logs that the platform puts after this hit, its own way of breaking ties included. */
-    static Filter after(List<SortKey> keys, Hit hit) {
+    public static Filter after(List<SortKey> keys, Hit hit) {
         var allKeys = new ArrayList<>(keys);
         var position = new ArrayList<>(hit.sortValues());
         if (keys.stream().noneMatch(key -> key.value() == Expression.Property.SEQUENCE)) {
@@ -28,7 +28,7 @@ final class Keyset {
     }
 
     /** The keys have at most one value per log. Each level leads with a plain range, which the platform can prune by. */
-    static Filter after(List<SortKey> keys, List<Value> position) {
+    public static Filter after(List<SortKey> keys, List<Value> position) {
         int last = keys.size() - 1;
         Filter later = beyond(keys.get(last), position.get(last), false);
         for (int i = last - 1; i >= 0; i--) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Things that clients hold between requests, under ids that cannot be guessed and mean nothing to another caller. Each
  * lives until it is released or its keep-alive runs out, and is disposed of only when no request is using it.
  */
-final class Leases<T> {
+public final class Leases<T> {
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final int ID_BYTES = 24;
     /** The limit is each caller's, so that one cannot shut the others out. All together may hold this many times it. */
@@ -29,7 +29,7 @@ final class Leases<T> {
     private final int limit;
     private final Clock clock;
 
-    Leases(String plural, int limit, Clock clock) {
+    public Leases(String plural, int limit, Clock clock) {
         this.plural = plural;
         this.limit = limit;
         this.clock = clock;
@@ -40,7 +40,7 @@ final class Leases<T> {
     }
 
     /** Takes over the duty to dispose of the value, unless it throws. */
-    String add(T value, Duration keepAlive, Runnable dispose) {
+    public String add(T value, Duration keepAlive, Runnable dispose) {
         byte[] random = new byte[ID_BYTES];
         RANDOM.nextBytes(random);
         String id = Base64.getUrlEncoder().encodeToString(random);
@@ -59,7 +59,7 @@ final class Leases<T> {
     }
 
     /** @param keepAlive if given, the time to live starts again, from the end of this use */
-    synchronized Optional<Lease> acquire(String id, @Nullable Duration keepAlive) {
+    public synchronized Optional<Lease> acquire(String id, @Nullable Duration keepAlive) {
         Entry entry = entries.get(id);
         if (entry == null || entry.isExpired() || !entry.isOwned()) {
             return Optional.empty();
@@ -69,7 +69,7 @@ final class Leases<T> {
     }
 
     /** @return whether it was still alive */
-    synchronized boolean release(String id) {
+    public synchronized boolean release(String id) {
         Entry entry = entries.get(id);
         return entry != null && entry.isOwned() && evict(id);
     }
@@ -87,7 +87,7 @@ final class Leases<T> {
     }
 
     /** The caller's own, or everybody's for a caller who manages the gateway. */
-    synchronized int releaseAll() {
+    public synchronized int releaseAll() {
         List<String> ids = Clearance.current().caller().mayManage() ? List.copyOf(entries.keySet()) : owned();
         return (int) ids.stream().filter(this::evict).count();
     }
@@ -99,7 +99,7 @@ final class Leases<T> {
                 .toList();
     }
 
-    synchronized void sweep() {
+    public synchronized void sweep() {
         entries.entrySet().stream()
                 .filter(entry -> entry.getValue().isExpired())
                 .map(Map.Entry::getKey)
@@ -140,7 +140,7 @@ final class Leases<T> {
         }
     }
 
-    final class Lease implements AutoCloseable {
+    public final class Lease implements AutoCloseable {
         private final Entry entry;
         private final @Nullable Duration keepAlive;
 
@@ -149,7 +149,7 @@ final class Leases<T> {
             this.keepAlive = keepAlive;
         }
 
-        T value() {
+        public T value() {
             return entry.value;
         }
 
