@@ -2,6 +2,7 @@ package dev.logbridge.gateway.api;
 
 import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.sql.SqlRoutes;
 
 /** The list of every group of routes. */
 public final class Routes {
@@ -24,6 +25,7 @@ public final class Routes {
         new AsyncSearchRoutes(services).register(router);
         new FieldRoutes(services).register(router);
         new DeliveryRoutes(services).register(router);
+        new SqlRoutes(services).register(router);
         new TuningRoutes(services).register(router);
         new OperationRoutes(services).register(router);
         return router;
