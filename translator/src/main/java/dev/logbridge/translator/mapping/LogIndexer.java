@@ -7,13 +7,9 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
 import dev.logbridge.dsl.Json;
-import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
-import dev.logbridge.dsl.query.GeoPoint;
 import dev.logbridge.platform.write.FieldSink;
 import dev.logbridge.platform.write.Indexer;
 import dev.logbridge.platform.write.Source;
@@ -22,11 +18,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,35 +36,28 @@ public final class LogIndexer implements Indexer {
                     .build())
             .build();
 
-    private static final ObjectReader TREES = Json.MAPPER
-            .reader()
-            .with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
-            .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-
     private static final int DEFAULT_ELEMENT_LIMIT = 10_000;
 
     private final LiveMapping live;
-    private final boolean rehearsal;
-    private final SourcePath root = SourcePath.root();
+    private final PathBinder paths;
     private final List<Postponed> postponed = new ArrayList<>();
-    private @Nullable DynamicFields dynamicFields;
     private long objects;
 
     private record Postponed(Copy copy, JsonToken token, char[] text) {}
 
     public LogIndexer(LiveMapping live) {
-        this(live, false, null);
+        this(live, new PathBinder(live));
     }
 
-    private LogIndexer(LiveMapping live, boolean rehearsal, @Nullable DynamicFields dynamicFields) {
+    LogIndexer(LiveMapping live, PathBinder paths) {
         this.live = live;
-        this.rehearsal = rehearsal;
-        this.dynamicFields = dynamicFields;
+        this.paths = paths;
     }
 
     @Override
     public void index(Source source, FieldSink sink) {
         postponed.clear();
+        paths.begin(source);
         try (JsonParser parser = JSON.createParser(source.bytes(), source.offset(), source.length())) {
             // The parser would also take other encodings, and a source must be fit to stand in a reply as it is.
             if (parser.nextToken() != JsonToken.START_OBJECT
@@ -80,7 +65,7 @@ public final class LogIndexer implements Indexer {
                 throw MappingErrors.parsing("failed to parse, a document must be a JSON object in UTF-8");
             }
             if (live.current().enabled()) {
-                new Pass(source, parser, sink).object(root, "");
+                new Pass(parser, sink).object(paths.root, "");
             } else {
                 skip(parser);
             }
@@ -117,23 +102,13 @@ public final class LogIndexer implements Indexer {
         }
     }
 
-    private DynamicFields dynamicFields() {
-        if (dynamicFields == null) {
-            dynamicFields = new DynamicFields(live.current());
-        }
-        return dynamicFields;
-    }
-
     /** The reading of one log. */
     private final class Pass {
-        private final Source source;
         private final JsonParser parser;
         private final FieldSink sink;
         private int elements;
-        private boolean rehearsed = rehearsal;
 
-        Pass(Source source, JsonParser parser, FieldSink sink) {
-            this.source = source;
+        Pass(JsonParser parser, FieldSink sink) {
             this.parser = parser;
             this.sink = sink;
         }
@@ -176,10 +151,10 @@ public final class LogIndexer implements Indexer {
                 return;
             }
             SourcePath parent = path.implied.get(depth);
-            ValueWriter whole = parent.object == null ? writerOfWholeObjects(parent) : null;
-            ObjectMapping object = whole == null ? objectAt(parent) : null;
+            ValueWriter whole = parent.object == null ? paths.writerOfWholeObjects(parent) : null;
+            ObjectMapping object = whole == null ? paths.objectAt(parent) : null;
             if (whole != null && whole.field().kind() == FieldKind.FLATTENED) {
-                flattened(whole, path.name, tree());
+                wholeValue(path, whole.field(), scope);
             } else if (object == null || !object.enabled()) {
                 skip(parser);
             } else if (object.nested()) {
@@ -203,10 +178,9 @@ public final class LogIndexer implements Indexer {
             }
         }
 
-        private void scalar(SourcePath path, JsonToken token, char[] chars, int offset, int length, String scope)
-                throws IOException {
+        private void scalar(SourcePath path, JsonToken token, char[] chars, int offset, int length, String scope) {
             ValueWriter writer =
-                    path.writer != null ? path.writer : writerFor(path, token, new String(chars, offset, length));
+                    path.writer != null ? path.writer : paths.writerFor(path, token, new String(chars, offset, length));
             if (writer == null) {
                 return;
             }
@@ -222,13 +196,13 @@ public final class LogIndexer implements Indexer {
             if (path.object == null
                     && path.writer == null
                     && token == JsonToken.START_ARRAY
-                    && dynamicFields().takesArrayAsPoint(path.name)) {
-                objectAt(path);
+                    && paths.dynamicFields().takesArrayAsPoint(path.name)) {
+                paths.objectAt(path);
             }
-            ValueWriter whole = path.object == null ? writerOfWholeObjects(path) : null;
+            ValueWriter whole = path.object == null ? paths.writerOfWholeObjects(path) : null;
             if (whole == null && token == JsonToken.START_ARRAY) {
                 if (path.object == null && path.writer == null) {
-                    dynamicFields().admits(live.current(), path.name, token);
+                    paths.dynamicFields().admits(live.current(), path.name, token);
                 }
                 for (JsonToken element = parser.nextToken();
                         element != JsonToken.END_ARRAY;
@@ -237,11 +211,11 @@ public final class LogIndexer implements Indexer {
                 }
                 return;
             }
-            ObjectMapping object = whole == null ? objectAt(path) : null;
+            ObjectMapping object = whole == null ? paths.objectAt(path) : null;
             // A template may just have made it a field.
-            whole = whole == null && object == null ? writerOfWholeObjects(path) : whole;
+            whole = whole == null && object == null ? paths.writerOfWholeObjects(path) : whole;
             if (whole != null) {
-                wholeValue(path, whole, tree(), scope);
+                wholeValue(path, whole.field(), scope);
             } else if (object == null || !object.enabled()) {
                 skip(parser);
             } else if (object.nested()) {
@@ -253,50 +227,16 @@ public final class LogIndexer implements Indexer {
             }
         }
 
-        private void wholeValue(SourcePath path, ValueWriter writer, JsonNode value, String scope) throws IOException {
-            if (writer.field().kind() == FieldKind.FLATTENED) {
-                flattened(writer, path.name, value);
-            } else if (writer.field().kind() != FieldKind.GEO_POINT) {
-                return;
-            } else if (value.isArray() && !value.path(0).isNumber()) {
-                for (JsonNode point : value) {
-                    wholeValue(path, writer, point, scope);
-                }
-            } else {
-                String text = value.isValueNode() ? value.asText() : pointText(value);
-                scalar(
-                        path,
-                        value.isNull() ? JsonToken.VALUE_NULL : JsonToken.VALUE_STRING,
-                        text.toCharArray(),
-                        0,
-                        text.length(),
-                        scope);
-            }
-        }
-
-        /** What is no point is kept as its JSON. */
-        private static String pointText(JsonNode value) {
-            try {
-                return ValueWriter.pointText(GeoPoint.parse(new JsonValue(value, "")));
-            } catch (RequestException _) {
-                return value.toString();
-            }
-        }
-
-        /** Every leaf is a keyword of the field itself, and of its own key. */
-        private void flattened(ValueWriter writer, String key, JsonNode value) {
-            if (value.isObject()) {
-                value.forEachEntry((child, childValue) ->
-                        flattened(writer, SourcePath.checkLength(key + "." + child), childValue));
-            } else if (value.isArray()) {
-                value.forEach(element -> flattened(writer, key, element));
-            } else {
-                FieldMapping field = writer.field();
-                (value.isNull() ? field.nullValue() : Optional.of(value.asText()))
-                        .filter(text -> text.length() <= field.ignoreAbove())
-                        .ifPresent(text -> Stream.of(field.storedName(), key)
-                                .distinct()
-                                .forEach(name -> sink.addString(name, text)));
+        private void wholeValue(SourcePath path, FieldMapping field, String scope) throws IOException {
+            JsonNode value = WholeValues.read(parser);
+            if (field.kind() == FieldKind.FLATTENED) {
+                WholeValues.flatten(field, path.name, value, sink);
+            } else if (field.kind() == FieldKind.GEO_POINT) {
+                WholeValues.points(value, point -> {
+                    char[] text = String.valueOf(point).toCharArray();
+                    JsonToken token = point == null ? JsonToken.VALUE_NULL : JsonToken.VALUE_STRING;
+                    scalar(path, token, text, 0, text.length, scope);
+                });
             }
         }
 
@@ -310,11 +250,7 @@ public final class LogIndexer implements Indexer {
             sink.beginElement(path);
         }
 
-        private JsonNode tree() throws IOException {
-            return TREES.readTree(parser);
-        }
-
-        private void writePostponed(String scope) throws IOException {
+        private void writePostponed(String scope) {
             List<Postponed> due = postponed.stream()
                     .filter(value -> value.copy().scope().equals(scope))
                     .toList();
@@ -322,98 +258,15 @@ public final class LogIndexer implements Indexer {
             for (Postponed value : due) {
                 SourcePath target = value.copy().target();
                 for (SourcePath parent : target.implied) {
-                    objectAt(parent);
+                    paths.objectAt(parent);
                 }
                 ValueWriter writer = target.writer != null
                         ? target.writer
-                        : writerFor(target, value.token(), new String(value.text()));
+                        : paths.writerFor(target, value.token(), new String(value.text()));
                 if (writer != null) {
                     writer.write(value.token(), value.text(), 0, value.text().length, sink);
                 }
             }
-        }
-
-        /** The writer of a field whose values are objects or arrays. */
-        private @Nullable ValueWriter writerOfWholeObjects(SourcePath path) {
-            ValueWriter writer = path.writer != null ? path.writer : mappedWriter(path);
-            return writer == null
-                    ? null
-                    : switch (writer.field().kind()) {
-                        case GEO_POINT, FLATTENED, OPAQUE -> writer;
-                        default -> null;
-                    };
-        }
-
-        private @Nullable ObjectMapping objectAt(SourcePath path) throws IOException {
-            if (path.object == null) {
-                if (live.current().object(path.name).isEmpty()) {
-                    grow(path, JsonToken.START_OBJECT, "");
-                }
-                path.object = live.current().object(path.name).orElse(null);
-            }
-            return path.object;
-        }
-
-        private @Nullable ValueWriter writerFor(SourcePath path, JsonToken token, String text) throws IOException {
-            boolean unread = live.current()
-                    .object(path.name)
-                    .filter(object -> !object.enabled())
-                    .isPresent();
-            if (mappedWriter(path) == null && !unread) {
-                grow(path, token, text);
-            }
-            ValueWriter writer = mappedWriter(path);
-            path.unread = writer == null && token != JsonToken.VALUE_NULL;
-            return writer;
-        }
-
-        private @Nullable ValueWriter mappedWriter(SourcePath path) {
-            Mapping mapping = live.current();
-            Property leaf = path.writer == null ? mapping.leaf(path.name).orElse(null) : null;
-            if (leaf instanceof FieldAlias) {
-                throw MappingErrors.parsing("failed to parse")
-                        .causedBy(
-                                RequestException.illegalArgument("Cannot write to a field alias [" + path.name + "]."));
-            }
-            if (leaf instanceof FieldMapping field) {
-                path.writer = new ValueWriter(field, mapping);
-                path.copies = copies(path, field, mapping);
-            }
-            return path.writer;
-        }
-
-        private List<Copy> copies(SourcePath path, FieldMapping field, Mapping mapping) {
-            var copies = new LinkedHashSet<Copy>();
-            field.copyTo()
-                    .forEach(target -> copies.add(new Copy(
-                            root.child(target), mapping.nestedPathOf(target).orElse(""))));
-            boolean included = true;
-            for (String scope = field.nestedPath().orElse(""); included && !scope.isEmpty(); ) {
-                ObjectMapping nested = mapping.object(scope).orElseThrow();
-                scope = mapping.nestedPathOf(scope).orElse("");
-                included = nested.includeInParent();
-                if (included) {
-                    copies.add(new Copy(path, scope));
-                }
-                if (nested.includeInRoot()) {
-                    copies.add(new Copy(path, ""));
-                }
-            }
-            return List.copyOf(copies);
-        }
-
-        /** A log that is then refused must not leave fields behind, so it is first tried on a draft of the mapping. */
-        private void grow(SourcePath path, JsonToken token, String text) {
-            Mapping mapping = live.current();
-            if (!dynamicFields().admits(mapping, path.name, token)) {
-                return;
-            }
-            if (!rehearsed) {
-                var draft = new LiveMapping(mapping.draft(), new ReentrantLock(), _ -> {});
-                new LogIndexer(draft, true, dynamicFields()).index(source, DiscardingSink.INSTANCE);
-                rehearsed = true;
-            }
-            live.grow(current -> dynamicFields().additions(current, path.name, token, text));
         }
     }
 }
