@@ -92,7 +92,7 @@ final class ByQueryProgress {
         return json.put("throttled_until_millis", 0);
     }
 
-    synchronized Reply reply(long tookMillis, boolean everyCount) {
+    synchronized ObjectNode summary(long tookMillis, boolean everyCount) {
         ObjectNode json = TreeReply.object()
                 .put("took", tookMillis)
                 .put("timed_out", false)
@@ -110,12 +110,16 @@ final class ByQueryProgress {
             entry.set("cause", TreeReply.treeOf(out -> Failures.write(out, failed.failure())));
             entry.put("status", failed.failure().status());
         }
+        return json;
+    }
+
+    synchronized Reply reply(long tookMillis) {
         return new StatusReply(
                 failures.stream()
                         .mapToInt(failed -> failed.failure().status())
                         .max()
                         .orElse(200),
-                new TreeReply(json));
+                new TreeReply(summary(tookMillis, false)));
     }
 
     private long count(WriteOutcome.Result result) {

@@ -19,7 +19,7 @@ public record DocumentServices(
         var administration = IndexAdministration.create(platform, catalog, clock);
         var pipelines = new IngestPipelines(platform.metadata(), clock);
         var writer = new DocumentWriter(platform, catalog, administration.creator(), pipelines, clock);
-        var tasks = new Tasks(clock);
+        var tasks = new Tasks(platform.metadata(), clock);
         var byQuery = new ByQueryService(platform, catalog, writer, tasks, clock);
         return new DocumentServices(
                 administration, pipelines, writer, new DocumentReader(platform, catalog), byQuery, tasks);

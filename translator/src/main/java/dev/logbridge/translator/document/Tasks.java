@@ -1,8 +1,9 @@
 package dev.logbridge.translator.document;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.tenant.Errand;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.Reply;
@@ -14,21 +15,20 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.SequencedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Changes by query that are running, and the results of the latest that ran in the background. They live in memory. */
+/** Changes by query that are running, and the way to the results of those that ran in the background. */
 public final class Tasks implements AutoCloseable {
     private static final String NODE = "logbridge";
     private static final int MAX_RUNNING = 64;
-    private static final int MAX_FINISHED = 1000;
+    private static final System.Logger LOG = System.getLogger(Tasks.class.getName());
 
-    /** @param end completes with the running time in milliseconds */
+    /** @param end completes once the result, if it is to be kept, is on disk */
     private record Task(
             long number,
             String owner,
@@ -36,24 +36,24 @@ public final class Tasks implements AutoCloseable {
             String description,
             long started,
             ByQueryProgress progress,
-            CompletableFuture<Long> end) {
+            CompletableFuture<Ending> end) {
         String id() {
             return NODE + ":" + number;
         }
-
-        boolean isVisible() {
-            Caller caller = Clearance.current().caller();
-            return owner.equals(caller.name()) || caller.mayManage();
-        }
     }
 
-    private final Clock clock;
-    private final SequencedMap<String, Task> tasks = new LinkedHashMap<>();
-    private long nextNumber;
+    private record Ending(long millis, @Nullable RequestException failure) {}
 
-    Tasks(Clock clock) {
+    private final Clock clock;
+    private final TaskResults results;
+    private final Map<String, Task> tasks = new LinkedHashMap<>();
+    private long nextNumber;
+    private volatile boolean closing;
+
+    Tasks(Metadata metadata, Clock clock) {
         this.clock = clock;
-        // Numbers start from the time, so that an id from before a restart names nothing.
+        results = new TaskResults(metadata);
+        // Numbers start from the time, so that an id is not given again after a restart.
         nextNumber = clock.millis();
     }
 
@@ -61,46 +61,61 @@ public final class Tasks implements AutoCloseable {
         Task task = register(action, description, progress);
         Errand errand = Errand.current().detached();
         Thread.startVirtualThread(() -> {
+            Ending ending = perform(task, () -> errand.run(work));
             try {
-                errand.run(work);
-                task.end().complete(clock.millis() - task.started());
-            } catch (RuntimeException | Error e) {
-                task.end().completeExceptionally(Failures.of(e));
+                if (!wait) {
+                    results.put(task.id(), new TaskResults.Result(task.owner(), report(task, ending)));
+                }
+            } catch (RuntimeException e) {
+                LOG.log(System.Logger.Level.WARNING, "The result of task " + task.id() + " could not be stored", e);
+            } finally {
+                forget(task.id());
+                task.end().complete(ending);
             }
         });
         if (!wait) {
             return new TreeReply(TreeReply.object().put("task", task.id()));
         }
-        try {
-            return progress.reply(task.end().join(), false);
-        } catch (CompletionException e) {
-            throw Failures.of(e);
-        } finally {
-            forget(task.id());
+        Ending ending = task.end().join();
+        if (ending.failure() != null) {
+            throw ending.failure();
         }
+        return progress.reply(ending.millis());
+    }
+
+    private Ending perform(Task task, Runnable work) {
+        RequestException failure = null;
+        try {
+            work.run();
+            // A UI takes a task that ended without an error for a finished migration.
+            if (closing && task.progress().isCancelled()) {
+                failure = new RequestException(
+                        503, "node_closed_exception", "the gateway stopped before task [" + task.id() + "] ended");
+            }
+        } catch (RuntimeException | Error e) {
+            failure = Failures.of(e);
+        }
+        return new Ending(clock.millis() - task.started(), failure);
     }
 
     /** @param patience how long to wait for the task to end, or null to answer at once */
     public Reply get(String id, @Nullable Duration patience) {
-        Task task = require(id);
-        if (patience != null) {
-            await(task, patience);
+        return new TreeReply(find(id)
+                .map(task -> report(task, patience == null ? null : await(task, patience)))
+                .orElseGet(() -> stored(id)));
+    }
+
+    /** @param ending null while the task runs */
+    private JsonNode report(Task task, @Nullable Ending ending) {
+        ObjectNode json = TreeReply.object().put("completed", ending != null);
+        json.set("task", describe(task));
+        RequestException failure = ending == null ? null : ending.failure();
+        if (failure != null) {
+            json.set("error", TreeReply.treeOf(out -> Failures.write(out, failure)));
+        } else if (ending != null) {
+            json.set("response", task.progress().summary(ending.millis(), true));
         }
-        Future.State state = task.end().state();
-        return (json, style) -> {
-            json.writeStartObject();
-            json.writeBooleanField("completed", state != Future.State.RUNNING);
-            json.writeFieldName("task");
-            Json.MAPPER.writeTree(json, describe(task));
-            if (state == Future.State.SUCCESS) {
-                json.writeFieldName("response");
-                task.progress().reply(task.end().resultNow(), true).writeTo(json, style);
-            } else if (state == Future.State.FAILED) {
-                json.writeFieldName("error");
-                Failures.write(json, Failures.of(task.end().exceptionNow()));
-            }
-            json.writeEndObject();
-        };
+        return json;
     }
 
     /** @param actions patterns; none match every task */
@@ -109,30 +124,26 @@ public final class Tasks implements AutoCloseable {
     }
 
     public Reply cancel(Optional<String> id, List<String> actions) {
-        List<Task> chosen = id.map(one -> List.of(require(one))).orElseGet(() -> running(actions)).stream()
-                .filter(task -> !task.end().isDone())
-                .toList();
+        List<Task> chosen = id.map(one -> find(one).stream().toList()).orElseGet(() -> running(actions));
+        if (chosen.isEmpty()) {
+            id.ifPresent(this::stored);
+        }
         chosen.forEach(task -> task.progress().cancel());
         return describe(chosen, "nodes");
     }
 
     @Override
     public void close() {
+        closing = true;
         List<Task> running = running(List.of());
         running.forEach(task -> task.progress().cancel());
-        running.forEach(task -> task.end().exceptionally(_ -> 0L).join());
+        running.forEach(task -> task.end().join());
     }
 
     private synchronized Task register(String action, String description, ByQueryProgress progress) {
         if (running(List.of()).size() >= MAX_RUNNING) {
             throw new RequestException(
                     429, "es_rejected_execution_exception", MAX_RUNNING + " tasks are running already");
-        }
-        if (tasks.size() >= MAX_FINISHED + MAX_RUNNING) {
-            tasks.values().stream()
-                    .filter(task -> task.end().isDone())
-                    .findFirst()
-                    .ifPresent(oldest -> forget(oldest.id()));
         }
         String owner = Clearance.current().caller().name();
         var task = new Task(
@@ -147,32 +158,41 @@ public final class Tasks implements AutoCloseable {
 
     private synchronized List<Task> running(List<String> actions) {
         return tasks.values().stream()
-                .filter(task -> !task.end().isDone() && task.isVisible())
+                .filter(task -> isVisible(task.owner()))
                 .filter(task -> actions.isEmpty()
                         || actions.stream().anyMatch(pattern -> Wildcards.matches(pattern, task.action())))
                 .toList();
     }
 
-    private synchronized Task require(String id) {
+    private synchronized Optional<Task> find(String id) {
         if (!id.matches("[^:]+:-?\\d+")) {
             throw RequestException.illegalArgument("malformed task id " + id);
         }
-        Task task = tasks.get(id);
-        if (task == null || !task.isVisible()) {
-            throw new RequestException(
-                    404,
-                    "resource_not_found_exception",
-                    "task [" + id + "] isn't running and hasn't stored its results");
-        }
-        return task;
+        return Optional.ofNullable(tasks.get(id)).filter(task -> isVisible(task.owner()));
     }
 
-    private static void await(Task task, Duration patience) {
-        task.end()
-                .exceptionally(_ -> 0L)
-                .completeOnTimeout(0L, patience.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
-        if (!task.end().isDone()) {
+    private JsonNode stored(String id) {
+        return results.get(id)
+                .filter(result -> isVisible(result.owner()))
+                .orElseThrow(() -> new RequestException(
+                        404,
+                        "resource_not_found_exception",
+                        "task [" + id + "] isn't running and hasn't stored its results"))
+                .reply();
+    }
+
+    private static boolean isVisible(String owner) {
+        Caller caller = Clearance.current().caller();
+        return owner.equals(caller.name()) || caller.mayManage();
+    }
+
+    private static Ending await(Task task, Duration patience) {
+        try {
+            return task.end()
+                    .copy()
+                    .orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        } catch (CompletionException _) {
             throw new RequestException(
                     408, "timeout_exception", "Timed out waiting for completion of task [" + task.id() + "]");
         }
@@ -199,8 +219,7 @@ public final class Tasks implements AutoCloseable {
     }
 
     private ObjectNode describe(Task task) {
-        long millis =
-                task.end().state() == Future.State.SUCCESS ? task.end().resultNow() : clock.millis() - task.started();
+        long millis = clock.millis() - task.started();
         ObjectNode json = TreeReply.object()
                 .put("node", NODE)
                 .put("id", task.number())
