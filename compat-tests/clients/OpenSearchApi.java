@@ -16,6 +16,7 @@ public class OpenSearchApi {
         String index = args[1];
         try (RestClient http = RestClient.builder(HttpHost.create(args[0])).build()) {
             var client = new OpenSearchClient(new RestClientTransport(http, new JacksonJsonpMapper()));
+            client.info();
             client.cluster().health();
             var bulk = new BulkRequest.Builder().index(index).refresh(Refresh.WaitFor);
             for (int n = 0; n < 25; n++) {

@@ -3,6 +3,7 @@ package dev.logbridge.gateway.api;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
+import dev.logbridge.translator.admin.ByteSizes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class CatTable {
     static final List<String> PARAMS = List.of("v", "h", "s", "bytes", "help", "local", "time");
 
-    private static final List<String> UNITS = List.of("b", "kb", "mb", "gb", "tb", "pb");
 
     /** A cell that is printed in the unit that the caller asks for. */
     record Size(long bytes) {}
@@ -139,12 +139,7 @@ final class CatTable {
         if (!(cell instanceof Size(long bytes))) {
             return Objects.toString(cell, "");
         }
-        int asked = UNITS.indexOf(unit.endsWith("b") || unit.isEmpty() ? unit : unit + "b");
-        if (asked >= 0) {
-            return Long.toString(bytes >> (10 * asked));
-        }
-        int scale = Math.clamp((63 - Long.numberOfLeadingZeros(bytes)) / 10, 0, UNITS.size() - 1);
-        long tenths = (long) (bytes * 10.0 / (1L << (10 * scale)));
-        return tenths / 10 + (tenths % 10 == 0 ? "" : "." + tenths % 10) + UNITS.get(scale);
+        int asked = ByteSizes.UNITS.indexOf(unit.endsWith("b") || unit.isEmpty() ? unit : unit + "b");
+        return asked >= 0 ? Long.toString(bytes >> (10 * asked)) : ByteSizes.readable(bytes);
     }
 }

@@ -124,7 +124,7 @@ final class IndexRoutes {
                 .params(SELECTION)
                 .params("level", "forbid_closed_indices", "include_unloaded_segments")
                 .handle(request -> Response.of(new IndexStatistics(platform, indices(request, IndexOptions.SEARCH))
-                        .reply(request.pathList("metric"), request.param("level", "indices"))));
+                        .reply(request.pathList("metric"), request.param("level", "indices"), request.bool("human", false))));
     }
 
     private void registerAliases(Router router) {

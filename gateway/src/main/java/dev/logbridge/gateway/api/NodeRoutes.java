@@ -32,7 +32,7 @@ final class NodeRoutes {
     }
 
     void register(Router router) {
-        router.on(Rule.KNOWN, "GET,HEAD", "/").handle(_ -> respond(banner()));
+        router.on(Rule.KNOWN, "GET,HEAD", "/").handle(request -> respond(banner(request)));
         router.on(Rule.KNOWN, "GET", "/_nodes", "/_nodes/{nodes}", "/_nodes/{nodes}/{metrics}")
                 .params("flat_settings", "timeout")
                 .handle(this::nodes);
@@ -56,10 +56,10 @@ final class NodeRoutes {
         return Response.of((json, _) -> Json.MAPPER.writeTree(json, body));
     }
 
-    private ObjectNode banner() {
+    private ObjectNode banner(Request request) {
         Dialect dialect = services.dialect();
         ObjectNode banner = cluster().put("name", NODE).put("cluster_uuid", clusterUuid());
-        banner.putObject("version")
+        ObjectNode version = banner.putObject("version")
                 .put("number", dialect.number())
                 .put("build_flavor", "default")
                 .put("build_type", "tar")
@@ -69,6 +69,10 @@ final class NodeRoutes {
                 .put("lucene_version", dialect.luceneVersion())
                 .put("minimum_wire_compatibility_version", dialect.oldestWireVersion())
                 .put("minimum_index_compatibility_version", dialect.oldestIndexVersion());
+        // opensearch-java requires this key. Other clients take it for the mark of an OpenSearch server.
+        if (request.header("user-agent").orElse("").startsWith("opensearch-java")) {
+            version.put("distribution", "elasticsearch");
+        }
         // Official clients refuse a server with any other tagline.
         return banner.put("tagline", "You Know, for Search");
     }

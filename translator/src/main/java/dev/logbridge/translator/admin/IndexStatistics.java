@@ -33,8 +33,11 @@ public final class IndexStatistics {
                 stats.values().stream().mapToLong(NamespaceStats::bytes).sum());
     }
 
-    /** @param metrics empty for all */
-    public Reply reply(List<String> metrics, String level) {
+    /**
+     * @param metrics empty for all
+     * @param human also gives sizes with a unit
+     */
+    public Reply reply(List<String> metrics, String level, boolean human) {
         if (!List.of("cluster", "indices").contains(level)) {
             throw RequestException.unsupported("statistics at the [" + level + "] level");
         }
@@ -44,22 +47,26 @@ public final class IndexStatistics {
             throw RequestException.unsupported("the index statistics " + metrics);
         }
         ObjectNode json = Indices.shards(indices);
-        write(json.putObject("_all"), total(), wanted);
+        write(json.putObject("_all"), total(), wanted, human);
         if (level.equals("indices")) {
             ObjectNode each = json.putObject("indices");
-            indices.forEach(index -> write(each.putObject(index.name()).put("uuid", index.uuid()), of(index), wanted));
+            indices.forEach(index -> write(each.putObject(index.name()).put("uuid", index.uuid()), of(index), wanted, human));
         }
         return new TreeReply(json);
     }
 
-    private static void write(ObjectNode json, NamespaceStats stats, List<String> metrics) {
+    private static void write(ObjectNode json, NamespaceStats stats, List<String> metrics, boolean human) {
         for (String copies : List.of("primaries", "total")) {
             ObjectNode section = json.putObject(copies);
             if (metrics.contains("docs")) {
                 section.putObject("docs").put("count", stats.logs()).put("deleted", 0);
             }
             if (metrics.contains("store")) {
-                section.putObject("store").put("size_in_bytes", stats.bytes()).put("reserved_in_bytes", 0);
+                ObjectNode store = section.putObject("store");
+                store.put("size_in_bytes", stats.bytes()).put("reserved_in_bytes", 0);
+                if (human) {
+                    store.put("size", ByteSizes.readable(stats.bytes())).put("reserved", ByteSizes.readable(0));
+                }
             }
         }
     }
