@@ -25,6 +25,12 @@
       <version>4.53.0</version>
     </dependency>
     <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer</artifactId>
+      <version>0.30.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.elasticsearch</groupId>
       <artifactId>rest-api-spec</artifactId>
       <version>7.10.2</version>
