@@ -69,11 +69,13 @@ final class LimitsBenchmark implements Callable<Integer> {
     }
 
     private static Cost measure(Backend backend, Oversized.Request request) {
+        // Reading the metrics allocates too.
+        double earlier = allocated(backend);
         double before = allocated(backend);
         long start = System.nanoTime();
         int status = request.sendTo(backend).statusCode();
         double millis = (System.nanoTime() - start) / 1e6;
-        return new Cost(status, millis, (allocated(backend) - before) / (1 << 20));
+        return new Cost(status, millis, Math.max(0, allocated(backend) - before - (before - earlier)) / (1 << 20));
     }
 
     /** What collections have cleared from the young generation, and what is in it now. */

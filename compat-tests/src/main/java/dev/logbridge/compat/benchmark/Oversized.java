@@ -33,7 +33,7 @@ public record Oversized(String limit, int usual, int past, IntFunction<Request> 
         backend.require(
                 "POST",
                 "/" + INDEX + "/_bulk?refresh",
-                repeat(100, "", i -> json("{'index':{}}\n{'n':%d,'k':'v%1$d','t':%1$d000}\n".formatted(i))));
+                repeat(100, "", i -> json("{'index':{}}\n{'n':%d,'k':'v%1$d'}\n".formatted(i))));
         backend.require("PUT", "/large/_doc/1?refresh", json("{'text':'" + "x ".repeat(500_000) + "'}"));
     }
 
@@ -53,7 +53,7 @@ public record Oversized(String limit, int usual, int past, IntFunction<Request> 
                 new Oversized("Aggregations", 50, 30_000, n -> aggregations(repeat(n, ",", i -> "'a%d':{'max':{'field':'n','missing':%1$d}}".formatted(i)))),
                 new Oversized("Values in terms", 6000, 70_000, n -> query("{'terms':{'n':[" + repeat(n, ",", i -> "" + i) + "]}}")),
                 new Oversized("Regular expression", 50, 1001, n -> query("{'regexp':{'k.keyword':'" + "a.".repeat(n / 2) + "b'}}")),
-                new Oversized("Repetitions in one", 2, 900, n -> query("{'regexp':{'k.keyword':'((a{%d}){%1$d}){%1$d}'}}".formatted(n))),
+                new Oversized("Repetitions in one", 3, 900, n -> query("{'regexp':{'k.keyword':'(a{%d}){%1$d}'}}".formatted(n))),
                 new Oversized("Wildcard", 100, 5_000_000, n -> query("{'wildcard':{'k.keyword':'" + "ab?d".repeat(n / 4) + "*'}}")),
                 new Oversized("Fuzzy term", 50, 100_000, n -> query("{'fuzzy':{'k':'" + "a".repeat(n) + "'}}")),
                 new Oversized("Script source", 2000, 70_000, n -> script("true /*" + "x".repeat(n) + "*/")),
