@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "logbridge benchmark",
         description = "Compares Logbridge with Elasticsearch 7.10.2 and OpenSearch, and prints Markdown tables.",
-        subcommands = {DashboardBenchmark.class, ImportBenchmark.class, LimitsBenchmark.class},
+        subcommands = {DashboardBenchmark.class, ImportBenchmark.class, LimitsBenchmark.class, TenantsBenchmark.class},
         showDefaultValues = true,
         sortOptions = false)
 public final class Benchmark implements Callable<Integer> {

@@ -13,11 +13,11 @@ record SlowQueryLog(Duration threshold) {
     private static final Logger LOG = LoggerFactory.getLogger("slow_query");
     private static final int MAX_STATEMENT_CHARS = 16 << 10;
 
-    void note(TenantObserver.Query query) {
-        if (threshold.isNegative() || query.ran().isZero() || query.ran().compareTo(threshold) < 0) {
+    void note(TenantObserver.Statement query) {
+        if (threshold.isNegative() || query.ran().compareTo(threshold) < 0) {
             return;
         }
-        String statement = query.statement();
+        String statement = query.text();
         LOG.warn(
                 "{}",
                 Json.MAPPER

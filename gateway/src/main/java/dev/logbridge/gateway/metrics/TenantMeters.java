@@ -5,6 +5,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,11 +26,11 @@ final class TenantMeters implements TenantObserver {
         this.slowQueries = slowQueries;
         labelled.addAll(configured);
         maxLabels = configured.size() + MAX_UNCONFIGURED_LABELS;
-        running = Timer.builder("logbridge.queries")
+        running = Timer.builder("logbridge.statements")
                 .description("Statements sent to ClickHouse for requests")
                 .withRegistry(registry);
         waiting = Timer.builder("logbridge.query.wait")
-                .description("Time that statements spent in their tenant's queue")
+                .description("Time that queries spent in their tenant's queue")
                 .withRegistry(registry);
         ingested = Counter.builder("logbridge.ingest")
                 .baseUnit("bytes")
@@ -38,12 +39,16 @@ final class TenantMeters implements TenantObserver {
     }
 
     @Override
-    public void onQuery(Query query) {
-        String tenant = label(query.tenant());
-        running.withTags("tenant", tenant, "outcome", query.outcome().name().toLowerCase(Locale.ROOT))
-                .record(query.ran());
-        waiting.withTag("tenant", tenant).record(query.waited());
-        slowQueries.note(query);
+    public void onWait(String tenant, Duration waited, boolean granted) {
+        waiting.withTags("tenant", label(tenant), "outcome", granted ? "admitted" : "rejected")
+                .record(waited);
+    }
+
+    @Override
+    public void onStatement(Statement statement) {
+        String outcome = statement.outcome().name().toLowerCase(Locale.ROOT);
+        running.withTags("tenant", label(statement.tenant()), "outcome", outcome).record(statement.ran());
+        slowQueries.note(statement);
     }
 
     @Override

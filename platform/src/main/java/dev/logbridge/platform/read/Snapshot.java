@@ -52,6 +52,10 @@ record Snapshot(
 
     @Override
     public List<Hit> find(RawQuery query) {
+        return runner.inTurn(query, () -> hits(query));
+    }
+
+    private List<Hit> hits(RawQuery query) {
         List<TableView> read = tablesOf(query);
         if (read.isEmpty() || query.limit() == 0) {
             return List.of();
@@ -70,6 +74,10 @@ record Snapshot(
 
     @Override
     public List<Group> aggregate(GroupedQuery query) {
+        return runner.inTurn(query, () -> groups(query));
+    }
+
+    private List<Group> groups(GroupedQuery query) {
         List<TableView> read = tablesOf(query);
         boolean keyless = query.steps().stream().noneMatch(Step.GroupBy.class::isInstance);
         List<Group> groups = (read.isEmpty() ? Optional.<ViewTimeline>empty() : timeline(query.namespaces()))

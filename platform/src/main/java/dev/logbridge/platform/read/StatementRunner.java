@@ -70,6 +70,14 @@ record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener 
         }
     }
 
+    <T> T inTurn(PlatformQuery query, Supplier<T> answer) {
+        return Errand.current().inTurn(query.namespaces(), timeLeft(), answer);
+    }
+
+    private @Nullable Duration timeLeft() {
+        return deadline == null ? null : Duration.between(Instant.now(), deadline);
+    }
+
     private static boolean isCount(PlatformQuery query) {
         return query instanceof GroupedQuery grouped
                 && grouped.steps().isEmpty()
@@ -84,9 +92,8 @@ record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener 
     }
 
     private List<List<Value>> send(PlatformQuery query, String text, boolean small) {
-        Duration timeout = deadline == null ? null : Duration.between(Instant.now(), deadline);
         try {
-            return Errand.current().query(query.namespaces(), text, timeout, limits -> {
+            return Errand.current().query(query.namespaces(), text, timeLeft(), limits -> {
                 var settings = new HashMap<>(limits);
                 settings.putAll(small ? SMALL : isCount(query) ? COUNTING : Map.of());
                 return reader.clickHouse().rows(text, settings);

@@ -1,13 +1,10 @@
 package dev.logbridge.platform.tenant;
 
 import dev.logbridge.platform.Namespace;
-import dev.logbridge.platform.PlatformException;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,13 +18,17 @@ public final class Errand {
     private static final InheritableThreadLocal<Errand> CURRENT = new InheritableThreadLocal<>();
 
     private final @Nullable Tenants tenants;
-    /** The threads that are waiting for a turn or for ClickHouse. No others are interrupted. */
-    private final Set<Thread> querying = new HashSet<>();
-
-    private volatile boolean cancelled;
+    private final Cancellation cancellation;
+    private final @Nullable Turn turn;
 
     Errand(@Nullable Tenants tenants) {
+        this(tenants, new Cancellation(), null);
+    }
+
+    private Errand(@Nullable Tenants tenants, Cancellation cancellation, @Nullable Turn turn) {
         this.tenants = tenants;
+        this.cancellation = cancellation;
+        this.turn = turn;
     }
 
     public static Errand current() {
@@ -62,10 +63,8 @@ public final class Errand {
         });
     }
 
-    /** An interrupt closes a virtual thread's socket, and ClickHouse ends a read whose client has gone. */
-    public synchronized void cancel() {
-        cancelled = true;
-        querying.forEach(Thread::interrupt);
+    public void cancel() {
+        cancellation.trigger();
     }
 
     public Optional<IngestRate> ingestRate(Namespace namespace) {
@@ -73,9 +72,24 @@ public final class Errand {
     }
 
     /**
-     * Runs one read when its tenant has a turn.
+     * Runs one query when its tenant has a turn, whether memory or ClickHouse answers it. All that it sets off shares
+     * the turn. Call it with no lock held that a query might wait for.
      *
      * @param timeout the caller's own, if any
+     */
+    public <T> T inTurn(Collection<Namespace> namespaces, @Nullable Duration timeout, Supplier<T> query) {
+        Tenants limits = tenants;
+        if (limits == null || turn != null || namespaces.isEmpty()) {
+            return query.get();
+        }
+        try (Turn granted = cancellation.during(() -> Turn.await(limits, namespaces, timeout))) {
+            return new Errand(limits, cancellation, granted).call(query);
+        }
+    }
+
+    /**
+     * Sends one read, in the turn of the query that it belongs to or else in one of its own.
+     *
      * @param send is given the ClickHouse settings that hold it to its limits
      */
     public <T> T query(
@@ -83,29 +97,16 @@ public final class Errand {
             String statement,
             @Nullable Duration timeout,
             Function<Map<String, String>, T> send) {
-        if (tenants == null || namespaces.isEmpty()) {
-            return send.apply(LimitedQuery.within(timeout));
+        Turn held = turn;
+        if (held != null) {
+            return cancellation.during(() -> held.send(statement, timeout, send));
         }
-        var query = new LimitedQuery(tenants, namespaces, statement, timeout, () -> cancelled);
-        synchronized (this) {
-            if (cancelled) {
-                throw cancellation();
-            }
-            querying.add(Thread.currentThread());
-        }
-        try {
-            return query.run(send);
-        } finally {
-            synchronized (this) {
-                querying.remove(Thread.currentThread());
-                if (cancelled) {
-                    Thread.interrupted();
-                }
-            }
-        }
+        return tenants == null || namespaces.isEmpty()
+                ? send.apply(Turn.within(timeout))
+                : inTurn(namespaces, timeout, () -> current().query(namespaces, statement, timeout, send));
     }
 
-    static PlatformException cancellation() {
-        return new PlatformException(PlatformException.Kind.CANCELLED, "the query was cancelled");
+    boolean isCancelled() {
+        return cancellation.happened();
     }
 }

@@ -3,12 +3,12 @@ package dev.logbridge.platform.tenant;
 import java.time.Duration;
 
 /**
- * What one tenant may use. A query is one statement to ClickHouse.
+ * What one tenant may use. A query is one Raw, Aggregation or Bucket query, or one fetch of sources.
  *
  * @param ingestBytesPerSecond of sources; 0 for no limit
  * @param queue how many queries may wait for a turn
  * @param threads per query; 0 leaves it to ClickHouse, as it does for {@code memoryBytes}
- * @param time the longest that a query may run, and also the longest that it may wait
+ * @param time the longest that a statement may run, and also the longest that a query may wait
  */
 public record TenantLimits(
         long ingestBytesPerSecond, int queriesInFlight, int queue, int threads, long memoryBytes, Duration time) {

@@ -7,15 +7,17 @@ public interface TenantObserver {
     enum Outcome {
         ANSWERED,
         CANCELLED,
-        /** It found the queue full, or ran out of time or memory. */
+        /** It ran out of the tenant's time or memory. */
         LIMITED,
         FAILED
     }
 
-    /** @param ran zero if it never had a turn */
-    record Query(String tenant, String statement, Duration waited, Duration ran, Outcome outcome) {}
+    /** @param waited for the turn that it was sent in */
+    record Statement(String tenant, String text, Duration waited, Duration ran, Outcome outcome) {}
 
-    void onQuery(Query query);
+    void onWait(String tenant, Duration waited, boolean granted);
+
+    void onStatement(Statement statement);
 
     void onIngest(String tenant, long bytes);
 }
