@@ -253,13 +253,22 @@ final class GroupScan {
         private int size;
 
         void add(int combination, int key, int digits, int group, int weight) {
-            if (key >= 0) {
-                for (int member :
-                        keys.get(key).dictionary().entry(digits % radixes[key]).members()) {
-                    add(combination, key - 1, digits / radixes[key], group + member * weight, weight * radixes[key]);
-                }
+            if (key < 0) {
+                append(combination, group);
                 return;
             }
+            int code = digits % radixes[key];
+            Dictionary dictionary = keys.get(key).dictionary();
+            if (dictionary.hasLists()) {
+                for (int member : dictionary.entry(code).members()) {
+                    add(combination, key - 1, digits / radixes[key], group + member * weight, weight * radixes[key]);
+                }
+            } else if (code != 0) {
+                add(combination, key - 1, digits / radixes[key], group + code * weight, weight * radixes[key]);
+            }
+        }
+
+        private void append(int combination, int group) {
             if (size == groups.length) {
                 if (size > MAX_CELLS) {
                     throw new Unfit("its lists of values join too many groups");

@@ -4,22 +4,40 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** A whole number for each row of a segment, outside the heap, in as few bytes as their range allows. */
+/**
+ * A whole number for each row of a segment, outside the heap, in as few bytes as their range allows. The leading eight
+ * bits of each lie apart from the rest, where eight rows are compared at once and most are ruled out.
+ */
 final class Packed {
+    private static final long ONES = 0x0101010101010101L;
+    private static final long TOPS = 0x8080808080808080L;
+
+    /** Multiplying by it gathers the top bit of each byte into the top byte. */
+    private static final long GATHER = 0x0002040810204081L;
+
     private final long least;
     private final long greatest;
-    private final int width;
+    private final int restBits;
+    private final int restWidth;
+    private final int restStart;
+    private final long restMask;
     private final ByteBuffer bytes;
 
     /** @param values at least one */
     Packed(long[] values) {
         least = Arrays.stream(values).min().orElseThrow();
         greatest = Arrays.stream(values).max().orElseThrow();
-        width = Math.ceilDiv(Long.SIZE - Long.numberOfLeadingZeros(greatest - least), Byte.SIZE);
-        // Every value is read as eight bytes and masked, so the last needs room after it.
-        bytes = ByteBuffer.allocateDirect(values.length * width + Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        restBits = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(greatest - least) - Byte.SIZE);
+        restWidth = Math.ceilDiv(restBits, Byte.SIZE);
+        restMask = (1L << restBits) - 1;
+        restStart = Math.ceilDiv(values.length, Long.SIZE) * Long.SIZE;
+        // A rest is read as eight bytes and masked, so the last needs room after it.
+        bytes = ByteBuffer.allocateDirect(restStart + values.length * restWidth + Long.BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN);
         for (int row = 0; row < values.length; row++) {
-            bytes.putLong(row * width, values[row] - least);
+            long offset = values[row] - least;
+            bytes.put(row, (byte) (offset >>> restBits));
+            bytes.putLong(restStart + row * restWidth, offset);
         }
     }
 
@@ -36,13 +54,12 @@ final class Packed {
     }
 
     long get(int row) {
-        return least + (bytes.getLong(row * width) & mask());
+        return least + offset(row);
     }
 
     void get(int[] rows, int count, long[] into) {
-        long mask = mask();
         for (int i = 0; i < count; i++) {
-            into[i] = least + (bytes.getLong(rows[i] * width) & mask);
+            into[i] = least + offset(rows[i]);
         }
     }
 
@@ -52,40 +69,61 @@ final class Packed {
             rows.keepBetween(0, 0);
         } else if (low > least || high < greatest) {
             long from = Math.max(low, least) - least;
-            keepOffsets(rows.words(), from, Math.min(high, greatest) - least - from);
-        }
-    }
-
-    /** Both numbers are unsigned. There is no branch on the values, whose order no processor could predict. */
-    private void keepOffsets(long[] words, long from, long span) {
-        long mask = mask();
-        for (int i = 0; i < words.length; i++) {
-            long outside = 0;
-            for (long word = words[i]; word != 0; word &= word - 1) {
-                int bit = Long.numberOfTrailingZeros(word);
-                long above = (bytes.getLong((i * Long.SIZE + bit) * width) & mask) - from;
-                long borrow = (~span & above) | (~(span ^ above) & (span - above));
-                outside |= (borrow >>> 63) << bit;
+            long to = Math.min(high, greatest) - least;
+            keepLeading(rows.words(), from >>> restBits, to >>> restBits);
+            if (restBits > 0) {
+                keepOffsets(rows.words(), from, to - from);
             }
-            words[i] &= ~outside;
         }
     }
 
     /** @param passes 1 for each value to keep, and 0 for the others */
     void keep(RowSet rows, byte[] passes) {
-        long mask = mask();
         long[] words = rows.words();
         for (int i = 0; i < words.length; i++) {
             long kept = 0;
             for (long word = words[i]; word != 0; word &= word - 1) {
                 int bit = Long.numberOfTrailingZeros(word);
-                kept |= (long) passes[(int) (least + (bytes.getLong((i * Long.SIZE + bit) * width) & mask))] << bit;
+                kept |= (long) passes[(int) get(i * Long.SIZE + bit)] << bit;
             }
             words[i] = kept;
         }
     }
 
-    private long mask() {
-        return width == Long.BYTES ? -1L : (1L << width * Byte.SIZE) - 1;
+    private long offset(int row) {
+        long leading = bytes.get(row) & 0xffL;
+        return restBits == 0 ? leading : leading << restBits | bytes.getLong(restStart + row * restWidth) & restMask;
+    }
+
+    /** Tests {@code byte - from <= to - from} in each byte of a long, with no borrow from one byte to the next. */
+    private void keepLeading(long[] words, long from, long to) {
+        long start = from * ONES;
+        long span = (to - from) * ONES;
+        for (int i = 0; i < words.length; i++) {
+            if (words[i] != 0) {
+                long inside = 0;
+                for (int shift = 0; shift < Long.SIZE; shift += Long.BYTES) {
+                    long eight = bytes.getLong(i * Long.SIZE + shift);
+                    long above = ((eight | TOPS) - (start & ~TOPS)) ^ ((eight ^ ~start) & TOPS);
+                    long within = (span & ~above) | (~(span ^ above) & ((span | TOPS) - (above & ~TOPS)));
+                    inside |= (within & TOPS) * GATHER >>> 56 << shift;
+                }
+                words[i] &= inside;
+            }
+        }
+    }
+
+    /** Both numbers are unsigned. There is no branch on the values, whose order no processor could predict. */
+    private void keepOffsets(long[] words, long from, long span) {
+        for (int i = 0; i < words.length; i++) {
+            long outside = 0;
+            for (long word = words[i]; word != 0; word &= word - 1) {
+                int bit = Long.numberOfTrailingZeros(word);
+                long above = offset(i * Long.SIZE + bit) - from;
+                long borrow = (~span & above) | (~(span ^ above) & (span - above));
+                outside |= (borrow >>> 63) << bit;
+            }
+            words[i] &= ~outside;
+        }
     }
 }

@@ -68,8 +68,8 @@ record Segment(
 
     /** How many logs are no later than this. */
     int countUpTo(long time) {
-        int low = 0;
-        int high = size;
+        int low = time >= times.greatest() ? size : 0;
+        int high = time < times.least() ? 0 : size;
         while (low < high) {
             int middle = (low + high) >>> 1;
             if (times.get(middle) <= time) {

@@ -11,9 +11,11 @@ import dev.logbridge.platform.rollup.Measure;
 import dev.logbridge.platform.rollup.ValueTests;
 import dev.logbridge.platform.store.TokenFormat;
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Makes sieves of filters. Only comparisons and whole words are judged here, so that they can take any constant. For
@@ -112,7 +114,21 @@ record Sieves(Columns columns) {
         }
         byte[] passes = new byte[dictionary.size()];
         Arrays.stream(codes).forEach(code -> passes[code] = 1);
-        return (segment, rows) -> column.values(segment).keep(rows, passes);
+        return passing(column, passes);
+    }
+
+    /** Ruling out the codes around those that pass is quick, and often all there is to do. */
+    private static Sieve passing(Columns.Column column, byte[] passes) {
+        IntSummaryStatistics codes = IntStream.range(0, passes.length)
+                .filter(code -> passes[code] == 1)
+                .summaryStatistics();
+        boolean gapless = codes.getCount() == (long) codes.getMax() - codes.getMin() + 1;
+        return (segment, rows) -> {
+            column.values(segment).keepBetween(rows, codes.getMin(), codes.getMax());
+            if (!gapless) {
+                column.values(segment).keep(rows, passes);
+            }
+        };
     }
 
     private static Sieve any(Columns.Column column, Predicate<Value> test) {
@@ -128,7 +144,7 @@ record Sieves(Columns columns) {
                 passes[code] |= passes[member];
             }
         }
-        return (segment, rows) -> column.values(segment).keep(rows, passes);
+        return passing(column, passes);
     }
 
     private Sieve between(Expression values, Test.Range range) {

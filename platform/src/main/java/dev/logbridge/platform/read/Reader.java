@@ -40,7 +40,7 @@ import java.util.function.Consumer;
 public final class Reader {
     private final Catalog catalog;
     private final Ingest ingest;
-    private final SourceStore sources;
+    private final SourceFetcher sources;
     private final TableSizes sizes;
     private final ClickHouse clickHouse;
     private final PlatformSettings settings;
@@ -61,7 +61,7 @@ public final class Reader {
         this.clickHouse = clickHouse;
         this.catalog = catalog;
         this.ingest = ingest;
-        this.sources = sources;
+        this.sources = new SourceFetcher(sources, settings.optimisations().contains(Optimisation.SHARED_RESULTS));
         this.settings = settings;
         sizes = new TableSizes(catalog.cluster());
         tuner = new Tuner(clickHouse, catalog, sizes, settings, clock);
@@ -177,7 +177,7 @@ public final class Reader {
         return sharedResults;
     }
 
-    SourceStore sources() {
+    SourceFetcher sources() {
         return sources;
     }
 

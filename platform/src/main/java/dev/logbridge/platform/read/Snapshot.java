@@ -8,7 +8,6 @@ import dev.logbridge.platform.QueryListener;
 import dev.logbridge.platform.StoredLog;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.View;
-import dev.logbridge.platform.clickhouse.Parallel;
 import dev.logbridge.platform.plan.GroupedPlanner;
 import dev.logbridge.platform.plan.RawPlanner;
 import dev.logbridge.platform.query.Aggregate;
@@ -24,17 +23,13 @@ import dev.logbridge.platform.rollup.Timeline;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.Entry;
 import dev.logbridge.platform.store.FieldSchema;
-import dev.logbridge.platform.store.LogTable;
-import dev.logbridge.platform.tenant.Errand;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link View}: each table up to the sequence number that was visible when it was opened. */
@@ -97,7 +92,11 @@ record Snapshot(
 
     private Optional<List<Group>> fromRollups(GroupedQuery query, ViewTimeline timeline) {
         return reader.isOn(Optimisation.ROLLUPS) && (reader.isEager() || rows(timeline.tables()) >= FEW_ROWS)
-                ? reader.rollups().answer(query, timeline.scanningBy(edges -> fromColumns(edges, timeline)))
+                ? reader.rollups()
+                        .answer(
+                                query,
+                                timeline.scanningBy(edges -> fromColumns(edges, timeline)),
+                                () -> fromColumns(query, timeline))
                 : Optional.empty();
     }
 
@@ -145,15 +144,8 @@ record Snapshot(
 
     @Override
     public List<StoredLog> fetch(List<Hit> hits) {
-        Map<LogTable, List<Long>> wanted = hits.stream()
-                .collect(Collectors.groupingBy(
-                        hit -> tenant(hit.namespace()).table(),
-                        Collectors.mapping(Hit::sequence, Collectors.toList())));
-        var entries = new HashMap<Long, Entry>();
-        List<Namespace> namespaces =
-                hits.stream().map(Hit::namespace).distinct().toList();
-        Parallel.map(List.copyOf(wanted.entrySet()), table -> readSources(namespaces, table.getKey(), table.getValue()))
-                .forEach(entries::putAll);
+        Map<Long, Entry> entries =
+                reader.sources().fetch(hits, namespace -> tenant(namespace).table());
         return hits.stream()
                 .map(hit -> {
                     Entry entry = entries.get(hit.sequence());
@@ -166,13 +158,6 @@ record Snapshot(
                     return entry.toLog(tenant(hit.namespace()).table());
                 })
                 .toList();
-    }
-
-    private Map<Long, Entry> readSources(List<Namespace> namespaces, LogTable table, List<Long> sequences) {
-        String summary = "-- fetch " + sequences.size() + " sources from "
-                + table.sources().name();
-        return Errand.current()
-                .query(namespaces, summary, null, limits -> reader.sources().read(table, sequences, limits));
     }
 
     @Override

@@ -18,18 +18,21 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Applies a {@link Selection} in memory, with the meaning that it has in SQL. */
 final class GroupSelector {
     private final Selection selection;
     private final Comparator<Group> order;
     private final Map<List<Value>, PriorityQueue<Group>> bestByParent = new HashMap<>();
+    private final PriorityQueue<Group> bestOfAll;
     private final Predicate<Group> having;
 
     private GroupSelector(Selection selection, Predicate<Group> having) {
         this.selection = selection;
         this.having = having;
         order = this::compareGroups;
+        bestOfAll = new PriorityQueue<>(order.reversed());
     }
 
     /** Empty if the selection needs more than comparisons of keys and results. */
@@ -57,23 +60,27 @@ final class GroupSelector {
         };
     }
 
+    /** Copies the group if it keeps it. */
     void offer(Group group) {
         if (selection.limit() == 0 || !having.test(group)) {
             return;
         }
-        List<Value> parent =
-                selection.parentKeys() == 0 ? List.of() : group.keys().subList(0, selection.parentKeys());
-        var best = bestByParent.computeIfAbsent(parent, _ -> new PriorityQueue<>(order.reversed()));
-        if (best.size() < Math.min(selection.limit(), selection.maxGroups() + 1L)) {
-            best.add(group);
-        } else if (order.compare(group, best.element()) < 0) {
+        PriorityQueue<Group> best = selection.parentKeys() == 0
+                ? bestOfAll
+                : bestByParent.computeIfAbsent(
+                        List.copyOf(group.keys().subList(0, selection.parentKeys())),
+                        _ -> new PriorityQueue<>(order.reversed()));
+        if (best.size() == Math.min(selection.limit(), selection.maxGroups() + 1L)) {
+            if (compareGroups(group, best.element()) >= 0) {
+                return;
+            }
             best.remove();
-            best.add(group);
         }
+        best.add(new Group(List.copyOf(group.keys()), List.copyOf(group.results())));
     }
 
     List<Group> selected() {
-        return bestByParent.values().stream()
+        return Stream.concat(Stream.of(bestOfAll), bestByParent.values().stream())
                 .flatMap(Collection::stream)
                 .sorted(order)
                 .toList();

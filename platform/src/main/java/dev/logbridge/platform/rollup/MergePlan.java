@@ -11,6 +11,7 @@ import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.QueryTrees;
 import dev.logbridge.platform.query.Step;
 import dev.logbridge.platform.query.TimeWindow;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -111,13 +112,11 @@ public final class MergePlan {
                             totals.get(part), keys, byValue.get(part - 1).aggregate() instanceof Aggregate.Quantiles));
                 }
             }
+            var candidate = new Candidate(main, label, values);
+            var shown = new Group(candidate.keys, candidate.results);
             for (int i = 0; i < main.size(); i++) {
-                int group = main.group(i);
-                var results = new Value[outputs.size()];
-                for (int output = 0; output < results.length; output++) {
-                    results[output] = outputs.get(output).of(main, group, values);
-                }
-                selector.offer(new Group(withLabel(main.key(group), label), Arrays.asList(results)));
+                candidate.moveTo(main.group(i));
+                selector.offer(shown);
             }
         }
         return selector.selected();
@@ -137,13 +136,52 @@ public final class MergePlan {
         return labelled;
     }
 
-    private List<Value> withLabel(List<Value> key, long label) {
-        if (buckets == null) {
-            return key;
+    /** Shows one group after another, and works out only what is read of each. Most lose at their first result. */
+    private final class Candidate {
+        private final Totals totals;
+        private final Value label;
+        private final List<Map<List<Value>, ValueCounts>> values;
+        private final @Nullable Value[] known = new Value[outputs.size()];
+        private int group;
+
+        final List<Value> keys = new AbstractList<>() {
+            @Override
+            public Value get(int index) {
+                int position = buckets == null ? Integer.MAX_VALUE : buckets.position();
+                return index == position ? label : totals.key(group).get(index > position ? index - 1 : index);
+            }
+
+            @Override
+            public int size() {
+                return totals.key(group).size() + (buckets == null ? 0 : 1);
+            }
+        };
+
+        final List<Value> results = new AbstractList<>() {
+            @Override
+            public Value get(int index) {
+                Value result = known[index];
+                return result != null
+                        ? result
+                        : (known[index] = outputs.get(index).of(totals, group, values));
+            }
+
+            @Override
+            public int size() {
+                return known.length;
+            }
+        };
+
+        Candidate(Totals totals, long label, List<Map<List<Value>, ValueCounts>> values) {
+            this.totals = totals;
+            this.label = new Value.Whole(label);
+            this.values = values;
         }
-        var keys = new ArrayList<>(key);
-        keys.add(buckets.position(), new Value.Whole(label));
-        return keys;
+
+        void moveTo(int other) {
+            group = other;
+            Arrays.fill(known, null);
+        }
     }
 
     private boolean take(Step step) {

@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,6 +29,7 @@ public final class Rollups {
     private static final long SMALL_CELLS = 50_000;
 
     private static final double WORST_REDUCTION = 0.5;
+    private static final int MANY_GROUPS = 20_000;
     private static final int AIMED_ROWS_PER_STATEMENT = 30_000;
 
     private final boolean eager;
@@ -61,8 +63,12 @@ public final class Rollups {
         this.eager = eager;
     }
 
-    /** Empty if the query must be answered from raw rows. */
-    public Optional<List<Group>> answer(GroupedQuery query, Timeline timeline) {
+    /**
+     * Empty if the query must be answered from raw rows.
+     *
+     * @param cached answers from cached columns, if it can, which is quicker than merging very many groups
+     */
+    public Optional<List<Group>> answer(GroupedQuery query, Timeline timeline, Supplier<Optional<List<Group>>> cached) {
         MergePlan plan = MergePlan.of(query, timeline).orElse(null);
         List<Shape> shapes = plan == null ? List.of() : Shape.of(query, plan, timeline);
         if (plan == null
@@ -82,6 +88,11 @@ public final class Rollups {
         if (rollups.size() < shapes.size()) {
             return Optional.empty();
         }
+        boolean wide = rollups.stream().anyMatch(rollup -> rollup.keys().size() > MANY_GROUPS);
+        return (wide ? cached.get() : Optional.<List<Group>>empty()).or(() -> merge(plan, rollups, timeline));
+    }
+
+    private Optional<List<Group>> merge(MergePlan plan, List<Rollup> rollups, Timeline timeline) {
         List<Optional<Partials>> slices =
                 Parallel.map(rollups, rollup -> rollup.read(timeline, plan.from(), plan.to()));
         for (int i = 0; i < rollups.size(); i++) {

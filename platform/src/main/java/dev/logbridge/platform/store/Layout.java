@@ -19,6 +19,8 @@ public final class Layout {
     /** The sort key of a log that has no single value of the time field. */
     public static final long NO_TIME = Long.MIN_VALUE;
 
+    public static final int SOURCES_PER_GRANULE = 64;
+
     public static final Sql.Name METADATA = new Sql.Name("metadata");
     public static final Sql.Name FIELDS = new Sql.Name("fields");
     public static final Sql.Name IDS = new Sql.Name("ids");
@@ -68,7 +70,8 @@ public final class Layout {
                 table,
                 "CREATE TABLE IF NOT EXISTS %s (seq Int64 CODEC(Delta, LZ4), ns Int32, entry String CODEC(ZSTD(1)))"
                         + " ENGINE = MergeTree " + BY_ARRIVAL + " ORDER BY seq"
-                        + " SETTINGS index_granularity = 64, min_compress_block_size = 8192, string_serialization_version = 'single_stream',"
+                        + " SETTINGS index_granularity = " + SOURCES_PER_GRANULE
+                        + ", min_compress_block_size = 8192, string_serialization_version = 'single_stream',"
                         + " write_marks_for_substreams_in_compact_parts = 0, min_parts_to_merge_at_once = 40, merge_selector_base = 100, "
                         + LOG_SETTINGS);
     }

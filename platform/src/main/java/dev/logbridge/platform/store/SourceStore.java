@@ -23,7 +23,17 @@ public final class SourceStore {
     private static final int FLAG_BITS = 2;
     private static final int CHUNK_BYTES = 256 << 10;
     /** More would not fit in the heap with its decoded form, so ClickHouse need not read it. */
-    private static final String MAX_FETCH_BYTES = Long.toString(Runtime.getRuntime().maxMemory() / 6);
+    private static final String MAX_FETCH_BYTES =
+            Long.toString(Runtime.getRuntime().maxMemory() / 6);
+
+    /** The defaults suit scans: wide steps through the index, and a megabyte of buffer for each part. */
+    private static final Map<String, String> SCATTERED = Map.of(
+            "merge_tree_coarse_index_granularity",
+            "2",
+            "max_read_buffer_size_local_fs",
+            "16384",
+            "optimize_move_to_prewhere",
+            "0");
 
     private final ClickHouse clickHouse;
 
@@ -65,6 +75,7 @@ public final class SourceStore {
 
     public Map<Long, Entry> read(LogTable table, Collection<Long> sequences, Map<String, String> settings) {
         var bounded = new HashMap<>(settings);
+        bounded.putAll(SCATTERED);
         bounded.put("max_result_bytes", MAX_FETCH_BYTES);
         var found = new HashMap<Long, Entry>();
         if (!sequences.isEmpty() && table.isCreated()) {
