@@ -9,6 +9,7 @@ import java.util.List;
 
 /** The plain searches of the case files, for tests that need valid requests to start from. */
 public final class CaseSeeds {
+    /** {@code index + "-empty"} has the same mappings and no logs. */
     public record Search(String index, JsonNode body) {}
 
     private CaseSeeds() {}
@@ -27,6 +28,7 @@ public final class CaseSeeds {
                     .toList();
             if (dataset != null && !plain.isEmpty() && files++ % stride == 0) {
                 Dataset.of(CaseRun.replace(dataset.definition(), "index", index)).load(backend, index);
+                Dataset.of(dataset.definition().deepCopy().retain("settings", "mappings")).load(backend, index + "-empty");
                 searches.addAll(plain);
             }
         }

@@ -8,6 +8,7 @@ import dev.logbridge.compat.support.Servers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -29,19 +30,22 @@ class FuzzTest {
             .map(name -> "com.code_intelligence.jazzer.sanitizers." + name)
             .collect(Collectors.joining(":"));
 
+    private static Stream<byte[]> randomInputs() {
+        var random = new Random(Long.getLong("seed", 1));
+        return Stream.generate(() -> {
+            byte[] input = new byte[5 + random.nextInt(20)];
+            random.nextBytes(input);
+            return input;
+        });
+    }
+
     @Test
     void seededInputsFindNoFault() throws IOException {
         Backend backend = Servers.logbridge();
         String index = Servers.uniqueName();
         try {
             var requests = new FuzzedRequests(backend, index, 8);
-            var random = new Random(Long.getLong("seed", 1));
-            Stream<byte[]> inputs = Stream.generate(() -> {
-                byte[] input = new byte[4 + random.nextInt(12)];
-                random.nextBytes(input);
-                return input;
-            });
-            assertThat(inputs.limit(400).flatMap(input -> requests.attempt(input).stream()))
+            assertThat(randomInputs().limit(Integer.getInteger("requests", 500)).flatMap(input -> requests.attempt(input).stream()))
                     .isEmpty();
         } finally {
             backend.send("DELETE", "/" + index + "*");
@@ -54,6 +58,9 @@ class FuzzTest {
         Path folder = Project.root().resolve("compat-tests/target/fuzz");
         Project.deleteTree(folder.resolve("data"));
         Files.createDirectories(folder.resolve("corpus"));
+        for (byte[] input : randomInputs().limit(100).toList()) {
+            Files.write(folder.resolve("corpus/" + HexFormat.of().formatHex(input)), input);
+        }
         Path findings = Files.writeString(folder.resolve(JazzerTarget.FINDINGS), "");
         Path log = folder.resolve("jazzer.log");
         Process jazzer = new ProcessBuilder(List.of(
@@ -74,7 +81,6 @@ class FuzzTest {
                         "-timeout=60",
                         "-report_slow_units=5",
                         "-max_len=64",
-                        "-len_control=0",
                         "corpus"))
                 .directory(folder.toFile())
                 .redirectErrorStream(true)

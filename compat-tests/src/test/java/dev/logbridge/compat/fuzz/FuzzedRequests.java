@@ -50,7 +50,10 @@ final class FuzzedRequests {
         this.backend = backend;
         this.index = index;
         backend.require("PUT", "/" + index, MAPPINGS);
-        backend.require("PUT", "/" + index + "-writes", MAPPINGS);
+        for (String twin : List.of("-empty", "-writes", "-writes-empty")) {
+            backend.require("PUT", "/" + index + twin, MAPPINGS);
+        }
+        backend.require("PUT", "/" + index + "-writes-empty/_block/write", "");
         backend.require("PUT", "/" + index + "/_doc/1?refresh", LOG);
         searches = CaseSeeds.load(backend, index + "-", stride);
         mutator = new TreeMutator(searches.stream().map(CaseSeeds.Search::body).toList());
@@ -68,14 +71,16 @@ final class FuzzedRequests {
 
     Optional<Fault> attempt(byte[] input) {
         var choices = new Choices(input);
+        // With no logs a request is parsed and translated, and costs no statement.
+        String twin = choices.below(8) == 7 ? "" : "-empty";
         return switch (choices.below(8)) {
-            case 0 -> send("/" + index + "-writes/_bulk", bulk(choices));
-            case 1 -> script(choices);
-            case 2 -> search(index, dateMath(choices));
-            case 3 -> search(index, queryString(choices));
+            case 0 -> send("/" + index + "-writes" + twin + "/_bulk", bulk(choices));
+            case 1 -> script(index + twin, choices);
+            case 2 -> search(index + twin, dateMath(choices));
+            case 3 -> search(index + twin, queryString(choices));
             default -> {
                 CaseSeeds.Search valid = choices.pick(searches);
-                yield search(valid.index(), mutator.mutate(valid.body(), choices));
+                yield search(valid.index() + twin, mutator.mutate(valid.body(), choices));
             }
         };
     }
@@ -89,7 +94,7 @@ final class FuzzedRequests {
         return asBytes ? damaged(lines.toString(), choices) : lines.toString();
     }
 
-    private Optional<Fault> script(Choices choices) {
+    private Optional<Fault> script(String where, Choices choices) {
         int use = choices.below(3);
         String source = damaged(choices.pick(scripts).replaceAll("doc\\['[^']*'", "doc['" + choices.pick(List.of("n", "k", "d", "f")) + "'"), choices);
         ObjectNode body = Json.MAPPER.createObjectNode();
@@ -99,7 +104,7 @@ final class FuzzedRequests {
             return send("/_ingest/pipeline/_simulate", body.toString());
         }
         body.withObject(use == 1 ? "/script_fields/a" : "/aggs/a/terms").put("script", source);
-        return search(index, body);
+        return search(where, body);
     }
 
     private JsonNode dateMath(Choices choices) {
