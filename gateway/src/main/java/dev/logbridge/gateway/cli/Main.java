@@ -12,9 +12,17 @@ import picocli.CommandLine;
         version = "Logbridge 0.1.0",
         subcommands = {ServeCommand.class, IngestCommand.class, ImportCommand.class, HashPasswordCommand.class, ApiKeyCommand.class})
 public final class Main {
+    private static final int SPARE_CARRIERS = 6;
+
     private Main() {}
 
     public static void main(String[] args) {
+        // A virtual thread that computes keeps its carrier. With spare ones, the system shares out the processors,
+        // and a short search does not wait for the end of another tenant's bulk.
+        System.getProperties()
+                .putIfAbsent(
+                        "jdk.virtualThreadScheduler.parallelism",
+                        Integer.toString(Runtime.getRuntime().availableProcessors() + SPARE_CARRIERS));
         System.exit(commandLine().execute(args));
     }
 

@@ -142,7 +142,6 @@ public final class Dispatcher {
             throw RequestException.illegalArgument("a request without credentials cannot be compressed");
         }
         byte[] body = exchange.body().decode(headers.getOrDefault("content-encoding", ""));
-        Headroom.require(ParsingCost.of(body, route.rule() == Rule.WRITE));
         String contentType = headers.get("content-type");
         if (body.length > 0 && contentType == null) {
             return plainError(406, "Content-Type header is missing");
@@ -154,9 +153,11 @@ public final class Dispatcher {
             body = sourceParameter(target.params(), method, body);
         }
         var request = new Request(method, route.bind(path.segments()), target.params(), headers, body, style);
-        return dialect.hasTypes()
-                ? types.handle(path, request, dialect, route.handler())
-                : route.handler().handle(request);
+        return Headroom.reserving(
+                    ParsingCost.of(body, route.rule() == Rule.WRITE),
+                    () -> dialect.hasTypes()
+                            ? types.handle(path, request, dialect, route.handler())
+                            : route.handler().handle(request));
     }
 
     }

@@ -5,6 +5,8 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /**
  * Turns large work away before it exhausts the heap, which would end the process for every tenant. It reads the real
@@ -25,19 +27,41 @@ public final class Headroom {
     /** Collections that are forced may take no more than a fifth of the time. */
     private static final int REST_PER_PAUSE = 4;
 
+    private static final AtomicLong RESERVED = new AtomicLong();
+
     private static long nextCollection = System.nanoTime();
 
     private Headroom() {}
 
     public static void require(long bytes) {
-        if (bytes >= STEP && !fits(bytes) && !(bytes < CEILING && fitsOnceCollected(bytes))) {
+        if (bytes >= STEP) {
+            check(bytes);
+        }
+    }
+
+    /** For work that takes its memory bit by bit, which others must reckon with before it shows. */
+    public static <T> T reserving(long bytes, Supplier<T> work) {
+        if (bytes < STEP) {
+            return work.get();
+        }
+        RESERVED.addAndGet(bytes);
+        try {
+            check(0);
+            return work.get();
+        } finally {
+            RESERVED.addAndGet(-bytes);
+        }
+    }
+
+    private static void check(long bytes) {
+        if (!fits(bytes) && !(bytes + RESERVED.get() < CEILING && fitsOnceCollected(bytes))) {
             throw new PlatformException(
                     PlatformException.Kind.TOO_LARGE, "the gateway has no memory for this request at present");
         }
     }
 
     private static boolean fits(long bytes) {
-        return TENURED.stream().mapToLong(pool -> pool.getUsage().getUsed()).sum() + bytes <= CEILING;
+        return TENURED.stream().mapToLong(pool -> pool.getUsage().getUsed()).sum() + RESERVED.get() + bytes <= CEILING;
     }
 
     /** What fills the heap may be garbage, which is only cleared when it is in the way. */
