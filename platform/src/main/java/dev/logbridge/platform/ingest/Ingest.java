@@ -1,6 +1,7 @@
 package dev.logbridge.platform.ingest;
 
 import dev.logbridge.platform.Metadata;
+import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.PlatformSettings;
 import dev.logbridge.platform.StoredLog;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** The write side: a writer for each table, and the bounds on what they hold in memory together. */
 public final class Ingest {
@@ -31,6 +33,7 @@ public final class Ingest {
 
     private final IngestContext context;
     private final long queueBytes;
+    private final @Nullable RecentGets recentGets;
     private final AtomicLong reservedBytes = new AtomicLong();
     private final Map<LogTable, TableWriter> writers = new ConcurrentHashMap<>();
 
@@ -45,6 +48,7 @@ public final class Ingest {
                 clock,
                 new AtomicLong());
         queueBytes = settings.queueBytes();
+        recentGets = settings.optimisations().contains(Optimisation.SHARED_RESULTS) ? new RecentGets() : null;
     }
 
     public void recover(Indexer.Recovery indexers) {
@@ -96,7 +100,10 @@ public final class Ingest {
     }
 
     public Map<String, StoredLog> get(Catalog.Tenant tenant, Collection<String> ids) {
-        return writer(tenant.table()).get(tenant.namespace(), ids);
+        TableWriter writer = writer(tenant.table());
+        return recentGets == null
+                ? writer.get(tenant.namespace(), ids)
+                : recentGets.get(writer, tenant.namespace(), ids);
     }
 
     public Flusher flusher(LogTable table) {

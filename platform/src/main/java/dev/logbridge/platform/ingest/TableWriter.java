@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ final class TableWriter {
     private final ConcurrentLinkedQueue<Submission> queue = new ConcurrentLinkedQueue<>();
     private final ReentrantLock committing = new ReentrantLock();
     private final Map<Namespace, Long> nextOperations = new ConcurrentHashMap<>();
+    private final AtomicLong commits = new AtomicLong();
     private @Nullable Group inDoubt;
 
     private record Submission(List<PendingWrite> writes, List<WriteResult> results, CompletableFuture<Void> done) {}
@@ -64,6 +66,11 @@ final class TableWriter {
 
     Flusher flusher() {
         return flusher;
+    }
+
+    /** Grows before a write is acknowledged, and after {@link #get} has begun to see it. */
+    long commits() {
+        return commits.get();
     }
 
     void startEmpty(Namespace namespace) {
@@ -189,6 +196,7 @@ final class TableWriter {
             draft.operations.forEach((namespace, next) -> nextOperations.put(namespace, next[0]));
             context.ledger().add(draft.receipt);
             flusher.add(last, List.copyOf(draft.blocks), draft.changes);
+            commits.incrementAndGet();
         };
         inDoubt = new Group(insert, apply, last + 1);
         runPatiently(insert);
