@@ -1,5 +1,6 @@
 package dev.logbridge.platform;
 
+import dev.logbridge.platform.admin.Administration;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.cluster.Cluster;
 import dev.logbridge.platform.cluster.ClusterSettings;
@@ -34,6 +35,7 @@ public final class ClickHousePlatform implements Platform {
     private final Ingest ingest;
     private final Reader reader;
     private final Purger purger;
+    private final Administration administration;
     private final List<Thread> background = new ArrayList<>();
     private final CountDownLatch closing = new CountDownLatch(1);
 
@@ -46,6 +48,8 @@ public final class ClickHousePlatform implements Platform {
         ingest.recover(recovery);
         reader = new Reader(clickHouse, catalog, ingest, sources, settings, clock);
         purger = new Purger(clickHouse, catalog, ingest, reader, clock);
+        administration = new Administration(catalog, ingest, reader, this::purge, this::withoutPurging, clock);
+        repeat("converge", Duration.ofMillis(100), administration::converge);
         repeat("flush", Duration.ofMillis(100), ingest::flushWhatIsDue);
         repeat("tune", Duration.ofMillis(200), reader.tuner()::buildWhatIsWanted);
         repeat("cache columns", Duration.ofMillis(250), reader.columnCache()::keepUp);
@@ -158,6 +162,11 @@ public final class ClickHousePlatform implements Platform {
     }
 
     @Override
+    public Administration administration() {
+        return administration;
+    }
+
+    @Override
     public TuningReport tuning() {
         return new TuningReport(
                 reader.tuner().pending()
@@ -195,6 +204,12 @@ public final class ClickHousePlatform implements Platform {
             Thread.currentThread().interrupt();
         } catch (PlatformException e) {
             LOG.warn("The newest logs will be made searchable at the next start: {}", e.getMessage());
+        }
+    }
+
+    private void withoutPurging(Runnable task) {
+        synchronized (purger) {
+            task.run();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.logbridge.platform;
 
+import dev.logbridge.platform.admin.Administration;
 import dev.logbridge.platform.cluster.Tenure;
 import dev.logbridge.platform.write.WriteBatch;
 import java.time.Duration;
@@ -51,6 +52,8 @@ public interface Platform extends AutoCloseable {
 
     /** Tells whether this gateway still owns the database, where others stand by. */
     Tenure tenure();
+
+    Administration administration();
 
     TuningReport tuning();
 

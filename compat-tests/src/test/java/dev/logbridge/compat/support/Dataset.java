@@ -32,6 +32,11 @@ public record Dataset(ObjectNode definition) {
                 object.remove("_id");
             }
             bulk.append(action).append('\n').append(Fixtures.text(document)).append('\n');
+            // An insert goes to one shard, so it takes two for a search to span both.
+            if (Servers.CLUSTER && position == definition.path("docs").size() / 2) {
+                backend.require("POST", "/" + index + "/_bulk?refresh=true", bulk.toString());
+                bulk.setLength(0);
+            }
         }
         if (!bulk.isEmpty()) {
             backend.require("POST", "/" + index + "/_bulk?refresh=true", bulk.toString());

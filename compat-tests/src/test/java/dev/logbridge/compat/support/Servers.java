@@ -20,9 +20,11 @@ import java.util.stream.Stream;
  * The Elasticsearch and the Logbridge that all tests of one JVM share, each started on first use.
  *
  * <p>System properties: {@code es.url} and {@code logbridge.url} attach to running servers; {@code optimisations}
- * is {@code eager}, {@code none} or a list such as {@code eager,-rollups}.
+ * is {@code eager}, {@code none} or a list such as {@code eager,-rollups}; {@code cluster=true} makes Logbridge a cluster.
  */
 public final class Servers {
+    public static final boolean CLUSTER = Boolean.getBoolean("cluster");
+
     private static final String RUN = Long.toString(System.currentTimeMillis() % 1_000_000_000, 36)
             + Long.toString(ProcessHandle.current().pid(), 36);
     private static final AtomicInteger NAMES = new AtomicInteger();
@@ -89,7 +91,18 @@ public final class Servers {
         if (!known.containsAll(choices)) {
             throw new IllegalArgumentException("optimisations must be among " + known + ", not " + choices);
         }
-        return Launch.logbridge(folder, Launch.LIGHT_JVM, config.toString());
+        return CLUSTER
+                ? newCluster(folder, config.toString())
+                : Launch.logbridge(folder, Launch.LIGHT_JVM, config.toString());
+    }
+
+    /** Two shards, a query node and two gateways. Requests go to the gateway that stands by. */
+    private static Server newCluster(Path folder, String config) throws IOException, InterruptedException {
+        var cluster = new LocalCluster(folder);
+        // A process whose handle is collected has its pipe closed, and the engines end with theirs.
+        Runtime.getRuntime().addShutdownHook(new Thread(cluster::close));
+        LocalCluster.apply(cluster.startGateway(Launch.LIGHT_JVM, true, config).backend(), cluster.state(2));
+        return cluster.startGateway(Launch.LIGHT_JVM, true, config);
     }
 
     private static Server start(Starter starter) {

@@ -1,6 +1,7 @@
 package dev.logbridge.gateway.api;
 
 import dev.logbridge.gateway.Services;
+import dev.logbridge.gateway.admin.StateRoutes;
 import dev.logbridge.gateway.http.Router;
 import dev.logbridge.gateway.sql.SqlRoutes;
 
@@ -27,6 +28,7 @@ public final class Routes {
         new DeliveryRoutes(services).register(router);
         new SqlRoutes(services).register(router);
         new TuningRoutes(services).register(router);
+        new StateRoutes(services.platform().administration()).register(router);
         new OperationRoutes(services).register(router);
         return router;
     }

@@ -1,10 +1,7 @@
 package dev.logbridge.gateway.cli;
 
-import dev.logbridge.gateway.access.Credentials;
-import dev.logbridge.gateway.access.Trust;
 import dev.logbridge.gateway.importer.ImportOptions;
 import dev.logbridge.gateway.importer.Importer;
-import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -39,11 +36,8 @@ final class ImportCommand implements Callable<Integer> {
     @Option(names = "--index", paramLabel = "NAME", description = "Where every log goes. Optional for bulk files.")
     private @Nullable String index;
 
-    @Option(names = "--url", description = "The gateway. Default: ${DEFAULT-VALUE}.")
-    private URI url = URI.create("http://127.0.0.1:9200");
-
-    @Option(names = "--ca-cert", paramLabel = "FILE", description = "The PEM certificate to trust for an https URL.")
-    private @Nullable Path caCertificate;
+    @CommandLine.Mixin
+    private GatewayAddress gateway = new GatewayAddress();
 
     @Option(names = "--pipeline", paramLabel = "NAME", description = "An ingest pipeline to run on each log.")
     private @Nullable String pipeline;
@@ -81,21 +75,14 @@ final class ImportCommand implements Callable<Integer> {
     }
 
     private ImportOptions options(CommandLine command) {
-        if (url.getHost() == null || !String.valueOf(url.getScheme()).matches("https?")) {
-            throw new CommandLine.ParameterException(command, "--url must look like http://127.0.0.1:9200");
-        }
-        if (url.getUserInfo() != null) {
-            throw new CommandLine.ParameterException(
-                    command, "credentials belong in LOGBRIDGE_API_KEY, or LOGBRIDGE_USER and LOGBRIDGE_PASSWORD");
-        }
         if (delimiter != null && "\"\r\n".indexOf(delimiter) >= 0) {
             throw new CommandLine.ParameterException(command, "--delimiter cannot be a quote or a line break");
         }
         try {
             return new ImportOptions(
-                    url,
-                    Credentials.fromEnvironment(System.getenv()).orElse(null),
-                    caCertificate == null ? null : Trust.only(caCertificate),
+                    gateway.url(),
+                    gateway.credentials(),
+                    gateway.trust(),
                     index, pipeline, format, encoding, skipLines, delimiter, decimalMark, dates(command), textColumns);
         } catch (IllegalArgumentException e) {
             throw new CommandLine.ParameterException(command, e.getMessage());

@@ -1,12 +1,7 @@
 package dev.logbridge.gateway.config;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
@@ -16,11 +11,7 @@ import dev.logbridge.gateway.StartupException;
 import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformSettings;
-import java.io.IOException;
 import java.net.URI;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -39,6 +30,8 @@ public final class ConfigFile {
 
     private static final PlatformSettings STORE_DEFAULTS = PlatformSettings.defaults(URI.create(""), "", "", "");
 
+    private static final YamlFile YAML = new YamlFile("configuration");
+
     private ConfigFile() {}
 
     public static Config parse(String yaml) {
@@ -47,53 +40,18 @@ public final class ConfigFile {
 
     /** @param overrides values from the command line, by dotted key */
     public static Config read(@Nullable Path file, Map<String, String> overrides) {
-        try {
-            return parse(file == null ? "" : Files.readString(file), overrides);
-        } catch (NoSuchFileException _) {
-            throw new StartupException("There is no configuration file at " + file);
-        } catch (CharacterCodingException _) {
-            throw new StartupException("The configuration file " + file + " is not UTF-8. Save it as UTF-8.");
-        } catch (IOException e) {
-            throw new StartupException("Cannot read the configuration file " + file + ": " + e, e);
-        }
+        return parse(file == null ? "" : YAML.read(file), overrides);
     }
 
     private static Config parse(String yaml, Map<String, String> overrides) {
         try {
             ObjectNode root = Json.MAPPER.createObjectNode();
-            if (!yaml.isBlank()) {
-                expand(tree(yaml), root);
-            }
+            expand(YAML.parse(yaml), root);
             overrides.forEach((key, value) -> parentOf(root, key).put(lastName(key), value));
             return config(new JsonValue(root, "").object());
         } catch (RequestException e) {
             throw new StartupException("Invalid configuration: " + e.reason());
-        } catch (JsonProcessingException e) {
-            // The parser's own message quotes the line, which may hold a password.
-            String problem = e.getOriginalMessage()
-                    .lines()
-                    .filter(line -> !line.isBlank() && !line.startsWith(" "))
-                    .collect(Collectors.joining(": "));
-            String place = e.getLocation() == null
-                    ? ""
-                    : " near line " + e.getLocation().getLineNr();
-            throw new StartupException("Invalid configuration" + place + ": " + problem);
         }
-    }
-
-    private static JsonNode tree(String yaml) throws JsonProcessingException {
-        JsonNode tree = YAMLMapper.builder()
-                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                // So that version 7.10 is not read as 7.1.
-                .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-                .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-                .build()
-                .readTree(yaml);
-        if (!tree.isObject() && !tree.isMissingNode() && !tree.isNull() && !"".equals(tree.textValue())) {
-            throw RequestException.parsing("expected lines of the form `key: value`");
-        }
-        return tree;
     }
 
     /** Makes {@code a.b: 1} mean the same as the nested form, as it does in elasticsearch.yml. */
@@ -158,7 +116,7 @@ public final class ConfigFile {
                 section.text("database", "logbridge"));
     }
 
-    private static URI serverUrl(String text) {
+    public static URI serverUrl(String text) {
         if (text.contains("@")) {
             throw new IllegalArgumentException("credentials belong in clickhouse.user and clickhouse.password (or "
                     + PASSWORD_VARIABLE + "), not in the URL");

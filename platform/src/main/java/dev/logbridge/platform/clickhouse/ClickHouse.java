@@ -197,6 +197,17 @@ public final class ClickHouse implements AutoCloseable {
         insert(table, columns, ClickHouseFormat.Native, insertSettings().setDeduplicationToken(token), blocks);
     }
 
+    /** Copies rows inside the server. It is fenced and ended as other inserts are. */
+    public void insertSelected(Sql.Name table, List<Sql.Name> columns, Select rows) {
+        String statement = "INSERT INTO %s (%s) SELECT * FROM (%s) WHERE %s"
+                .formatted(
+                        SqlRenderer.render(table),
+                        String.join(", ", columns.stream().map(SqlRenderer::render).toList()),
+                        SqlRenderer.render(rows),
+                        Objects.requireNonNullElse(insertGuard, "1"));
+        send(statement, settings(Map.of("async_insert", "0")).setQueryId(insertPrefix(table) + UUID.randomUUID()));
+    }
+
     /** Ends the inserts that were sent to a table, or with null to any table, and waits until they are gone. */
     public void stopInserts(Sql.@Nullable Name table) {
         execute("KILL QUERY WHERE startsWith(query_id, %s) SYNC", Sql.of(insertPrefix(table)));

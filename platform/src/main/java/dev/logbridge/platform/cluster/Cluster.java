@@ -11,9 +11,11 @@ import dev.logbridge.platform.sql.Select;
 import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.sql.SqlRenderer;
 import dev.logbridge.platform.store.Layout;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -23,6 +25,7 @@ import java.util.stream.Collectors;
  */
 public final class Cluster implements AutoCloseable {
     private final Membership membership;
+    private final Map<Sql.Name, Integer> turns = new ConcurrentHashMap<>();
 
     private Cluster(Membership membership) {
         this.membership = membership;
@@ -81,12 +84,12 @@ public final class Cluster implements AutoCloseable {
         new TopologyChange(membership, target).apply();
     }
 
-    /** Picks a shard for the rows with these sequence numbers, among those in service. */
+    /** The shard for the rows with these sequence numbers. Those in service take turns. */
     public Destination destination(Sql.Name table, long first, long last) {
         List<Shard> serving = membership.shards().stream()
                 .filter(shard -> shard.number() == 0 || shard.serving().isPresent())
                 .toList();
-        Shard shard = serving.get(ThreadLocalRandom.current().nextInt(serving.size()));
+        Shard shard = serving.get(Math.floorMod(turns.merge(table, table.hashCode(), (turn, _) -> turn + 1), serving.size()));
         return new Destination(membership, shard, table, first, last);
     }
 
@@ -138,6 +141,16 @@ public final class Cluster implements AutoCloseable {
         });
     }
 
+    /** The first shard goes last, so that the column counts as there until it is gone everywhere. */
+    public void dropColumn(Sql.Name table, Sql.Name column) {
+        Consumer<ClickHouse> drop = server -> server.execute("ALTER TABLE %s DROP COLUMN IF EXISTS %s", table, column);
+        membership.steadily(() -> {
+            List<ClickHouse> shards = shards();
+            followers(membership.queryNodes(), drop);
+            shards.reversed().forEach(drop);
+        });
+    }
+
     /** Changes a table's definition on every shard, or fails. The template's first part is the table. */
     public void alterShards(String template, Object... parts) {
         membership.steadily(() -> mutate(template, parts));
@@ -152,6 +165,7 @@ public final class Cluster implements AutoCloseable {
     }
 
     public void drop(Sql.Name table) {
+        turns.remove(table);
         Consumer<ClickHouse> drop = server -> server.execute("DROP TABLE IF EXISTS %s SYNC", table);
         membership.steadily(() -> {
             // The first shard goes last, so that its tables say what may be left anywhere.
@@ -185,6 +199,21 @@ public final class Cluster implements AutoCloseable {
                 .flatMap(shard -> shard.replicas().stream())
                 .filter(Member::isAdmitted)
                 .collect(Collectors.toMap(member -> member.node().name(), Member::connection));
+    }
+
+    /** Repeats a write that may have been stored though it failed, for as long as this gateway owns the database. */
+    public void insistOn(Runnable write) {
+        while (true) {
+            try {
+                write.run();
+                return;
+            } catch (PlatformException e) {
+                if (membership.isClosed() || tenure().ended().isDone()) {
+                    throw e;
+                }
+                LockSupport.parkNanos(Duration.ofMillis(250).toNanos());
+            }
+        }
     }
 
     private List<ClickHouse> holders(Sql.Name table) {

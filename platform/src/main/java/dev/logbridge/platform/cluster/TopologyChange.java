@@ -75,7 +75,7 @@ final class TopologyChange {
     private void verifyShard(int number, Topology.Shard wanted) {
         if (wanted.replicas().size() > 1 && !membership.isReplicated()) {
             throw refusal("the shard [" + wanted.name() + "] has several nodes, but the database is not replicated."
-                    + " A database is replicated if it is made by a gateway that has clickhouse.replicas");
+                    + " A database is replicated if it is made by a gateway that has cluster.replicas");
         }
         boolean exists = number < membership.shards().size();
         List<Member> present = exists ? membership.shards().get(number).replicas() : List.of();

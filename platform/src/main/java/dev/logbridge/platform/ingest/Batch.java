@@ -65,6 +65,10 @@ final class Batch implements WriteBatch {
 
     @Override
     public List<WriteResult> commit() {
+        return catalog.whileNothingMoves(this::commitToTables);
+    }
+
+    private List<WriteResult> commitToTables() {
         try {
             blocks.values().forEach(RowBlock::seal);
             ingest.awaitRoom();

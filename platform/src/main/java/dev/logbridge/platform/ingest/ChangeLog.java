@@ -4,11 +4,13 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Remembers which stretches of time each recent flush touched, so that cached results can be checked against it. */
 public final class ChangeLog {
     private static final long MINUTE = 60_000;
     private static final int MAX_STRETCHES = 100_000;
+    private static final AtomicLong TABLES = new AtomicLong();
     private static final int MAX_FLUSHES = 1000;
 
     /** The newest change to each minute. Guarded by this object's monitor. */
@@ -16,7 +18,8 @@ public final class ChangeLog {
     /** Anything may have changed at this sequence number. */
     private long lastSweepingChange;
 
-    private long expiries;
+    /** No two tables have the same count, so what was cached of one is never taken for the one that logs moved to. */
+    private long expiries = TABLES.incrementAndGet() << 32;
 
     /** How many logs each recent flush added, by its last write. */
     private final NavigableMap<Long, Integer> flushes = new TreeMap<>();

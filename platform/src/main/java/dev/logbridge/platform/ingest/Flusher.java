@@ -109,6 +109,17 @@ public final class Flusher {
         }
     }
 
+    /** Runs a task while no rows are on their way to the table. */
+    public void whilePaused(Runnable task) {
+        flushing.lock();
+        try {
+            flush();
+            task.run();
+        } finally {
+            flushing.unlock();
+        }
+    }
+
     /** Notes logs that were retired by something other than a write. */
     public void noteRetirement(long sequence) {
         flushing.lock();

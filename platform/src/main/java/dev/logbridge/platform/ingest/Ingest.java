@@ -100,10 +100,12 @@ public final class Ingest {
     }
 
     public Map<String, StoredLog> get(Catalog.Tenant tenant, Collection<String> ids) {
-        TableWriter writer = writer(tenant.table());
-        return recentGets == null
-                ? writer.get(tenant.namespace(), ids)
-                : recentGets.get(writer, tenant.namespace(), ids);
+        return context.catalog().whileNothingMoves(() -> {
+            TableWriter writer = writer(tenant.table());
+            return recentGets == null
+                    ? writer.get(tenant.namespace(), ids)
+                    : recentGets.get(writer, tenant.namespace(), ids);
+        });
     }
 
     public Flusher flusher(LogTable table) {
@@ -134,6 +136,18 @@ public final class Ingest {
         Metadata metadata = context.catalog().metadata();
         metadata.apply(context.ledger().unsaved(metadata));
         context.catalog().saveCheckpoints(checkpoints);
+    }
+
+    /** Makes all that a table holds searchable. The caller keeps writes out. */
+    public Progress complete(LogTable table) {
+        writer(table).settle();
+        flusher(table).flush();
+        return flusher(table).progress();
+    }
+
+    /** Starts writing to a table that has been filled with copies of logs. */
+    public void resume(LogTable table, Progress progress) {
+        writers.put(table, new TableWriter(context, table, progress));
     }
 
     public void forget(LogTable table) {

@@ -28,6 +28,7 @@ import dev.logbridge.platform.tuning.Tuner;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -104,6 +105,12 @@ public final class Reader {
             });
             open.put(handle, tables);
         }
+        if (tables.stream().anyMatch(TableView::hasLostANamespace)) {
+            synchronized (open) {
+                open.remove(handle);
+            }
+            return snapshot(namespaces);
+        }
         return new Snapshot(this, tables, tenants, new StatementRunner(this, null, QueryListener.NONE), () -> {
             synchronized (open) {
                 open.remove(handle);
@@ -113,12 +120,28 @@ public final class Reader {
 
     /** Every view of the table, open or to come, sees all writes up to this sequence number. */
     public long oldestVisible(LogTable table) {
+        // Two tables that hold one namespace share its list of retired logs, so neither may be purged alone.
+        if (catalog.leftovers().values().stream()
+                .anyMatch(moved -> !Collections.disjoint(moved, table.tenants()))) {
+            return 0;
+        }
         synchronized (open) {
             return open.values().stream()
                     .flatMap(List::stream)
                     .filter(view -> view.table() == table)
                     .mapToLong(view -> view.progress().visible())
                     .reduce(ingest.flusher(table).progress().visible(), Math::min);
+        }
+    }
+
+    /** Whether an open view reads any of these namespaces from the table. */
+    public boolean isReading(LogTable table, Collection<Integer> namespaces) {
+        synchronized (open) {
+            return open.values().stream()
+                    .flatMap(List::stream)
+                    .filter(view -> view.table() == table)
+                    .flatMap(view -> view.tenants().stream())
+                    .anyMatch(tenant -> namespaces.contains(tenant.namespace().id()));
         }
     }
 

@@ -35,6 +35,10 @@ record TableView(LogTable table, Flusher flusher, Progress progress, List<Catalo
         return flusher.hasWritesAfter(progress.visible());
     }
 
+    boolean hasLostANamespace() {
+        return tenants.stream().anyMatch(tenant -> tenant.table() != table);
+    }
+
     boolean hasMoved() {
         return flusher.mayHoldRowsAfter(progress.visible());
     }

@@ -17,10 +17,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which namespaces exist, which table each lives in, and what fields each has had. */
@@ -31,27 +38,57 @@ public final class Catalog {
     private static final String COUNTERS = "platform.counter";
     private static final String CHECKPOINTS = "platform.checkpoint";
     private static final String RETENTION = "platform.retention";
+    /** By table: the namespaces whose logs it holds only copies of, because of a move that is over or was cut short. */
+    private static final String LEFTOVERS = "platform.leftovers";
+
     /** A date, a rollover number, or both. */
     private static final Pattern SUFFIX = Pattern.compile("([-_.](19|20)\\d\\d([-_.]?\\d\\d){1,3})?(-\\d{6})?$");
 
     private final Cluster cluster;
     private final Metadata metadata;
+    private final Placements placements;
     private final ReentrantLock changing = new ReentrantLock();
+    private final ReadWriteLock writes = new ReentrantReadWriteLock();
+    private final Map<String, Set<Tenant>> byDeclaredName = new ConcurrentHashMap<>();
     private final Map<String, Tenant> byName = new ConcurrentHashMap<>();
     private final Map<String, LogTable> tables = new ConcurrentHashMap<>();
 
-    public record Tenant(Namespace namespace, LogTable table, FieldSchema schema) {}
+    public static final class Tenant {
+        private final Namespace namespace;
+        private final FieldSchema schema = new FieldSchema();
+        private volatile LogTable table;
+
+        private Tenant(Namespace namespace, LogTable table) {
+            this.namespace = namespace;
+            this.table = table;
+        }
+
+        public Namespace namespace() {
+            return namespace;
+        }
+
+        /** It changes when the namespace is moved, though not within {@link Catalog#whileNothingMoves}. */
+        public LogTable table() {
+            return table;
+        }
+
+        public FieldSchema schema() {
+            return schema;
+        }
+    }
 
     /** Opens the store, making it if the database is new. A newer format is refused before anything is changed. */
     public Catalog(Cluster cluster) {
         this.cluster = cluster;
         metadata = cluster.metadata();
+        placements = new Placements(metadata);
         checkFormat();
         metadata.list(NAMESPACES).forEach((id, place) -> {
             String[] tableAndName = place.split(" ", 2);
             register(new Namespace(Integer.parseInt(id), tableAndName[1]), tableAndName[0]);
         });
         metadata.list(DELETED).forEach((id, table) -> table(table).tenants().add(Integer.parseInt(id)));
+        leftovers().forEach((table, ids) -> table.tenants().addAll(ids));
         loadColumns();
         requireTables();
         loadFields();
@@ -169,7 +206,10 @@ public final class Catalog {
                             && family(tenant.namespace().name()).equals(family))
                     .map(tenant -> tenant.table().name())
                     .findAny()
-                    .orElseGet(() -> LogTable.newName(family));
+                    .orElseGet(() -> placements
+                            .table(Placements.tenantOf(name))
+                            .map(this::tableLabelled)
+                            .orElseGet(() -> LogTable.newName(family)));
             int id = metadata.get(COUNTERS, "namespace").map(Integer::parseInt).orElse(0) + 1;
             metadata.apply(List.of(
                     new Metadata.Change(COUNTERS, "namespace", Integer.toString(id)),
@@ -178,6 +218,99 @@ public final class Catalog {
         } finally {
             changing.unlock();
         }
+    }
+
+    private String tableLabelled(String label) {
+        return byName.values().stream()
+                .map(Tenant::table)
+                .filter(table -> table.label().equals(label))
+                .map(LogTable::name)
+                .findAny()
+                .orElseGet(() -> LogTable.newName(label));
+    }
+
+    public Placements placements() {
+        return placements;
+    }
+
+    /** The namespaces of a tenant as a declared state names it. */
+    public List<Tenant> namespacesOf(String declaredName) {
+        return List.copyOf(byDeclaredName.getOrDefault(declaredName, Set.of()));
+    }
+
+    public List<LogTable> tablesOf(String declaredName) {
+        return namespacesOf(declaredName).stream().map(Tenant::table).distinct().toList();
+    }
+
+    public <T> T whileNothingMoves(Supplier<T> work) {
+        writes.readLock().lock();
+        try {
+            return work.get();
+        } finally {
+            writes.readLock().unlock();
+        }
+    }
+
+    /** Also while no namespace is made or deleted. */
+    public void whileNothingIsWritten(Runnable work) {
+        writes.writeLock().lock();
+        changing.lock();
+        try {
+            work.run();
+        } finally {
+            changing.unlock();
+            writes.writeLock().unlock();
+        }
+    }
+
+    /** A new table to copy logs to. It counts as left over until {@link #move} says otherwise. */
+    public LogTable reserve(LogTable from, String label) {
+        String name = from.successorName(label);
+        metadata.put(LEFTOVERS, name, "");
+        return table(name);
+    }
+
+    /**
+     * Makes a table that has all of these namespaces' logs their home.
+     *
+     * @param ready runs once that is stored, and before anything can use the table
+     */
+    public void move(List<Tenant> namespaces, LogTable from, LogTable to, long checkpoint, Runnable ready) {
+        var changes = new ArrayList<>(from.phrasebooks().copiesFor(to.phrasebooks()));
+        var left = new TreeSet<>(leftovers().getOrDefault(from, List.of()));
+        for (Tenant tenant : namespaces) {
+            Namespace namespace = tenant.namespace();
+            left.add(namespace.id());
+            changes.add(new Metadata.Change(
+                    NAMESPACES, Integer.toString(namespace.id()), to.name() + " " + namespace.name()));
+        }
+        changes.add(new Metadata.Change(CHECKPOINTS, to.name(), to.isCreated() ? Long.toString(checkpoint) : null));
+        changes.add(new Metadata.Change(LEFTOVERS, to.name(), null));
+        changes.add(new Metadata.Change(
+                LEFTOVERS, from.name(), left.stream().map(String::valueOf).collect(Collectors.joining(" "))));
+        changes.add(Layout.EXTENDED_FORMAT);
+        cluster.insistOn(() -> metadata.apply(changes));
+        to.phrasebooks().findNewest();
+        namespaces.forEach(tenant -> to.tenants().add(tenant.namespace().id()));
+        from.timeKey().ifPresent(to::orderBy);
+        ready.run();
+        namespaces.forEach(tenant -> tenant.table = to);
+    }
+
+    public Map<LogTable, List<Integer>> leftovers() {
+        var leftovers = new HashMap<LogTable, List<Integer>>();
+        metadata.list(LEFTOVERS)
+                .forEach((table, ids) -> leftovers.put(
+                        table(table),
+                        ids.isEmpty()
+                                ? List.of()
+                                : Stream.of(ids.split(" ")).map(Integer::valueOf).toList()));
+        return leftovers;
+    }
+
+    /** Forgets leftovers that are gone from disk. */
+    public void cleared(LogTable table, List<Integer> ids) {
+        forget(Map.of(table, ids), new ArrayList<>(List.of(new Metadata.Change(LEFTOVERS, table.name(), null))));
     }
 
     /** Hides the namespace at once. Its rows are purged in the background. */
@@ -191,6 +324,10 @@ public final class Catalog {
                         new Metadata.Change(RETENTION, id, null),
                         new Metadata.Change(DELETED, id, tenant.table().name())));
                 byName.remove(namespace.name());
+                byDeclaredName.computeIfPresent(Placements.tenantOf(namespace.name()), (_, members) -> {
+                    members.remove(tenant);
+                    return members.isEmpty() ? null : members;
+                });
             });
         } finally {
             changing.unlock();
@@ -209,8 +346,13 @@ public final class Catalog {
     /** Forgets deleted namespaces whose rows are gone, and the tables that are left with none. */
     public void purged(Map<LogTable, List<Integer>> deleted) {
         var changes = new ArrayList<Metadata.Change>();
+        deleted.values()
+                .forEach(ids -> ids.forEach(id -> changes.add(new Metadata.Change(DELETED, id.toString(), null))));
+        forget(deleted, changes);
+    }
+
+    private void forget(Map<LogTable, List<Integer>> deleted, List<Metadata.Change> changes) {
         deleted.forEach((table, ids) -> {
-            ids.forEach(id -> changes.add(new Metadata.Change(DELETED, id.toString(), null)));
             if (ids.containsAll(table.tenants())) {
                 changes.add(new Metadata.Change(CHECKPOINTS, table.name(), null));
                 metadata.list(table.indexesKind())
@@ -244,12 +386,19 @@ public final class Catalog {
                 .toList());
     }
 
+    /** The shorter of the namespace's own and its tenant's. */
     public Optional<Duration> retention(Namespace namespace) {
+        return Stream.of(ownRetention(namespace), placements.retention(Placements.tenantOf(namespace.name())))
+                .flatMap(Optional::stream)
+                .min(Duration::compareTo);
+    }
+
+    private Optional<Duration> ownRetention(Namespace namespace) {
         return metadata.get(RETENTION, Integer.toString(namespace.id())).map(Duration::parse);
     }
 
     public void setRetention(Namespace namespace, @Nullable Duration retention) {
-        if (!retention(namespace).equals(Optional.ofNullable(retention))) {
+        if (!ownRetention(namespace).equals(Optional.ofNullable(retention))) {
             String value = retention == null ? null : retention.toString();
             metadata.apply(List.of(new Metadata.Change(RETENTION, Integer.toString(namespace.id()), value)));
         }
@@ -291,7 +440,11 @@ public final class Catalog {
     private Namespace register(Namespace namespace, String tableName) {
         LogTable table = table(tableName);
         table.tenants().add(namespace.id());
-        byName.put(namespace.name(), new Tenant(namespace, table, new FieldSchema()));
+        var tenant = new Tenant(namespace, table);
+        byName.put(namespace.name(), tenant);
+        byDeclaredName
+                .computeIfAbsent(Placements.tenantOf(namespace.name()), _ -> ConcurrentHashMap.newKeySet())
+                .add(tenant);
         return namespace;
     }
 

@@ -8,6 +8,7 @@ import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.sql.SqlRenderer;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /** The tables of the stored format. docs/storage.md describes them. */
@@ -32,6 +33,8 @@ public final class Layout {
     public static final Sql.Name ID = new Sql.Name("id");
     public static final Sql.Name ENTRY = new Sql.Name("entry");
     public static final Sql.Name RETIRED_AT = new Sql.Name("retired_at");
+
+    static final List<Sql.Name> SOURCE_COLUMNS = List.of(SEQUENCE, NAMESPACE, ENTRY);
 
     private static final String DURABLE = "fsync_after_insert = 1, fsync_part_directory = 1,"
             + " min_rows_to_fsync_after_merge = 1, auto_statistics_types = '', old_parts_lifetime = 1";

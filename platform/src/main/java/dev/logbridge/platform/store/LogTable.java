@@ -1,12 +1,18 @@
 package dev.logbridge.platform.store;
 
+import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.cluster.Cluster;
+import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.Select;
 import dev.logbridge.platform.sql.SelectBuilder;
 import dev.logbridge.platform.sql.Sql;
+import dev.logbridge.platform.sql.SqlType;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +44,8 @@ public final class LogTable {
     private final Set<Sql.Name> indexes = ConcurrentHashMap.newKeySet();
     private final AtomicLong indexDrops = new AtomicLong();
     private final Set<Integer> tenants = ConcurrentHashMap.newKeySet();
+    private final Set<Sql.Name> hiddenColumns = ConcurrentHashMap.newKeySet();
+    private volatile Set<String> overflowFields = Set.of();
     private volatile @Nullable Slot timeKey;
     private volatile boolean created;
 
@@ -54,9 +62,27 @@ public final class LogTable {
 
     /** The random end of the name also starts the table's generated ids, which keeps them apart from other tables'. */
     static String newName(String family) {
-        var name = new StringBuilder("t_" + Layout.readable(family) + "_");
-        new Random().ints(ID_PREFIX_LENGTH, 0, 36).forEach(digit -> name.append(Character.forDigit(digit, 36)));
-        return name.toString();
+        return "t_" + Layout.readable(family) + "_" + random(ID_PREFIX_LENGTH);
+    }
+
+    /** For the table that logs move to. Their ids stay, and no earlier attempt at the move had this name. */
+    String successorName(String label) {
+        return "t_" + label + "_" + random(ID_PREFIX_LENGTH) + idPrefix;
+    }
+
+    private static String random(int length) {
+        var text = new StringBuilder();
+        new Random().ints(length, 0, 36).forEach(digit -> text.append(Character.forDigit(digit, 36)));
+        return text.toString();
+    }
+
+    /** What a declared state calls the table. */
+    public String label() {
+        return name.substring("t_".length(), name.lastIndexOf('_'));
+    }
+
+    Cluster cluster() {
+        return cluster;
     }
 
     public String name() {
@@ -131,6 +157,17 @@ public final class LogTable {
         cluster.drop(sources);
     }
 
+    /** Removes the logs of namespaces that live in another table now. */
+    public void delete(Collection<Integer> namespaces) {
+        if (created) {
+            for (Sql.Name table : List.of(rows, sources)) {
+                cluster.mutate(
+                        "ALTER TABLE %s DELETE WHERE %s SETTINGS mutations_sync = 1",
+                        table, Layout.isOneOf(Layout.NAMESPACE, namespaces));
+            }
+        }
+    }
+
     void found(Sql.Name column, String type) {
         created = true;
         if (column.name().startsWith("f_")) {
@@ -195,9 +232,61 @@ public final class LogTable {
     /** Gives an overflow slot a column, and returns once the rows that are there have been copied into it. */
     public void promote(Slot slot) {
         addColumns(Map.of(slot, false));
+        if (column(slot).isEmpty()) {
+            return;
+        }
         Sql.Name column = slot.columnName();
         // Reading the column gives what was written to it, or else its default, so this can never lose a value.
         cluster.mutate("ALTER TABLE %s UPDATE %s = %s WHERE 1 SETTINGS mutations_sync = 1", rows, column, column);
+    }
+
+    /** These fields get no new columns. */
+    public void keepInOverflow(Set<String> fields) {
+        overflowFields = Set.copyOf(fields);
+    }
+
+    /** Whether the column is on disk, though it may be on its way out. */
+    public boolean storesColumn(Slot slot) {
+        return dictionaryByColumn.containsKey(slot.columnName());
+    }
+
+    /** Adds a column's values to the overflow of the rows after a sequence number that lack them there. */
+    public void copyToOverflow(Slot slot, long after) {
+        if (column(slot).isEmpty()) {
+            return;
+        }
+        Overflow overflow = slot.storage().overflow();
+        Sql column = slot.columnName();
+        Sql key = Sql.of(slot.key());
+        boolean nullable = !slot.isList() && slot.type() != FieldType.TOKENS;
+        cluster.mutate(
+                "ALTER TABLE %1$s UPDATE %2$s = arrayConcat(%2$s, arrayWithConstant(length(%4$s), toInt64(%5$s))),"
+                        + " %3$s = arrayConcat(%3$s, %4$s) WHERE %6$s AND NOT has(%2$s, %5$s) AND seq > %7$s"
+                        + " SETTINGS mutations_sync = 1",
+                rows,
+                overflow.keysColumn(),
+                overflow.valuesColumn(),
+                new Sql.Cast(
+                        slot.isList() ? column : Fn.array.of(Fn.assumeNotNull.of(column)),
+                        new SqlType.ArrayOf(overflow.storage().sqlType())),
+                key,
+                nullable ? Fn.isNotNull.of(column) : Fn.notEmpty.of(column),
+                Sql.of(after));
+    }
+
+    /** From here on, reads and writes use the overflow. */
+    public void hideColumn(Slot slot) {
+        hiddenColumns.add(slot.columnName());
+        columnNames.remove(slot);
+    }
+
+    public void dropColumn(Slot slot) {
+        Arrays.stream(SkipIndex.values()).forEach(index -> dropIndex(slot, index));
+        withoutAlters(() -> {
+            cluster.dropColumn(rows, slot.columnName());
+            dictionaryByColumn.remove(slot.columnName());
+            hiddenColumns.remove(slot.columnName());
+        });
     }
 
     public int columnCount() {
@@ -207,7 +296,7 @@ public final class LogTable {
     public Optional<Sql.Name> column(Slot slot) {
         return Optional.ofNullable(columnNames.computeIfAbsent(slot, _ -> {
             Sql.Name column = slot.columnName();
-            return dictionaryByColumn.containsKey(column) ? column : null;
+            return dictionaryByColumn.containsKey(column) && !hiddenColumns.contains(column) ? column : null;
         }));
     }
 
@@ -216,7 +305,9 @@ public final class LogTable {
     }
 
     /** Gives each slot a column, dictionary-coded where the map says so. */
-    public void addColumns(Map<Slot, Boolean> dictionaryBySlot) {
+    public void addColumns(Map<Slot, Boolean> wanted) {
+        var dictionaryBySlot = new LinkedHashMap<>(wanted);
+        dictionaryBySlot.keySet().removeIf(slot -> overflowFields.contains(slot.field()));
         if (dictionaryBySlot.isEmpty()) {
             return;
         }
@@ -227,6 +318,7 @@ public final class LogTable {
             cluster.alterColumns(rows, clauses);
             dictionaryBySlot.forEach(
                     (slot, dictionary) -> dictionaryByColumn.putIfAbsent(slot.columnName(), dictionary));
+            dictionaryBySlot.keySet().forEach(slot -> hiddenColumns.remove(slot.columnName()));
         });
     }
 

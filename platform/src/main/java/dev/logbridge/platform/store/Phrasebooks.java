@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /** One table's {@link Phrasebook}s, numbered from 1. A book never changes; a new one is made when the logs do. */
 final class Phrasebooks {
@@ -31,6 +32,18 @@ final class Phrasebooks {
     Phrasebooks(Metadata metadata, String table) {
         this.metadata = metadata;
         this.table = table;
+        findNewest();
+    }
+
+    /** What gives another table these books, under the same numbers, so that entries can be copied as they are. */
+    List<Metadata.Change> copiesFor(Phrasebooks other) {
+        return IntStream.rangeClosed(1, newest)
+                .mapToObj(number -> new Metadata.Change(
+                        KIND, other.key(number), metadata.get(KIND, key(number)).orElseThrow()))
+                .toList();
+    }
+
+    void findNewest() {
         while (metadata.get(KIND, key(newest + 1)).isPresent()) {
             newest++;
         }

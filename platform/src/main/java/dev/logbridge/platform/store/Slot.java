@@ -45,6 +45,10 @@ public record Slot(String scope, String field, FieldType type, Shape shape) {
         return shape == Shape.SINGLE || shape == Shape.LIST || (shape == Shape.KEY && type == FieldType.TIME);
     }
 
+    public boolean canHaveColumn() {
+        return shape != Shape.KEY && shape != Shape.MARK;
+    }
+
     public boolean isList() {
         return shape == Shape.LIST || shape == Shape.OWNERS;
     }
