@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -30,6 +31,7 @@ import picocli.CommandLine.Option;
         sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
     private static final int SMALL_INDEX = 10_000;
+    private static final Duration CLEAN_UP = Duration.ofSeconds(12);
     private static final long STARTED = System.nanoTime();
 
     @Option(names = "--logs", description = "Logs in the large index.")
@@ -158,7 +160,9 @@ public final class Benchmark implements Callable<Integer> {
             try (Server server = start(contender, working)) {
                 results.add(
                         Measurement.of(Table.START_UP, "empty", server.startUp().toMillis()));
-                new Loading(server, results).load(kind.workload(), small, bodies);
+                new Loading(server, results).load(kind.workload(), large, small, bodies);
+                // Every system keeps replaced files for a moment after a merge.
+                Thread.sleep(CLEAN_UP);
             }
             results.add(Measurement.of(Table.DISK, "the whole folder, once stopped", mebibytes(working)));
             if (keep != null) {
@@ -173,6 +177,7 @@ public final class Benchmark implements Callable<Integer> {
                     Table.START_UP, "with the data", server.startUp().toMillis()));
             Loading.settle(server);
             new Querying(server, contender, kind.workload(), large, small, results, patience).run(Set.copyOf(groups));
+            results.add(Measurement.of(Table.MEMORY, "while answering", server.peakMebibytes()));
         } finally {
             results.save();
         }

@@ -18,6 +18,8 @@ abstract sealed class Corpus permits ServiceLogs, WebLogs {
     /** A log's timestamp is up to this much earlier than its arrival, so logs come slightly out of order. */
     static final int LONGEST_DELAY_MILLIS = 2000;
 
+    private static final int CHOSEN_IDS = 200;
+
     private final int size;
     private final long seed;
 
@@ -66,6 +68,21 @@ abstract sealed class Corpus permits ServiceLogs, WebLogs {
             body.append('\n');
         }
         return body.toString().getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** A few more logs, from the middle three days, that are written with ids of their own. */
+    final byte[] bulkWithIds() {
+        var body = new StringBuilder();
+        for (int id = 0; id < CHOSEN_IDS; id++) {
+            body.append("{\"index\":{\"_id\":\"chosen-").append(id).append("\"}}\n");
+            append(body, (int) (size * (2 + 3.0 * id / CHOSEN_IDS) / 7));
+            body.append('\n');
+        }
+        return body.toString().getBytes(StandardCharsets.UTF_8);
+    }
+
+    static String chosenId(SplittableRandom random) {
+        return "chosen-" + random.nextInt(CHOSEN_IDS);
     }
 
     final void append(StringBuilder json, int number) {

@@ -33,13 +33,13 @@ final class Loading {
     }
 
     /** The first third goes in through one client and the rest through four, so that the corpus is loaded once. */
-    void load(Workload workload, Corpus small, BulkBodies bodies) {
+    void load(Workload workload, Corpus large, Corpus small, BulkBodies bodies) {
         backend.require("PUT", "/" + SMALL, workload.index().toString());
         backend.require("PUT", "/" + LARGE, workload.index().toString());
         for (int first = 0; first < small.size(); first += 1000) {
             bulk(backend, SMALL + "/_bulk", small.bulk(first, Math.min(1000, small.size() - first)));
         }
-        backend.require("POST", "/" + SMALL + "/_refresh", "");
+        bulk(backend, SMALL + "/_bulk?refresh", small.bulkWithIds());
         settle(server);
         List<BulkBodies.Batch> batches = bodies.batches();
         int third = Math.ceilDiv(batches.size(), 3);
@@ -52,6 +52,8 @@ final class Loading {
         if (stored != logs(batches)) {
             throw new IllegalStateException("Sent " + logs(batches) + " logs, but " + stored + " are stored");
         }
+        bulk(backend, LARGE + "/_bulk?refresh", large.bulkWithIds());
+        results.add(Measurement.of(Table.MEMORY, "while loading", server.peakMebibytes()));
         results.add(Measurement.of(Table.DISK, "index, as `_stats` gives it", storedMebibytes(backend)));
     }
 

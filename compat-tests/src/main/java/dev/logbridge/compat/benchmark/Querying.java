@@ -92,6 +92,8 @@ final class Querying {
             results.add(
                     Measurement.of(Table.TUNED_DISK, "index, as `_stats` gives it", Loading.storedMebibytes(backend)));
         }
+        train(List.copyOf(rows.getOrDefault(Table.TUNED_QUERIES, Map.of()).values()));
+        measure(rows, large, Effort.TUNED, Table.TUNED_QUERIES);
         if (groups.contains(Table.Group.CLIENTS)) {
             manyClients();
         }
@@ -115,6 +117,7 @@ final class Querying {
                 Table.SMALL_AGGREGATIONS, allAggregations,
                 Table.FIRST_SIGHT, panels,
                 Table.QUERIES, queries,
+                Table.TUNED_QUERIES, queries,
                 Table.AGGREGATIONS, aggregations,
                 Table.WIDE_AGGREGATIONS, wide,
                 Table.RECURRING, panels,

@@ -67,6 +67,7 @@ final class ServiceLogs extends Corpus {
         // The middle three days lie inside every request's window.
         int trace = (size() * 2 / 7 + random.nextInt(size() * 3 / 7 + 1)) / LOGS_PER_TRACE;
         return Map.of(
+                "id", chosenId(random),
                 "trace", traceId(trace),
                 "user", userId(randomFor("user", trace)),
                 "host", hostName(random.nextInt(HOSTS)),

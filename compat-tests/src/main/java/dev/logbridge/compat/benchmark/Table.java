@@ -11,12 +11,14 @@ enum Table {
     TUNED_DISK(Group.PANELS, "Disk after tuning", "MiB", false, "1.67x"),
     CLIENTS(Group.CLIENTS, "16 clients loading dashboards", "dashboards a second", true, "5x"),
     SLIDING(Group.SLIDING, "A dashboard over a sliding window, during ingest", "ms", false, "10x"),
-    QUERIES(Group.QUERIES, "Query families", "ms", false, ""),
+    QUERIES(Group.QUERIES, "Query families, never seen before", "ms", false, "2x"),
+    TUNED_QUERIES(Group.QUERIES, "Query families, after tuning", "ms", false, "2x"),
     AGGREGATIONS(Group.AGGREGATIONS, "Aggregations never seen before, few values", "ms", false, "2x"),
     WIDE_AGGREGATIONS(Group.AGGREGATIONS, "Aggregations never seen before, many values", "ms", false, "2x"),
     SMALL_QUERIES(Group.SMALL, "Query families, small index", "ms", false, ""),
     SMALL_AGGREGATIONS(Group.SMALL, "Aggregations, small index", "ms", false, ""),
     WRITES(Group.WRITES, "Single-document writes", "ms", false, ""),
+    MEMORY(Group.INGEST, "Peak memory of all processes", "MiB", false, ""),
     START_UP(Group.INGEST, "Start-up", "ms", false, "within 5 s");
 
     /** What the command line picks from. */

@@ -4,33 +4,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 
-/** Web access logs with no declared mapping: few fields, long strings, and every string both text and keyword. */
+/**
+ * A shop's access logs, as a proxy writes them. Mappings are dynamic, so every string is both text and keyword. The raw
+ * line is kept, paths are made of words, and each attempt to reach an upstream is a nested object.
+ */
 final class WebLogs extends Corpus {
-    private static final int LOGS_PER_VISIT = 8;
-    private static final int EDGES = 120;
-    private static final List<String> SITES = List.of("www", "static", "api", "blog", "docs", "shop", "status");
-    private static final List<String> SECTIONS =
-            List.of("products", "assets", "images", "articles", "search", "account", "downloads", "help");
-    private static final List<String> EXTENSIONS = List.of("html", "js", "png", "css", "json", "woff2", "pdf", "zip");
-    private static final List<String> COUNTRIES = List.of(
-            "United States",
-            "China",
-            "India",
-            "Germany",
-            "Brazil",
-            "Japan",
-            "United Kingdom",
-            "France",
-            "Indonesia",
-            "Canada");
-    private static final List<String> SYSTEMS = List.of(
-            "Windows NT 10.0; Win64; x64",
-            "iPhone; CPU iPhone OS 17_4 like Mac OS X",
-            "Linux; Android 14",
-            "Macintosh; Intel Mac OS X 10_15_7",
-            "X11; Linux x86_64");
-    private static final List<String> REFERRERS =
-            List.of("-", "https://www.example.com/", "https://search.example.org/", "https://news.example.net/item");
+    private static final int LOGS_PER_VISIT = 6;
+    private static final int PROXIES = 300;
+    private static final List<String> DOMAINS = List.of("shop", "cdn", "checkout", "m", "search", "partners");
+    private static final List<String> DEPARTMENTS =
+            List.of("garden", "kitchen", "toys", "books", "tools", "sports", "music", "office", "pets", "travel");
+    private static final List<String> SYLLABLES = List.of(
+            "ba", "co", "del", "fi", "gra", "hol", "ka", "lu", "mon", "ne", "or", "pla", "qui", "ro", "sen", "tu", "va",
+            "wex");
+    private static final List<String> TYPES =
+            List.of("text/html", "image/webp", "application/json", "text/css", "application/javascript", "video/mp4");
+    private static final List<String> COUNTRIES =
+            List.of("DE", "FR", "GB", "NL", "PL", "ES", "IT", "SE", "US", "AT", "CZ", "DK", "PT", "IE", "NO");
+    private static final List<String> BROWSERS =
+            List.of("Chrome", "Mobile Safari", "Firefox", "Edge", "Samsung Internet", "Crawler");
+    private static final List<String> CACHE_STATES = List.of("HIT", "MISS", "BYPASS", "EXPIRED", "STALE");
 
     WebLogs(int size, long seed) {
         super(size, seed);
@@ -40,52 +33,92 @@ final class WebLogs extends Corpus {
     Map<String, String> filterValues(SplittableRandom random) {
         int visit = (size() * 2 / 7 + random.nextInt(size() * 3 / 7 + 1)) / LOGS_PER_VISIT;
         return Map.of(
-                "address", address(randomFor("visit", visit)),
-                "edge", "edge" + random.nextInt(EDGES),
-                "section", SECTIONS.get(random.nextInt(SECTIONS.size())),
-                "extension", EXTENSIONS.get(random.nextInt(EXTENSIONS.size())),
-                "bytes", String.valueOf(random.nextInt(50_000, 200_000)));
+                "id", chosenId(random),
+                "address", address(randomFor("address", visit)),
+                "session", hex(randomFor("session", visit).nextLong()),
+                "proxy", "proxy-" + random.nextInt(PROXIES),
+                "department", DEPARTMENTS.get(random.nextInt(DEPARTMENTS.size())),
+                "product", product(random.nextInt(1, 40)),
+                "country", COUNTRIES.get(random.nextInt(COUNTRIES.size())),
+                "bytes", String.valueOf(random.nextInt(100_000, 400_000)));
     }
 
     @Override
     void write(StringBuilder json, int number, SplittableRandom random) {
-        SplittableRandom visit = randomFor("visit", number / LOGS_PER_VISIT);
-        String address = address(visit);
-        String agent = "Mozilla/5.0 (" + skewed(visit, SYSTEMS) + ") AppleWebKit/537.36 Chrome/"
-                + (130 - skewed(visit, 30)) + ".0 Safari/537.36";
-        String extension = skewed(random, EXTENSIONS);
-        String url =
-                "/" + skewed(random, SECTIONS) + "/" + Integer.toString(skewed(random, 200_000), 36) + "." + extension;
-        String verb = random.nextInt(12) == 0 ? "POST" : "GET";
-        int roll = random.nextInt(100);
-        int response = roll < 78 ? 200 : roll < 90 ? 304 : roll < 93 ? 301 : roll < 98 ? 404 : roll < 99 ? 403 : 502;
-        long bytes = response == 304 ? 0 : logNormal(random, 9000, 1.5);
-        String referrer = skewed(random, REFERRERS);
+        int visit = number / LOGS_PER_VISIT;
+        SplittableRandom visitor = randomFor("visitor", visit);
+        String address = address(randomFor("address", visit));
+        String browser = skewed(visitor, BROWSERS);
+        String agent = "Mozilla/5.0 (compatible) " + browser + "/" + (140 - skewed(visitor, 25)) + ".0";
+        String method = random.nextInt(9) == 0 ? "POST" : random.nextInt(40) == 0 ? "HEAD" : "GET";
+        String path = "/" + skewed(random, DEPARTMENTS) + "/" + product(skewed(random, 60_000));
+        String cache = skewed(random, CACHE_STATES);
+        int status = status(random);
+        long bytes = status == 304 ? 0 : logNormal(random, 14_000, 1.4);
+
         text(
                 json,
                 "message",
-                address + " - - \\\"" + verb + " " + url + " HTTP/2.0\\\" " + response + " " + bytes + " \\\""
-                        + referrer + "\\\"");
-        text(json, "clientip", address);
-        text(json, "vhost", skewed(random, SITES) + ".example.com");
-        text(json, "edge", "edge" + random.nextInt(EDGES));
-        text(json, "verb", verb);
-        text(json, "url", url);
-        text(json, "extension", extension);
-        key(json, "response").append(response);
-        key(json, "bytes").append(bytes);
-        key(json, "seconds").append((1 + logNormal(random, 40, 1.1)) / 1000.0);
-        text(json, "referrer", referrer);
-        text(json, "agent", agent);
-        text(json, "cache", random.nextInt(4) == 0 ? "MISS" : "HIT");
-        object(json, "geo", () -> {
-            text(json, "country", skewed(visit, COUNTRIES));
-            key(json, "asn").append(1000 + skewed(visit, 5000));
+                "%s \\\"%s %s HTTP/1.1\\\" %d %d \\\"%s\\\"".formatted(address, method, path, status, bytes, agent));
+        text(json, "proxy", "proxy-" + random.nextInt(PROXIES));
+        text(json, "session", hex(randomFor("session", visit).nextLong()));
+        object(json, "source", () -> {
+            text(json, "address", address);
+            text(json, "country", skewed(visitor, COUNTRIES));
         });
+        object(json, "url", () -> {
+            text(json, "domain", skewed(random, DOMAINS) + ".example.com");
+            text(json, "path", path);
+            if (random.nextInt(30) == 0) {
+                text(json, "campaign", product(skewed(random, 80)));
+            }
+        });
+        object(json, "http", () -> {
+            text(json, "method", method);
+            key(json, "status").append(status);
+            key(json, "bytes").append(bytes);
+            text(json, "type", skewed(random, TYPES));
+        });
+        object(json, "agent", () -> {
+            text(json, "original", agent);
+            text(json, "name", browser);
+        });
+        text(json, "cache", cache);
+        key(json, "seconds").append((1 + logNormal(random, 25, 1.2)) / 1000.0);
+        if (!cache.equals("HIT")) {
+            attempts(json, status, random);
+        }
     }
 
-    private static String address(SplittableRandom visit) {
-        return visit.nextInt(11, 223) + "." + visit.nextInt(256) + "." + visit.nextInt(256) + "."
-                + visit.nextInt(1, 255);
+    private static void attempts(StringBuilder json, int status, SplittableRandom random) {
+        key(json, "attempts").append('[');
+        for (int left = random.nextInt(12) == 0 ? 2 : 1; left > 0; left--) {
+            json.append('{');
+            text(json, "backend", "app-" + random.nextInt(24));
+            key(json, "status").append(left == 1 ? status : 504);
+            key(json, "millis").append(logNormal(random, left == 1 ? 20 : 900, 0.8));
+            json.append(left == 1 ? "}]" : "},");
+        }
+    }
+
+    private static int status(SplittableRandom random) {
+        int roll = random.nextInt(200);
+        return roll < 150
+                ? 200
+                : roll < 174 ? 304 : roll < 183 ? 302 : roll < 195 ? 404 : roll < 197 ? 429 : roll < 199 ? 500 : 503;
+    }
+
+    /** A made-up word for each number. */
+    private static String product(int number) {
+        var word = new StringBuilder();
+        for (int rest = number + SYLLABLES.size(); rest > 0; rest /= SYLLABLES.size()) {
+            word.append(SYLLABLES.get(rest % SYLLABLES.size()));
+        }
+        return word.toString();
+    }
+
+    private static String address(SplittableRandom random) {
+        return random.nextInt(20, 220) + "." + random.nextInt(256) + "." + random.nextInt(256) + "."
+                + random.nextInt(1, 255);
     }
 }

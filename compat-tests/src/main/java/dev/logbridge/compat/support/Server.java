@@ -78,6 +78,21 @@ public final class Server implements AutoCloseable {
                 .reduce(Duration.ZERO, Duration::plus);
     }
 
+    /** The most that the process and each of its children have had resident, added up. */
+    public double peakMebibytes() {
+        double kibibytes = 0;
+        for (ProcessHandle member : family(process)) {
+            try (Stream<String> status = Files.lines(Path.of("/proc", String.valueOf(member.pid()), "status"))) {
+                kibibytes += status.filter(line -> line.startsWith("VmHWM:"))
+                        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+                        .sum();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return kibibytes / 1024;
+    }
+
     /** Ends the process and its children with no chance to clean up, as {@code kill -9} does. */
     public void kill() {
         List<ProcessHandle> family = family(process);

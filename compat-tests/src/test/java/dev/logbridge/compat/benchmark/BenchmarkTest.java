@@ -63,7 +63,7 @@ class BenchmarkTest {
         results.put(Contender.OPENSEARCH, saved("second", row("a", 70, 1), row("b", 40, 1), row("wrong", 99, 1)));
         var report = new Report(results, Set.of(Table.Group.QUERIES));
         assertThat(report.markdown())
-                .contains("| Query families | 4.00x (2 of 3 rows) | a: 2.00x |")
+                .contains("| Query families, never seen before | 4.00x (2 of 3 rows) | a: 2.00x |")
                 .contains("wrong: /hits/total: expected 1, got 2");
         assertThat(report.isClean()).isFalse();
     }
