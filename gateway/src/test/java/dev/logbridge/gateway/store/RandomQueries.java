@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Seeded logs, and platform queries over them that lean on the edges of each optimisation. */
 record RandomQueries(Random random) {
@@ -118,7 +119,7 @@ record RandomQueries(Random random) {
     }
 
     private Filter condition(List<Namespace> namespaces, int depth) {
-        return switch (random.nextInt(depth == 0 ? 11 : 19)) {
+        return switch (random.nextInt(depth == 0 ? 11 : 20)) {
             case 0 -> is(LEVEL, "l" + random.nextInt(4));
             case 1 -> is(WORDS, any(VOCABULARY));
             case 2 -> new Filter.Matches(WORDS, new Test.Pattern("a.b|u1[0-3]1.*"));
@@ -133,6 +134,10 @@ record RandomQueries(Random random) {
             case 11, 12 -> Filter.not(condition(namespaces, depth - 1));
             case 13, 14 -> Filter.anyOf(condition(namespaces, depth - 1), condition(namespaces, depth - 1));
             case 15 -> Filter.allOf(condition(namespaces, depth - 1), condition(namespaces, depth - 1));
+            case 16 ->
+                new Filter.AtLeast(
+                        new Expression.Constant(new Value.Whole(2)),
+                        Stream.generate(() -> condition(namespaces, 0)).limit(3).toList());
             default -> Filter.ALL;
         };
     }

@@ -45,6 +45,12 @@ record RowSet(long[] words) {
         }
     }
 
+    void addCommon(RowSet one, RowSet other) {
+        for (int i = 0; i < words.length; i++) {
+            words[i] |= one.words[i] & other.words[i];
+        }
+    }
+
     void remove(RowSet other) {
         for (int i = 0; i < words.length; i++) {
             words[i] &= ~other.words[i];

@@ -37,6 +37,9 @@ record Sieves(Columns columns) {
             case Filter.AnyOf(List<Filter> parts) ->
                 not(allOf(parts.stream().map(part -> not(of(part))).toList()));
             case Filter.Not(Filter inner) -> not(of(inner));
+            case Filter.AtLeast(Expression.Constant(Value.Whole(long minimum)), List<Filter> parts)
+            when minimum > 0 && minimum <= parts.size() ->
+                atLeast((int) minimum, parts.stream().map(this::of).toList());
             case Filter.Matches(Expression.Field(String field, FieldType type), Test test)
             when type == FieldType.TOKENS -> words(field, needles(test), filter);
             case Filter.Phrase phrase ->
@@ -70,6 +73,21 @@ record Sieves(Columns columns) {
 
     private static Sieve not(Sieve inner) {
         return (segment, rows) -> rows.remove(inner.passing(segment, rows));
+    }
+
+    private static Sieve atLeast(int minimum, List<Sieve> parts) {
+        return (segment, rows) -> {
+            // The rows that have passed at least 0, 1, 2... of the parts so far.
+            var passed = new RowSet[minimum + 1];
+            Arrays.setAll(passed, count -> count == 0 ? rows : RowSet.none(segment.size()));
+            for (Sieve part : parts) {
+                RowSet passing = part.passing(segment, rows);
+                for (int count = minimum; count > 0; count--) {
+                    passed[count].addCommon(passed[count - 1], passing);
+                }
+            }
+            rows.keep(passed[minimum]);
+        };
     }
 
     private Sieve verdict(Filter filter) {

@@ -28,7 +28,7 @@ final class BucketFunctionSql {
         reinterpretAsInt64,
         replaceRegexpAll,
         sin,
-        substringUTF8,
+        ngrams,
         unhex
     }
 
@@ -41,10 +41,12 @@ final class BucketFunctionSql {
             case AT_MOST -> onlyIf(Fn.lessOrEquals.of(first, arguments.get(1)), first);
             case TO_TEXT -> text(first, argumentTypes.getFirst());
             case TEXT_LENGTH ->
-                Fn.toInt64.of(BucketFn.lengthUTF8.of(
-                        BucketFn.replaceRegexpAll.of(first, Sql.of("[\\x{10000}-\\x{10FFFF}]"), Sql.of("  "))));
-            case CHARACTER_AT ->
-                Fn.nullIf.of(BucketFn.substringUTF8.of(first, arguments.get(1), Sql.of(1)), Sql.of(""));
+                Fn.toInt64.of(Fn.multiIf.of(
+                        Fn.equals.of(Fn.length.of(first), BucketFn.lengthUTF8.of(first)),
+                        Fn.length.of(first),
+                        BucketFn.lengthUTF8.of(BucketFn.replaceRegexpAll.of(
+                                first, Sql.of("[\\x{10000}-\\x{10FFFF}]"), Sql.of("  ")))));
+            case CHARACTERS -> BucketFn.ngrams.of(first, Sql.of(1));
             case OCCURRENCES -> Fn.toInt64.of(BucketFn.countSubstrings.of(first, arguments.get(1)));
             case NETWORK ->
                 Fn.tupleElement.of(BucketFn.IPv6CIDRToRange.of(first, Fn.toUInt8.of(arguments.get(1))), Sql.of(1));

@@ -110,9 +110,8 @@ record CalculationSql(List<Partial> partials, Function<List<Sql>, Values> finish
                             lambdas.over(
                                     Fn.arrayMap,
                                     Fn.array.of(sorted),
-                                    all -> Fn.array.of(parameters.stream()
-                                            .map(level -> interpolate(all, level))
-                                            .toList())),
+                                    all -> lambdas.over(
+                                            Fn.arrayMap, Fn.array.of(parameters), level -> interpolate(all, level))),
                             Sql.of(1));
                     return Values.list(
                             Fn.multiIf.of(

@@ -10,6 +10,7 @@ import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Applies a function of single values to arguments that may have none or several. */
 final class CallSql {
@@ -39,31 +40,34 @@ final class CallSql {
             }
         }
         List<ValueType> types = arguments.stream().map(Values::type).toList();
-        if (call.function() instanceof BasicFunction basic) {
-            // These give NULL for NULL by themselves, which keeps long chains of arithmetic short.
-            boolean always =
-                    arguments.stream().allMatch(argument -> argument.present().equals(Sql.TRUE));
-            Sql result = basic(
-                    basic,
-                    arguments.stream()
-                            .map(always ? Values::assumed : Values::sql)
-                            .toList(),
-                    types);
-            return always ? Values.one(result, type) : Values.optional(result, type);
-        }
         List<Sql> present = arguments.stream().map(Values::assumed).toList();
-        Sql result = switch (call.function()) {
-            case BasicFunction basic -> basic(basic, present, types);
-            case ScriptFunction script -> ScriptFunctionSql.render(script, present, types);
-            case GeoFunction geo -> GeoFunctionSql.render(geo, present, types);
-            case BucketFunction bucket -> BucketFunctionSql.render(bucket, present, types);
-        };
         Sql allPresent = Sql.and(arguments.stream().map(Values::present).toList());
-        if (allPresent.equals(Sql.TRUE) && call.function() instanceof ScriptFunction script && script.isTotal()) {
-            return Values.one(result, type);
-        }
-        return Values.optional(
-                allPresent.equals(Sql.TRUE) ? result : Fn.multiIf.of(allPresent, result, Sql.NULL), type);
+        boolean always = allPresent.equals(Sql.TRUE);
+        UnaryOperator<Sql> guarded = result -> always ? result : Fn.multiIf.of(allPresent, result, Sql.NULL);
+        return switch (call.function()) {
+            // These give NULL for NULL by themselves, which keeps long chains of arithmetic short.
+            case BasicFunction basic ->
+                always
+                        ? Values.one(basic(basic, present, types), type)
+                        : Values.optional(
+                                basic(basic, arguments.stream().map(Values::sql).toList(), types), type);
+            case ScriptFunction script ->
+                new Values(
+                        guarded.apply(ScriptFunctionSql.render(script, present, types)),
+                        always && script.isTotal() ? Values.Form.ONE : Values.Form.OPTIONAL,
+                        type);
+            case GeoFunction geo -> Values.optional(guarded.apply(GeoFunctionSql.render(geo, present, types)), type);
+            case BucketFunction bucket
+            when bucket == BucketFunction.CHARACTERS ->
+                Values.list(
+                        Fn.multiIf.of(
+                                allPresent,
+                                BucketFunctionSql.render(bucket, present, types),
+                                Values.none(type).asList()),
+                        type);
+            case BucketFunction bucket ->
+                Values.optional(guarded.apply(BucketFunctionSql.render(bucket, present, types)), type);
+        };
     }
 
     private static Sql basic(BasicFunction function, List<Sql> arguments, List<ValueType> types) {

@@ -10,6 +10,7 @@ import dev.logbridge.platform.sql.SelectBuilder;
 import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.Layout;
+import dev.logbridge.platform.store.Slot;
 import java.util.List;
 import java.util.Set;
 
@@ -58,7 +59,10 @@ record FilterSql(RowContext row) {
         }
         Sql passes = TestSql.apply(test, values.sql());
         // A plain comparison is NULL for a missing value anyway, and is the form that indexes understand.
-        return test instanceof Test.Not || passes.equals(Sql.TRUE) ? Sql.and(values.present(), passes) : passes;
+        boolean inOverflow = Slot.presenceOf(values.sql()).isPresent();
+        return test instanceof Test.Not || passes.equals(Sql.TRUE) || inOverflow
+                ? Sql.and(values.present(), passes)
+                : passes;
     }
 
     /** Goes by sequence numbers, which are indexed, and which the table of ids or a generated id itself gives. */

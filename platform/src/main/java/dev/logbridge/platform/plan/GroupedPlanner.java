@@ -1,6 +1,8 @@
 package dev.logbridge.platform.plan;
 
 import dev.logbridge.platform.ValueType;
+import dev.logbridge.platform.query.Aggregate;
+import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Group;
 import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.Selection;
@@ -13,11 +15,20 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The physical phase of Aggregation and Bucket queries. */
 public final class GroupedPlanner {
+    /** Below this, sorting every group costs less than planning a way round it. */
+    public static final long MANY_ROWS = 500_000;
+
+    /** Exact quantiles hold every value in ClickHouse's memory, 8 bytes each. */
+    private static final long MAX_EXACT_QUANTILE_ROWS = 200_000_000;
+
+    private static final int MAX_LEADERS = 1000;
+
     private final GroupedQuery query;
-    private final boolean sketchQuantiles;
+    private final long rows;
     private final Lambdas lambdas = new Lambdas();
 
     /** One table's share of the work. */
@@ -29,14 +40,17 @@ public final class GroupedPlanner {
         }
     }
 
-    private GroupedPlanner(GroupedQuery query, boolean sketchQuantiles) {
+    private GroupedPlanner(GroupedQuery query, long rows) {
         this.query = query;
-        this.sketchQuantiles = sketchQuantiles;
+        this.rows = rows;
     }
 
-    /** @param scopes at least one */
-    public static Statement<Group> plan(GroupedQuery query, List<TableScope> scopes, boolean sketchQuantiles) {
-        return new GroupedPlanner(query, sketchQuantiles).plan(scopes);
+    /**
+     * @param scopes at least one
+     * @param rows about how many the tables hold
+     */
+    public static Statement<Group> plan(GroupedQuery query, List<TableScope> scopes, long rows) {
+        return new GroupedPlanner(query, rows).plan(scopes);
     }
 
     private Statement<Group> plan(List<TableScope> scopes) {
@@ -79,7 +93,12 @@ public final class GroupedPlanner {
         List<Values> outputKeys = IntStream.range(0, keys.size())
                 .mapToObj(i -> Values.one(keyNames.get(i), keyTypes.get(i)))
                 .toList();
-        cut(select, first.source().row().withOutputs(outputKeys, results), keyNames);
+        RowContext outputs = first.source().row().withOutputs(outputKeys, results);
+        select.having(outputs.condition(query.selection().having()));
+        if (rows >= MANY_ROWS && ranksByCountWithinParents()) {
+            select = leaders(select.build(), outputs);
+        }
+        cut(select, outputs, keyNames);
         return new Statement<>(
                 select.build(),
                 row -> new Group(
@@ -91,7 +110,8 @@ public final class GroupedPlanner {
         return new Part(
                 source,
                 query.calculations().stream()
-                        .map(calculation -> CalculationSql.of(calculation, source.row(), sketchQuantiles))
+                        .map(calculation ->
+                                CalculationSql.of(calculation, source.row(), rows > MAX_EXACT_QUANTILE_ROWS))
                         .toList());
     }
 
@@ -112,9 +132,53 @@ public final class GroupedPlanner {
         return (partials.isEmpty() ? select.select(Fn.count.of()) : select).build();
     }
 
+    /** The usual order of terms inside other buckets: the most logs first, and then by key. */
+    private boolean ranksByCountWithinParents() {
+        Selection selection = query.selection();
+        List<SortKey> order = selection.order();
+        return selection.parentKeys() > 0
+                && selection.limit() > 0
+                && selection.limit() <= MAX_LEADERS
+                && !order.isEmpty()
+                && order.getFirst()
+                        instanceof SortKey(Expression.Result(int first, var _, var _), boolean descending, var _)
+                && descending
+                && query.calculations().get(first).aggregate() instanceof Aggregate.Count
+                && IntStream.range(1, order.size())
+                        .allMatch(i -> !order.get(i).descending()
+                                && order.get(i).value() instanceof Expression.Key key
+                                && key.index() == selection.parentKeys() + i - 1);
+    }
+
+    /** Keeps each parent's best groups in an aggregate. LIMIT BY would first sort them all, which may be millions. */
+    private SelectBuilder leaders(Select groups, RowContext outputs) {
+        Selection selection = query.selection();
+        List<Sql> columns = Stream.concat(outputs.keys().stream(), outputs.results().stream())
+                .map(Values::sql)
+                .toList();
+        Sql rank = Fn.bitNot.of(
+                outputs.values(selection.order().getFirst().value()).sql());
+        var leader = new Sql.Name("leader");
+        Select best = SelectBuilder.from(List.of(groups))
+                .selectAs(
+                        Fn.arrayJoin.of(new Sql.Aggregation(
+                                Fn.groupArraySorted,
+                                List.of(),
+                                List.of(Sql.of(selection.limit())),
+                                List.of(Fn.tuple.of(Stream.concat(Stream.of(rank), columns.stream())
+                                        .toList())))),
+                        leader)
+                .groupBy(columns.subList(0, selection.parentKeys()))
+                .build();
+        SelectBuilder unpacked = SelectBuilder.from(List.of(best));
+        for (int i = 0; i < columns.size(); i++) {
+            unpacked.selectAs(Fn.tupleElement.of(leader, Sql.of(i + 2L)), (Sql.Name) columns.get(i));
+        }
+        return unpacked;
+    }
+
     private void cut(SelectBuilder select, RowContext outputs, List<Sql.Name> keyNames) {
         Selection selection = query.selection();
-        select.having(outputs.condition(selection.having()));
         if (keyNames.isEmpty()) {
             return;
         }

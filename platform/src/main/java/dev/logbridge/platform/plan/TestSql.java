@@ -34,6 +34,10 @@ final class TestSql {
     }
 
     private static Sql bound(Fn comparison, Sql value, @Nullable Value bound) {
+        if (bound instanceof Value.Address) {
+            // ClickHouse orders addresses byte by byte, and numbers several times as fast.
+            return comparison.of(Fn.toUInt128.of(value), Fn.toUInt128.of(new Sql.Literal(bound)));
+        }
         return bound == null ? Sql.TRUE : comparison.of(value, new Sql.Literal(bound));
     }
 }

@@ -5,6 +5,7 @@ import dev.logbridge.platform.ValueType;
 import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.sql.SqlType;
+import dev.logbridge.platform.store.Slot;
 import java.util.List;
 
 /** The SQL for an expression's values, in the cheapest form that can hold them. */
@@ -80,7 +81,7 @@ record Values(Sql sql, Form form, ValueType type) {
         }
         return switch (form) {
             case ONE, FILLED -> Sql.TRUE;
-            case OPTIONAL -> Fn.isNotNull.of(sql);
+            case OPTIONAL -> Slot.presenceOf(sql).orElseGet(() -> Fn.isNotNull.of(sql));
             case LIST -> Fn.notEmpty.of(sql);
         };
     }

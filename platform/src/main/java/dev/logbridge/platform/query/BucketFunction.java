@@ -10,8 +10,8 @@ public enum BucketFunction implements ScalarFunction {
     TO_TEXT,
     /** In UTF-16 units. */
     TEXT_LENGTH,
-    /** (text, position from 1): the code point there, if the text is that long. */
-    CHARACTER_AT,
+    /** Each code point of a text, as a value of its own. */
+    CHARACTERS,
     /** (text, part): how often the part occurs. */
     OCCURRENCES,
     /** (address, bits): the first address of its network. */

@@ -40,8 +40,6 @@ record Snapshot(
         StatementRunner runner,
         Runnable release)
         implements View {
-    /** Exact quantiles hold every value in ClickHouse's memory, 8 bytes each. */
-    private static final long MAX_EXACT_QUANTILE_ROWS = 200_000_000;
     /** Scanning this many takes about as long as sending a statement at all. */
     private static final long FEW_ROWS = 100_000;
 
@@ -124,7 +122,8 @@ record Snapshot(
                         query,
                         read,
                         rows < FEW_ROWS || (small && rows < FEW_ROWS * 100),
-                        scopes -> GroupedPlanner.plan(query, scopes, rows > MAX_EXACT_QUANTILE_ROWS));
+                        scopes -> GroupedPlanner.plan(
+                                query, scopes, reader.isEager() ? Math.max(rows, GroupedPlanner.MANY_ROWS) : rows));
     }
 
     private long rows(List<TableView> read) {

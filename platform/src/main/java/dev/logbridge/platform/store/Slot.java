@@ -8,7 +8,9 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One place where a field's values are kept. A field has a slot for each type and shape that it has been seen with.
@@ -88,6 +90,18 @@ public record Slot(String scope, String field, FieldType type, Shape shape) {
         }
         Fn element = type == FieldType.TOKENS ? Fn.arrayElement : Fn.arrayElementOrNull;
         return element.of(overflow.valuesColumn(), Fn.indexOf.of(overflow.keysColumn(), key));
+    }
+
+    /** If the value is an {@link #overflowLookup} of one value, a test for it that reads only the keys. */
+    public static Optional<Sql> presenceOf(Sql value) {
+        return value instanceof Sql.Call(Fn element, List<Sql> arguments)
+                        && element == Fn.arrayElementOrNull
+                        && arguments.getLast() instanceof Sql.Call(Fn position, List<Sql> sought)
+                        && position == Fn.indexOf
+                        && Arrays.stream(Overflow.values())
+                                .anyMatch(overflow -> overflow.keysColumn().equals(sought.getFirst()))
+                ? Optional.of(Fn.has.of(sought))
+                : Optional.empty();
     }
 
     public SqlType columnType(boolean dictionary) {

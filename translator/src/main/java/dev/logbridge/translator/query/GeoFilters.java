@@ -20,6 +20,8 @@ import org.apache.lucene.geo.GeoEncodingUtils;
 
 final class GeoFilters {
     private static final Test HOLDS = Test.is(new Value.Bool(true));
+    private static final double LEAST_METERS_PER_DEGREE = 111_000;
+    private static final double ROUNDING_DEGREES = 1e-6;
 
     private GeoFilters() {}
 
@@ -37,13 +39,22 @@ final class GeoFilters {
         Expression points = scope.read(field);
         return switch (query.area()) {
             case GeoArea.Box box -> box(points, box);
-            case GeoArea.Circle(GeoPoint centre, double meters) ->
-                new Filter.Matches(
-                        call(GeoFunction.ARC_DISTANCE, ValueType.DOUBLE, points, degrees(List.of(centre))),
-                        new Test.Range(null, true, new Value.Real(meters), true));
+            case GeoArea.Circle(GeoPoint centre, double meters) -> circle(points, centre, meters);
             case GeoArea.Polygon(List<GeoPoint> corners) ->
                 new Filter.Matches(call(GeoFunction.IN_POLYGON, ValueType.BOOLEAN, points, degrees(corners)), HOLDS);
         };
+    }
+
+    /** No point is nearer than its difference in latitude, which rules out most without any trigonometry. */
+    private static Filter circle(Expression points, GeoPoint centre, double meters) {
+        double reach = meters / LEAST_METERS_PER_DEGREE + ROUNDING_DEGREES;
+        Filter near = new Filter.Matches(
+                call(GeoFunction.LATITUDE, ValueType.DOUBLE, points, DoubleStream.empty()),
+                new Test.Range(new Value.Real(centre.lat() - reach), true, new Value.Real(centre.lat() + reach), true));
+        Expression distances = call(GeoFunction.ARC_DISTANCE, ValueType.DOUBLE, points, degrees(List.of(centre)));
+        return new Filter.Matches(
+                new Expression.Choose(near, distances, new Expression.Nothing(ValueType.DOUBLE)),
+                new Test.Range(null, true, new Value.Real(meters), true));
     }
 
     /** Lucene moves each side inward to its grid, on which no point lies at 90 or 180 degrees. */

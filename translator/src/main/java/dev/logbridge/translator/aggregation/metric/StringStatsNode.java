@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** {@code string_stats}. Lengths and characters are UTF-16 units, as in Java. */
@@ -54,19 +53,12 @@ final class StringStatsNode implements Node {
 
     @Override
     public Reader open(Scope scope, Supplier<List<Cell>> parents) {
-        long longest = parents.get().stream()
-                .mapToLong(cell -> (long) Numbers.orElse(cell.number(2), 0))
-                .max()
-                .orElse(0);
-        Map<List<Value>, List<Cell>> characters = longest == 0 ? Map.of() : countCharacters(scope, longest);
+        Map<List<Value>, List<Cell>> characters = countCharacters(scope);
         return parent -> result(parent, characters.getOrDefault(parent.keys(), List.of()));
     }
 
-    private Map<List<Value>, List<Cell>> countCharacters(Scope scope, long longest) {
-        Expression positions = Expressions.union(
-                LongStream.rangeClosed(1, longest).mapToObj(Expressions::of).toList());
-        Scope grouped =
-                scope.groupBy(Expressions.call(BucketFunction.CHARACTER_AT, ValueType.STRING, values, positions));
+    private Map<List<Value>, List<Cell>> countCharacters(Scope scope) {
+        Scope grouped = scope.groupBy(Expressions.call(BucketFunction.CHARACTERS, ValueType.STRING, values));
         Expression occurrences = Expressions.call(
                 BucketFunction.OCCURRENCES,
                 ValueType.LONG,
