@@ -45,7 +45,8 @@ final class ActionLine {
         Long version = null;
         String versionType = null;
         int retries = 0;
-        boolean requireAlias = defaults.requireAlias();
+        boolean requireAlias = defaults.requirements().alias();
+        boolean requireStream = defaults.requirements().dataStream();
         SourceFilter returned = defaults.returnedSource();
         for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
             JsonToken token = json.nextToken();
@@ -70,6 +71,7 @@ final class ActionLine {
                 case "version_type" -> versionType = json.getText();
                 case "retry_on_conflict" -> retries = value(json, key).intValue();
                 case "require_alias" -> requireAlias = value(json, key).bool();
+                case "require_data_stream" -> requireStream = value(json, key).bool();
                 case "_source" -> returned = SourceFilter.parse(value(json, key));
                 case "dynamic_templates" -> {
                     if (!value(json, key).node().isEmpty()) {
@@ -82,7 +84,8 @@ final class ActionLine {
             }
         }
         WriteCondition condition = WriteCondition.of(sequenceNumber, primaryTerm, version, versionType);
-        return new WriteAction(kind, index, type, id, routing, pipeline, condition, retries, requireAlias, returned);
+        var requirements = new WriteAction.Requirements(requireAlias, requireStream);
+        return new WriteAction(kind, index, type, id, routing, pipeline, condition, retries, requirements, returned);
     }
 
     private static JsonValue value(JsonParser json, String key) throws IOException {

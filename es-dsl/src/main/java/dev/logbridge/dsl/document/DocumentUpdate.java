@@ -70,7 +70,7 @@ public record DocumentUpdate(Change change, @Nullable String upsert) {
                         action.pipeline(),
                         condition instanceof WriteCondition.None ? action.condition() : condition,
                         action.retryOnConflict(),
-                        action.requireAlias(),
+                        action.requirements(),
                         body.get("_source").map(SourceFilter::parse).orElse(action.returnedSource()))
                 .validated();
     }

@@ -21,20 +21,25 @@ public record WriteAction(
         @Nullable String pipeline,
         WriteCondition condition,
         int retryOnConflict,
-        boolean requireAlias,
+        Requirements requirements,
         @Nullable SourceFilter returnedSource) {
     public static final String DEFAULT_TYPE = "_doc";
 
     private static final int MAX_ID_BYTES = 512;
 
+    /** What the name that is written to must be. */
+    public record Requirements(boolean alias, boolean dataStream) {
+        public static final Requirements NONE = new Requirements(false, false);
+    }
+
     public static WriteAction of(
             WriteKind kind, String index, @Nullable String id, String routing, WriteCondition condition) {
-        return new WriteAction(kind, index, DEFAULT_TYPE, id, routing, null, condition, 0, false, null);
+        return new WriteAction(kind, index, DEFAULT_TYPE, id, routing, null, condition, 0, Requirements.NONE, null);
     }
 
     public WriteAction redirected(String index, @Nullable String id, String routing, WriteCondition condition) {
         return new WriteAction(
-                kind, index, type, id, routing, pipeline, condition, retryOnConflict, requireAlias, returnedSource);
+                kind, index, type, id, routing, pipeline, condition, retryOnConflict, requirements, returnedSource);
     }
 
     /** Refuses combinations of options that have no meaning. */

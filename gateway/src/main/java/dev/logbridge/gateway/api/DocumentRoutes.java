@@ -24,6 +24,10 @@ final class DocumentRoutes {
     /** There is one copy of the data, and a write is answered once it is on disk, so the last two change nothing. */
     private static final List<String> WRITE = List.of("refresh", "routing", "timeout", "wait_for_active_shards");
 
+    /** No error quotes the source, so {@code include_source_on_error} has nothing to hide. */
+    private static final List<String> STORING =
+            List.of("pipeline", "require_alias", "require_data_stream", "include_source_on_error");
+
     private static final List<String> SOURCE =
             List.of("_source", "_source_includes", "_source_excludes", "_source_include", "_source_exclude");
     private static final List<String> CONDITION = List.of("if_seq_no", "if_primary_term", "version", "version_type");
@@ -41,22 +45,26 @@ final class DocumentRoutes {
         router.on(Rule.WRITE, "POST,PUT", "/_bulk", "/{index}/_bulk")
                 .params(WRITE)
                 .params(SOURCE)
-                .params("pipeline", "require_alias", "type")
+                .params(STORING)
+                .params("type")
                 .handle(this::bulk);
         router.on(Rule.WRITE, "POST", "/{index}/_doc")
                 .params(WRITE)
                 .params(CONDITION)
-                .params("pipeline", "require_alias", "op_type")
+                .params(STORING)
+                .params("op_type")
                 .handle(request -> put(request, operationType(request, "create")));
         router.on(Rule.WRITE, "PUT,POST", "/{index}/_doc/{id}")
                 .params(WRITE)
                 .params(CONDITION)
-                .params("pipeline", "require_alias", "op_type")
+                .params(STORING)
+                .params("op_type")
                 .handle(request -> put(request, operationType(request, "index")));
         router.on(Rule.WRITE, "PUT,POST", "/{index}/_create/{id}")
                 .params(WRITE)
                 .params(CONDITION)
-                .params("pipeline", "require_alias", "op_type")
+                .params(STORING)
+                .params("op_type")
                 .handle(this::create);
         router.on(Rule.WRITE, "POST", "/{index}/_update/{id}")
                 .params(WRITE)
@@ -131,7 +139,7 @@ final class DocumentRoutes {
                         request.longParam("version").orElse(null),
                         request.param("version_type").orElse(null)),
                 request.intParam("retry_on_conflict", 0),
-                request.bool("require_alias", false),
+                new WriteAction.Requirements(request.bool("require_alias", false), request.bool("require_data_stream", false)),
                 SourceFilter.fromParameters(request::param).orElse(null));
     }
 

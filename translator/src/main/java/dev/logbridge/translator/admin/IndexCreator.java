@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Creates indices and data streams from their templates, on request or on the first write. */
@@ -28,6 +29,17 @@ public final class IndexCreator {
             IndexSettings.EMPTY.with("index.hidden", "true"),
             List.of(TreeReply.parse("{\"properties\": {\"" + TIMESTAMP_FIELD + "\": {\"type\": \"date\"}}}")),
             new TreeMap<>());
+
+    /** Elasticsearch ships templates for these names, and the OpenTelemetry exporter counts on them. */
+    private static final Pattern STANDARD_NAME = Pattern.compile("(logs|metrics|traces)-[^-]+-.+");
+
+    private static final IndexDefinition STANDARD_STREAM =
+            new IndexDefinition(IndexSettings.EMPTY, List.of(TreeReply.parse("""
+                    {"date_detection": false, "dynamic_templates": [
+                      {"message": {"path_match": "message", "match_mapping_type": "string", "mapping": {"type": "text"}}},
+                      {"body": {"path_match": "body.text", "match_mapping_type": "string", "mapping": {"type": "text"}}},
+                      {"strings": {"match_mapping_type": "string", "mapping": {"type": "keyword", "ignore_above": 1024}}}]}
+                    """)), new TreeMap<>());
 
     private final IndexCatalog catalog;
     private final Templates templates;
@@ -69,6 +81,19 @@ public final class IndexCreator {
             }
             return addDataStream(edit, name);
         });
+    }
+
+    /** Whether the name is a data stream, which it becomes if it is free and can be one. */
+    public boolean ensureDataStream(String name) {
+        Clearance.current().require(Right.WRITE, name);
+        if (!catalog.exists(name) && canBeDataStream(name)) {
+            change(edit -> edit.exists(name) ? name : addDataStream(edit, name));
+        }
+        return catalog.dataStream(name).isPresent();
+    }
+
+    private boolean canBeDataStream(String name) {
+        return templates.makesDataStream(name) || STANDARD_NAME.matcher(name).matches();
     }
 
     /** The index that takes writes to this name. It is created if the name is free. */
@@ -120,11 +145,13 @@ public final class IndexCreator {
     }
 
     String addBackingIndex(CatalogEdit edit, String stream, List<String> older, long generation) {
-        if (!templates.makesDataStream(stream)) {
+        if (!canBeDataStream(stream)) {
             throw RequestException.illegalArgument("no matching index template found for data stream [" + stream + "]");
         }
         String name = backingIndex(stream, generation);
-        IndexDefinition definition = BACKING_INDEX.overriddenBy(templates.definitionFor(stream, false));
+        IndexDefinition base =
+                templates.makesDataStream(stream) ? BACKING_INDEX : BACKING_INDEX.overriddenBy(STANDARD_STREAM);
+        IndexDefinition definition = base.overriddenBy(templates.definitionFor(stream, false));
         edit.create(name, SettingRules.expanded(definition.settings()), definition.mappings());
         List<String> indices = Stream.concat(older.stream(), Stream.of(name)).toList();
         edit.putDataStream(new DataStream(stream, TIMESTAMP_FIELD, indices, generation));

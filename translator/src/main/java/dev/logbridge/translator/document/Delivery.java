@@ -65,7 +65,7 @@ public record Delivery(Origin origin, String index, @Nullable String pipeline, b
 
     Write toWrite() {
         var action = new WriteAction(
-                WriteKind.CREATE, index, WriteAction.DEFAULT_TYPE, null, "", pipeline, WriteCondition.NONE, 0, false, null);
+                WriteKind.CREATE, index, WriteAction.DEFAULT_TYPE, null, "", pipeline, WriteCondition.NONE, 0, WriteAction.Requirements.NONE, null);
         return Write.Put.of(action, source);
     }
 }

@@ -21,6 +21,7 @@ final class Destinations {
     private final Map<String, Destination> resolved = new HashMap<>();
     private final Map<String, RequestException> refused = new HashMap<>();
     private final Map<String, IndexPipelines> pipelines = new HashMap<>();
+    private final Map<String, Boolean> streams = new HashMap<>();
     private boolean hadPipelines;
 
     Destinations(IndexCatalog catalog, IndexCreator creator) {
@@ -30,14 +31,11 @@ final class Destinations {
 
     Destination of(WriteAction action) {
         String name = action.index();
-        if (action.requireAlias() && catalog.aliased(name).isEmpty()) {
-            throw new RequestException(
-                            404,
-                            "index_not_found_exception",
-                            "no such index [" + name + "] and [require_alias] request flag is [true] and [" + name
-                                    + "] is not an alias")
-                    .with("index_uuid", "_na_")
-                    .with("index", name);
+        if (action.requirements().alias() && catalog.aliased(name).isEmpty()) {
+            throw unmet(name, "require_alias", "an alias");
+        }
+        if (action.requirements().dataStream() && !streams.computeIfAbsent(name, creator::ensureDataStream)) {
+            throw unmet(name, "require_data_stream", "a data stream");
         }
         Destination known = resolved.get(name);
         if (known != null) {
@@ -59,6 +57,16 @@ final class Destinations {
             refused.put(name, e);
             throw e;
         }
+    }
+
+    private static RequestException unmet(String name, String flag, String kind) {
+        return new RequestException(
+                        404,
+                        "index_not_found_exception",
+                        "no such index [%s] and [%s] request flag is [true] and [%s] is not %s"
+                                .formatted(name, flag, name, kind))
+                .with("index_uuid", "_na_")
+                .with("index", name);
     }
 
     boolean needsPipelines(WriteAction action) {
