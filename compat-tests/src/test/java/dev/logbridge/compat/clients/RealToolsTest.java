@@ -184,6 +184,7 @@ class RealToolsTest {
                     filters:
                       - {filtertype: pattern, kind: prefix, value: %s}
                       - {filtertype: age, source: name, timestring: '%%Y-%%m-%%d', direction: older, unit: days, unit_count: 30}
+                      - {filtertype: age, source: creation_date, direction: younger, unit: days, unit_count: 1}
                 """.formatted(prefix));
         programs.run(command(DEBIAN_PYTHON, DEBIAN.resolve("bin/curator"), "--config", config, actions));
         assertThat(gateway.require("GET", "/" + prefix + "*", "").body().fieldNames())

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 
 /** What clients ask before they trust a server: its version, its nodes and its licence. A gateway is one node. */
 final class NodeRoutes {
-    private static final String NODE = "logbridge";
+    static final String NODE = "logbridge";
+
     private static final Set<String> SELECTS_THIS_NODE = Set.of("_all", "_local", "_master", "*", NODE);
     private static final Set<String> METRICS = Set.of(
             "http", "settings", "os", "process", "jvm", "thread_pool", "transport", "plugins", "ingest", "indices");
@@ -36,7 +37,12 @@ final class NodeRoutes {
         router.on(Rule.KNOWN, "GET", "/_nodes", "/_nodes/{nodes}", "/_nodes/{nodes}/{metrics}")
                 .params("flat_settings", "timeout")
                 .handle(this::nodes);
-        router.on(Rule.KNOWN, "GET", "/_cluster/state/nodes").params("local").handle(this::clusterState);
+        router.on(Rule.KNOWN, "GET", "/_cluster/state/nodes").params("local").handle(request -> respond(identity().set("nodes", members(request))));
+        router.on(Rule.MONITOR, "GET", "/_cat/master")
+                .params(CatTable.PARAMS)
+                .handle(request -> new CatTable("id", "host,h", "ip", "node,n")
+                        .row(NODE, host(request), host(request), NODE)
+                        .respond(request));
         router.on(Rule.KNOWN, "GET", "/_cat/nodes")
                 .params(CatTable.PARAMS)
                 .handle(request -> new CatTable(
@@ -58,7 +64,7 @@ final class NodeRoutes {
 
     private ObjectNode banner(Request request) {
         Dialect dialect = services.dialect();
-        ObjectNode banner = cluster().put("name", NODE).put("cluster_uuid", clusterUuid());
+        ObjectNode banner = identity().put("name", NODE);
         ObjectNode version = banner.putObject("version")
                 .put("number", dialect.number())
                 .put("build_flavor", "default")
@@ -96,10 +102,13 @@ final class NodeRoutes {
         return respond(reply);
     }
 
-    private Response clusterState(Request request) {
-        ObjectNode reply = cluster().put("cluster_uuid", clusterUuid());
-        reply.putObject("nodes").set(NODE, node(request).retain("name", "transport_address", "attributes"));
-        return respond(reply);
+    ObjectNode identity() {
+        return cluster().put("cluster_uuid", clusterUuid());
+    }
+
+    /** The nodes, as the cluster state lists them. */
+    ObjectNode members(Request request) {
+        return Json.MAPPER.createObjectNode().set(NODE, node(request).retain("name", "transport_address", "attributes"));
     }
 
     private ObjectNode node(Request request) {

@@ -13,6 +13,7 @@ public final class Routes {
         var router = new Router();
         new NodeRoutes(services).register(router);
         new ClusterRoutes(services).register(router);
+        new OverviewRoutes(services).register(router);
         new DocumentRoutes(services).register(router);
         new IndexRoutes(services).register(router);
         new PlatformRoutes(services).register(router);

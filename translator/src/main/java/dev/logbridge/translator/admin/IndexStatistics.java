@@ -13,6 +13,8 @@ import java.util.Map;
 
 /** Counts and sizes of indices. Elasticsearch's other statistics describe Lucene, and are left out. */
 public final class IndexStatistics {
+    public static final List<String> METRICS = List.of("docs", "store");
+
     private static final NamespaceStats NOTHING = new NamespaceStats(0, 0);
 
     private final Map<Namespace, NamespaceStats> stats;
@@ -41,32 +43,33 @@ public final class IndexStatistics {
         if (!List.of("cluster", "indices").contains(level)) {
             throw RequestException.unsupported("statistics at the [" + level + "] level");
         }
-        List<String> known = List.of("docs", "store");
-        List<String> wanted = metrics.isEmpty() || metrics.contains("_all") ? known : metrics;
-        if (Collections.disjoint(wanted, known)) {
+        List<String> wanted = metrics.isEmpty() || metrics.contains("_all") ? METRICS : metrics;
+        if (Collections.disjoint(wanted, METRICS)) {
             throw RequestException.unsupported("the index statistics " + metrics);
         }
         ObjectNode json = Indices.shards(indices);
-        write(json.putObject("_all"), total(), wanted, human);
+        writeCopies(json.putObject("_all"), total(), wanted, human);
         if (level.equals("indices")) {
             ObjectNode each = json.putObject("indices");
-            indices.forEach(index -> write(each.putObject(index.name()).put("uuid", index.uuid()), of(index), wanted, human));
+            indices.forEach(index -> writeCopies(each.putObject(index.name()).put("uuid", index.uuid()), of(index), wanted, human));
         }
         return new TreeReply(json);
     }
 
-    private static void write(ObjectNode json, NamespaceStats stats, List<String> metrics, boolean human) {
-        for (String copies : List.of("primaries", "total")) {
-            ObjectNode section = json.putObject(copies);
-            if (metrics.contains("docs")) {
-                section.putObject("docs").put("count", stats.logs()).put("deleted", 0);
-            }
-            if (metrics.contains("store")) {
-                ObjectNode store = section.putObject("store");
-                store.put("size_in_bytes", stats.bytes()).put("reserved_in_bytes", 0);
-                if (human) {
-                    store.put("size", ByteSizes.readable(stats.bytes())).put("reserved", ByteSizes.readable(0));
-                }
+    private static void writeCopies(ObjectNode json, NamespaceStats stats, List<String> metrics, boolean human) {
+        write(json.putObject("primaries"), stats, metrics, human);
+        write(json.putObject("total"), stats, metrics, human);
+    }
+
+    public static void write(ObjectNode section, NamespaceStats stats, List<String> metrics, boolean human) {
+        if (metrics.contains("docs")) {
+            section.putObject("docs").put("count", stats.logs()).put("deleted", 0);
+        }
+        if (metrics.contains("store")) {
+            ObjectNode store = section.putObject("store");
+            store.put("size_in_bytes", stats.bytes()).put("reserved_in_bytes", 0);
+            if (human) {
+                store.put("size", ByteSizes.readable(stats.bytes())).put("reserved", ByteSizes.readable(0));
             }
         }
     }

@@ -56,6 +56,18 @@ public final class Indices {
         };
     }
 
+    /** Indices as the cluster state describes them. */
+    public static ObjectNode metadata(List<Index> indices, boolean flatSettings) {
+        ObjectNode json = TreeReply.object();
+        for (Index index : indices) {
+            ObjectNode entry = json.putObject(index.name()).put("state", index.closed() ? "close" : "open");
+            entry.set("settings", TreeReply.treeOf(index.settings(), flatSettings));
+            entry.putObject("mappings").set("_doc", TreeReply.treeOf(index.mapping()::writeTo));
+            index.aliases().keySet().forEach(entry.putArray("aliases")::add);
+        }
+        return json;
+    }
+
     public static Reply settings(List<Index> indices, List<String> names, boolean flat, boolean withDefaults) {
         Predicate<String> wanted = key ->
                 names.isEmpty() || names.stream().anyMatch(name -> name.equals("_all") || Wildcards.matches(name, key));
