@@ -13,6 +13,8 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -21,6 +23,9 @@ import java.util.stream.Collectors;
  * @param kind what messages call it, such as "configuration"
  */
 public record YamlFile(String kind) {
+    /** Text that was copied from a web page has these, and they look like the spaces that YAML wants there. */
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^[ -]*+([\\w.]++:)?\u00A0");
+
     public String read(Path file) {
         try {
             return Files.readString(file);
@@ -35,6 +40,11 @@ public record YamlFile(String kind) {
 
     /** Always an object, which is empty if the text holds nothing. */
     public JsonNode parse(String yaml) {
+        Matcher space = NO_BREAK_SPACE.matcher(yaml);
+        if (space.find()) {
+            throw new StartupException("Invalid " + kind + ": line "
+                    + yaml.substring(0, space.end()).lines().count() + " has a no-break space in place of a space");
+        }
         JsonNode tree = yaml.isBlank() ? Json.MAPPER.missingNode() : tree(yaml);
         if (tree.isMissingNode() || tree.isNull() || "".equals(tree.textValue())) {
             return Json.MAPPER.createObjectNode();

@@ -43,6 +43,7 @@ class ConfigFileTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            port:\u00A09200                      | line 1 has a no-break space
             prot: 1                             | unknown field [prot]
             port: 70000                         | from 0 to 65535
             port=9200                           | key: value
