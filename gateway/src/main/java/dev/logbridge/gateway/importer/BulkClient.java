@@ -15,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +94,16 @@ final class BulkClient implements AutoCloseable {
     /** So that a search finds the logs as soon as the command ends. */
     void refresh() {
         post("/_refresh", new byte[0]);
+    }
+
+    /** The usual time fields that the target holds as text. None if the caller may not ask. */
+    List<String> timeFieldsThatAreText() {
+        return parse(post("/_field_caps?fields=@timestamp,timestamp", new byte[0]))
+                .path("fields")
+                .propertyStream()
+                .filter(field -> field.getValue().has("text"))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private JsonNode parse(HttpResponse<byte[]> response) {

@@ -25,7 +25,6 @@ final class CsvReader {
 
     CsvReader(TextFile file, ImportOptions options) throws IOException {
         this.file = file;
-        this.cells = new CsvCells(options);
         Character delimiter = options.delimiter();
         String header = nextLine(file);
         // Excel's way of naming the delimiter.
@@ -42,6 +41,7 @@ final class CsvReader {
                 .setDelimiter(delimiter == null ? commonestDelimiter(header) : delimiter)
                 .setIgnoreSurroundingSpaces(true)
                 .get();
+        cells = new CsvCells(options, format.getDelimiterString().equals(";"));
         try (CSVParser parser = CSVParser.parse(header, format)) {
             names = parser.iterator().next().stream().map(String::strip).toList();
         }

@@ -27,12 +27,26 @@ public final class Importer {
             files.forEach(file -> load(file, client));
             if (progress.outcome().loaded() > 0) {
                 client.refresh();
+                noteTextTimes(client);
             }
         } catch (ImportException e) {
             progress.problem("refresh", String.valueOf(e.getMessage()));
         }
         progress.clear();
         return progress.outcome();
+    }
+
+    private void noteTextTimes(BulkClient client) {
+        String index = options.index();
+        if (index == null) {
+            return;
+        }
+        for (String field : client.timeFieldsThatAreText()) {
+            progress.note(
+                    index,
+                    "[" + field + "] is text and not a date, so no time filter can use it. Create the index with a"
+                            + " date format for the field, or convert it with --pipeline or (CSV) --date-format");
+        }
     }
 
     private void load(Path path, BulkClient client) {

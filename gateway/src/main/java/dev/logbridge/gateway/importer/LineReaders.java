@@ -7,11 +7,14 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The formats that have one log to a line. The gateway judges the JSON, so it is parsed once. */
 final class LineReaders {
     private static final Set<String> ACTIONS = Set.of("index", "create", "update", "delete");
+    /** A terminal's colour code, which would become part of the word after it. */
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]{0,40}m");
 
     private LineReaders() {}
 
@@ -87,12 +90,13 @@ final class LineReaders {
     /** A line with no time of its own, as in a stack trace, takes that of the line before. */
     static void plain(TextFile file, Sink sink) throws IOException {
         String time = null;
-        for (String line = file.next(); line != null; line = file.next()) {
-            Optional<String> problem = file.encodingProblem(line);
+        for (String raw = file.next(); raw != null; raw = file.next()) {
+            Optional<String> problem = file.encodingProblem(raw);
             if (problem.isPresent()) {
                 sink.bad(file.number(), problem.get());
                 continue;
             }
+            String line = raw.indexOf('\033') < 0 ? raw : COLOUR.matcher(raw).replaceAll("");
             Matcher start = Timestamps.ISO.matcher(line).region(line.startsWith("[") ? 1 : 0, line.length());
             if (start.lookingAt()) {
                 time = Timestamps.strict(start);

@@ -16,9 +16,13 @@ final class Progress {
         this.terminal = terminal;
     }
 
-    /** Messages quote the file, which must not get to drive the terminal. */
     void problem(String place, String message) {
         problems++;
+        note(place, message);
+    }
+
+    /** Messages quote the file, which must not get to drive the terminal. */
+    void note(String place, String message) {
         clear();
         err.println((place + ": " + message).replaceAll("\\p{Cc}", " "));
     }

@@ -10,6 +10,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ final class TextFile implements AutoCloseable {
         this.encoding = encoding;
         InputStream raw = new Counted(Files.newInputStream(path));
         try {
-            InputStream plain = path.toString().endsWith(".gz") ? new GZIPInputStream(raw, 1 << 16) : raw;
+            InputStream plain = path.toString().toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPInputStream(raw, 1 << 16) : raw;
             var decoder = encoding.newDecoder()
                     .onMalformedInput(CodingErrorAction.REPLACE)
                     .onUnmappableCharacter(CodingErrorAction.REPLACE)
@@ -76,8 +77,13 @@ final class TextFile implements AutoCloseable {
             return null;
         }
         number++;
-        // Files that were joined end to end have a byte-order mark in the middle too.
-        return line.startsWith("\uFEFF") ? line.substring(1) : line;
+        // Files that were joined end to end have a byte-order mark in the middle too, and a log that was truncated
+        // under its writer starts with NULs.
+        int start = 0;
+        while (start < line.length() && (line.charAt(start) == '\uFEFF' || line.charAt(start) == '\0')) {
+            start++;
+        }
+        return line.substring(start);
     }
 
     /** The number of the line that was last looked at. */
@@ -95,10 +101,11 @@ final class TextFile implements AutoCloseable {
     }
 
     Optional<String> encodingProblem(String text) {
-        return text.indexOf(UNDECODABLE) < 0 && text.indexOf('\0') < 0
+        boolean binary = text.indexOf('\0') >= 0;
+        return !binary && text.indexOf(UNDECODABLE) < 0
                 ? Optional.empty()
-                : Optional.of("not " + encoding + " text; name the file's encoding with --encoding, such as"
-                        + " windows-1252 or UTF-16");
+                : Optional.of((binary ? "holds a NUL, so it is not " : "not ") + encoding
+                        + " text; name the file's encoding with --encoding, such as windows-1252 or UTF-16");
     }
 
     @Override

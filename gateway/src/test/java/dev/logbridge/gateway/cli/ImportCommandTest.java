@@ -102,6 +102,39 @@ class ImportCommandTest {
     }
 
     @Test
+    void colourCodesAndLeadingNulsAreNotPartOfALine() throws IOException {
+        assertThat(load("g.LOG.GZ", "\0\0\0\033[2m2026-03-02\u00A010:00:00\033[0m \033[1;31mERROR\n").sources())
+                .containsExactly(
+                        "{\"@timestamp\":\"2026-03-02T10:00:00\",\"message\":\"2026-03-02\u00A010:00:00 ERROR\"}");
+    }
+
+    @Test
+    void aMonthsNameMakesADate() throws IOException {
+        assertThat(load("h.csv", "at\n31 Jan 2026\n1-MAY-2026 9:05\n\"Mar 2, 2026 @ 09:00:01.250\"\n31 Feb 2026\n")
+                        .sources())
+                .containsExactly(
+                        "{\"at\":\"2026-01-31\"}",
+                        "{\"at\":\"2026-05-01T09:05\"}",
+                        "{\"at\":\"2026-03-02T09:00:01.250\"}",
+                        "{\"at\":\"31 Feb 2026\"}");
+    }
+
+    @Test
+    void amongSemicolonsAPointMayGroupThousands() throws IOException {
+        assertThat(load("i.csv", "a;n\nx;1.200\n").messages()).contains("i.csv:2: ", "--decimal");
+        assertThat(load("i.csv", "a;n\nx;1.200\n", "--decimal", "comma").sources())
+                .containsExactly("{\"a\":\"x\",\"n\":1200}");
+    }
+
+    @Test
+    void aTimeFieldThatBecameTextIsPointedOut() throws IOException {
+        assertThat(load("j.ndjson", "{\"@timestamp\":\"2026-03-02 09:00:00\"}").messages())
+                .contains("[@timestamp] is text and not a date");
+        assertThat(load("j.ndjson", "{\"@timestamp\":\"2026-03-02T09:00:00\"}").messages())
+                .doesNotContain("is text");
+    }
+
+    @Test
     void anotherEncodingIsNamedNotGuessed() throws IOException {
         Path file = Files.writeString(folder.resolve("f.log"), "fine\ncafé\n", StandardCharsets.ISO_8859_1);
         assertThat(load(file).messages()).contains("f.log:2: ", "--encoding");
@@ -111,7 +144,7 @@ class ImportCommandTest {
     private static Result load(String name, String text, String... options) throws IOException {
         Path file = folder.resolve(name);
         try (OutputStream raw = Files.newOutputStream(file);
-                OutputStream out = name.endsWith(".gz") ? new GZIPOutputStream(raw) : raw) {
+                OutputStream out = name.matches("(?i).*\\.gz") ? new GZIPOutputStream(raw) : raw) {
             out.write(text.getBytes(StandardCharsets.UTF_8));
         }
         return load(file, options);
