@@ -4,11 +4,16 @@ package dev.logbridge.dsl;
 public enum Limit {
     JSON_TOKENS(1_000_000, "values, keys and brackets in one JSON text"),
     LOG_BYTES(32 << 20, "bytes in one log"),
+    FIELDS(150_000, "fields, multi-fields and objects in one index"),
     BULK_ITEMS(250_000, "items in one bulk request"),
     BULK_INDICES(10_000, "indices in one bulk request"),
     SEARCHES(1000, "searches in one multi-search"),
     SEARCH_OBJECTS(40_000, "objects, such as clauses and aggregations, in one search"),
+    SORT_KEYS(1000, "keys in one sort"),
+    PERCENTILES(1000, "percents or values in one aggregation"),
+    RESULTS(2_000_000, "results of aggregations, over all the buckets of one search"),
     QUERY_STRING(1_000_000, "characters in one query string"),
+    QUERY_STRING_TOKENS(40_000, "words and operators in one query string"),
     PATTERN(32_766, "characters in one wildcard or prefix"),
     REPLY_BYTES(128 << 20, "bytes in one reply");
 

@@ -10,6 +10,7 @@ public final class RequestException extends RuntimeException {
     /** Starts the reason of every refusal, so that callers can tell "we don't do that" from "that is wrong". */
     public static final String REFUSAL_PREFIX = "Logbridge does not support ";
 
+    private static final int QUOTED_END = 4000;
     private static final String SEARCH_PHASE = "search_phase_execution_exception";
 
     private final int status;
@@ -19,7 +20,14 @@ public final class RequestException extends RuntimeException {
     private final @Nullable RequestException causedBy;
 
     public RequestException(int status, String type, String reason) {
-        this(status, type, reason, Map.of(), null);
+        this(status, type, abridged(reason), Map.of(), null);
+    }
+
+    /** A reason may quote the request, and a reply repeats it several times. */
+    private static String abridged(String reason) {
+        return reason.length() <= 2 * QUOTED_END
+                ? reason
+                : reason.substring(0, QUOTED_END) + "..." + reason.substring(reason.length() - QUOTED_END);
     }
 
     private RequestException(

@@ -2,6 +2,7 @@ package dev.logbridge.dsl.aggregation;
 
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.Limit;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.search.HitOptions;
 import dev.logbridge.dsl.search.SortParser;
@@ -102,6 +103,7 @@ final class MetricParser {
             }
         }
         Optional<JsonValue> given = ranks ? Optional.of(body.require("values")) : body.get("percents");
+        given.ifPresent(value -> Limit.PERCENTILES.check(value.node().size()));
         List<Double> points = given.map(value -> value.oneOrMany().stream()
                         .map(Options::finite)
                         .sorted()

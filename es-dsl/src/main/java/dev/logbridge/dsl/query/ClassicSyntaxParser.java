@@ -1,5 +1,6 @@
 package dev.logbridge.dsl.query;
 
+import dev.logbridge.dsl.Limit;
 import java.io.StringReader;
 import java.util.List;
 import org.apache.lucene.queryparser.charstream.FastCharStream;
@@ -129,6 +130,7 @@ final class ClassicSyntaxParser extends QueryParser {
     /** Stops runaway nesting before the recursive parser meets it. */
     private static final class DepthLimitedTokens extends QueryParserTokenManager {
         private int depth;
+        private int count;
 
         DepthLimitedTokens() {
             super(new FastCharStream(new StringReader("")));
@@ -139,6 +141,7 @@ final class ClassicSyntaxParser extends QueryParser {
             Token next = super.getNextToken();
             depth += next.kind == LPAREN ? 1 : next.kind == RPAREN ? -1 : 0;
             SyntaxCarrier.checkDepth(depth);
+            Limit.QUERY_STRING_TOKENS.check(++count);
             return next;
         }
     }

@@ -2,6 +2,7 @@ package dev.logbridge.dsl.search;
 
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.Limit;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.DistanceUnit;
 import dev.logbridge.dsl.query.GeoPoint;

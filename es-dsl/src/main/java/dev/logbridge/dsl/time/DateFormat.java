@@ -70,6 +70,9 @@ public final class DateFormat {
             return new CalendarNotation(formatter, formatter, WeekFields.of(locale));
         } catch (IllegalArgumentException e) {
             throw RequestException.illegalArgument("Invalid format: [" + pattern + "]: " + e.getMessage());
+        } catch (ClassCastException _) {
+            // The JDK fails so on a padded number that another number follows, such as "pHm".
+            throw RequestException.illegalArgument("Invalid format: [" + pattern + "]");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.logbridge.platform.clickhouse;
 
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.Value;
+import dev.logbridge.platform.tenant.Headroom;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,6 +11,8 @@ import java.util.stream.Stream;
 
 /** Reads a result in the format {@code RowBinaryWithNamesAndTypes}. */
 final class ResultDecoder {
+    private static final long BYTES_PER_CELL = 40;
+
     private ResultDecoder() {}
 
     static List<List<Value>> decode(ByteReader in) {
@@ -22,7 +25,9 @@ final class ResultDecoder {
             columns.add(reader(in.string(), in));
         }
         var rows = new ArrayList<List<Value>>();
+        var memory = new Headroom.Tally();
         while (in.hasMore()) {
+            memory.add(BYTES_PER_CELL * (width + 1));
             var row = new Value[width];
             for (int i = 0; i < width; i++) {
                 row[i] = columns.get(i).get();

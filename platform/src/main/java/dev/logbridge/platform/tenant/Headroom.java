@@ -33,6 +33,18 @@ public final class Headroom {
 
     private Headroom() {}
 
+    /** Adds up the small pieces of one job, and asks for room at every step. Several threads may share it. */
+    public static final class Tally {
+        private final AtomicLong total = new AtomicLong();
+
+        public void add(long bytes) {
+            long after = total.addAndGet(bytes);
+            if (after / STEP != (after - bytes) / STEP) {
+                check(STEP);
+            }
+        }
+    }
+
     public static void require(long bytes) {
         if (bytes >= STEP) {
             check(bytes);

@@ -1,5 +1,7 @@
 package dev.logbridge.translator.mapping;
 
+import dev.logbridge.dsl.Limit;
+import dev.logbridge.platform.tenant.Headroom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
@@ -8,6 +10,11 @@ import java.util.function.Function;
 
 /** An index's mapping as it grows with the logs, and the additions that are not on disk yet. */
 public final class LiveMapping {
+    /** Every mapping stays in the heap, so all of them together must leave room. */
+    private static final Headroom.Tally GROWTH = new Headroom.Tally();
+
+    private static final long BYTES_PER_FIELD = 2000;
+
     private final ReentrantLock lock;
     private final Consumer<LiveMapping> onGrowth;
     private final List<Property> unsaved = new ArrayList<>();
@@ -30,6 +37,8 @@ public final class LiveMapping {
         try {
             List<Property> additions = findMissing.apply(current);
             if (!additions.isEmpty()) {
+                Limit.FIELDS.check(current.size() + additions.size());
+                GROWTH.add(BYTES_PER_FIELD * additions.size());
                 unsaved.addAll(additions);
                 // Announced first, so that a writer who sees the new fields also sees that they need saving.
                 onGrowth.accept(this);

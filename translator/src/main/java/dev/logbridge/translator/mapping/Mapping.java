@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.JsonValue;
+import dev.logbridge.dsl.Limit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,7 +52,15 @@ public final class Mapping {
 
     /** Applies a change as {@code PUT _mapping} does. */
     public Mapping merge(JsonValue change) {
-        return MappingMerge.update(this, MappingLayers.withoutType(change));
+        Mapping merged = MappingMerge.update(this, MappingLayers.withoutType(change));
+        if (merged.size() > size()) {
+            Limit.FIELDS.check(merged.size());
+        }
+        return merged;
+    }
+
+    int size() {
+        return table.size();
     }
 
     public Mapping withSettings(IndexSettings changed) {

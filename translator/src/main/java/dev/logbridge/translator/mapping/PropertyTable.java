@@ -120,6 +120,10 @@ final class PropertyTable {
                 .map(Entry::property);
     }
 
+    int size() {
+        return size + (underDraft == null ? 0 : underDraft.size());
+    }
+
     /** Equal for tables with the same properties, in whatever order they came. */
     UUID digest() {
         return digest;

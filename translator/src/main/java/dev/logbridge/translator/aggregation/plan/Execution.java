@@ -1,5 +1,6 @@
 package dev.logbridge.translator.aggregation.plan;
 
+import dev.logbridge.dsl.Limit;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.Query;
 import dev.logbridge.platform.PlatformException;
@@ -12,6 +13,7 @@ import dev.logbridge.platform.query.Hit;
 import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.query.Selection;
 import dev.logbridge.platform.query.SortKey;
+import dev.logbridge.platform.tenant.Headroom;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.search.Concurrently;
 import java.util.List;
@@ -31,6 +33,7 @@ public final class Execution implements AutoCloseable {
     public static final int MAX_CANDIDATES = 500_000;
 
     private static final int MAX_CONCURRENT_STATEMENTS = 16;
+    private static final long BYTES_PER_RESULT = 200;
 
     private final Targets targets;
     private final Query query;
@@ -38,6 +41,8 @@ public final class Execution implements AutoCloseable {
     private final Queue<Concurrently.Task<?>> tasks = new ConcurrentLinkedQueue<>();
     private final Semaphore turns = new Semaphore(MAX_CONCURRENT_STATEMENTS);
     private final AtomicLong buckets = new AtomicLong();
+    private final AtomicLong results = new AtomicLong();
+    private final Headroom.Tally memory = new Headroom.Tally();
     private final AtomicInteger scripts = new AtomicInteger();
 
     public Execution(Targets targets, Query query, int maxBuckets) {
@@ -122,6 +127,12 @@ public final class Execution implements AutoCloseable {
         if (buckets.addAndGet(count) > maxBuckets) {
             throw tooManyBuckets();
         }
+    }
+
+    /** Called before the results of one bucket's aggregations are built. */
+    void reserveResults(int count) {
+        Limit.RESULTS.check(results.addAndGet(count));
+        memory.add(count * BYTES_PER_RESULT);
     }
 
     public RequestException tooManyBuckets() {

@@ -59,6 +59,7 @@ public final class Level {
                 .mapToObj(i -> open(i, scope, parents))
                 .toList();
         return parent -> {
+            execution.reserveResults(readers.size());
             var results = new ArrayList<Results.Named>(readers.size());
             for (int i = 0; i < readers.size(); i++) {
                 Aggregation aggregation = aggregations.get(i);
