@@ -2,7 +2,6 @@ package dev.logbridge.compat.operation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.compat.support.Backend;
 import dev.logbridge.compat.support.Launch;
 import dev.logbridge.compat.support.Server;
@@ -90,18 +89,7 @@ class CrashTest {
 
     private static List<Integer> exportNumbers(Backend backend) {
         var numbers = new ArrayList<Integer>();
-        JsonNode page =
-                backend.require("POST", "/logs/_search?scroll=1m&size=5000", "").body();
-        while (!page.at("/hits/hits").isEmpty()) {
-            page.at("/hits/hits")
-                    .forEach(
-                            hit -> numbers.add(hit.requiredAt("/_source/number").asInt()));
-            page = backend.require(
-                            "POST",
-                            "/_search/scroll",
-                            "{\"scroll\":\"1m\",\"scroll_id\":" + page.get("_scroll_id") + "}")
-                    .body();
-        }
+        Scrolls.forEachSource(backend, "/logs", "", log -> numbers.add(log.required("number").asInt()));
         return numbers;
     }
 }

@@ -21,12 +21,15 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A ClickHouse server in a child process. It is restarted on the same address if it dies, and dies with its parent. */
+/** A ClickHouse server in a child process. It is restarted on the same address if it dies or hangs, and dies with its parent. */
 public final class EmbeddedEngine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedEngine.class);
     private static final String USER = "logbridge";
     private static final Duration START_TIMEOUT = Duration.ofMinutes(10);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+    private static final Duration PING_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration STALL_LIMIT = Duration.ofSeconds(60);
 
     /** The server lives as long as its start-up statements, so the second never ends. It needs no grant. */
     private static final String START_UP = "SYSTEM START LISTEN HTTP;"
@@ -40,6 +43,7 @@ public final class EmbeddedEngine implements AutoCloseable {
     private final Thread supervisor =
             Thread.ofPlatform().daemon().name("engine").unstarted(this::supervise);
     private volatile Process process;
+    private volatile Duration stallLimit = STALL_LIMIT;
 
     private EmbeddedEngine(EngineFolder folder, Path library, boolean systemLogs) throws IOException {
         this.folder = folder;
@@ -104,6 +108,11 @@ public final class EmbeddedEngine implements AutoCloseable {
         return process.toHandle();
     }
 
+    /** How long the engine may leave every ping unanswered before it is restarted. */
+    public void setStallLimit(Duration limit) {
+        stallLimit = limit;
+    }
+
     private static int freePort() throws IOException {
         try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
@@ -165,7 +174,7 @@ public final class EmbeddedEngine implements AutoCloseable {
         try {
             var connection = (HttpURLConnection) url.resolve("/ping").toURL().openConnection(Proxy.NO_PROXY);
             connection.setConnectTimeout(1000);
-            connection.setReadTimeout(5000);
+            connection.setReadTimeout((int) PING_TIMEOUT.toMillis());
             try (var reply = connection.getInputStream()) {
                 return reply.readAllBytes().length > 0;
             } finally {
@@ -180,7 +189,7 @@ public final class EmbeddedEngine implements AutoCloseable {
         Duration pause = Duration.ZERO;
         try {
             while (true) {
-                LOG.error("The engine exited with status {}; restarting it. See {}", process.waitFor(), folder.log());
+                LOG.error("The engine exited with status {}; restarting it. See {}", awaitDeathOrStall(), folder.log());
                 Thread.sleep(pause);
                 try {
                     process = spawn();
@@ -195,6 +204,19 @@ public final class EmbeddedEngine implements AutoCloseable {
         } catch (InterruptedException _) {
             LOG.debug("No longer watching the engine");
         }
+    }
+
+    /** Counts pings and not time, so that a machine that was suspended does not look like a stalled engine. */
+    private int awaitDeathOrStall() throws InterruptedException {
+        int missed = 0;
+        while (!process.waitFor(1, TimeUnit.SECONDS)) {
+            missed = answers() ? 0 : missed + 1;
+            if (PING_TIMEOUT.plusSeconds(1).multipliedBy(missed).compareTo(stallLimit) >= 0) {
+                LOG.error("The engine has not answered {} pings in a row; ending it", missed);
+                process.destroyForcibly();
+            }
+        }
+        return process.exitValue();
     }
 
     private void stopProcess() throws IOException {
