@@ -4,7 +4,6 @@ import dev.logbridge.gateway.api.Routes;
 import dev.logbridge.gateway.config.Config;
 import dev.logbridge.gateway.dialect.DocumentTypes;
 import dev.logbridge.gateway.engine.EmbeddedEngine;
-import dev.logbridge.gateway.engine.EngineLibrary;
 import dev.logbridge.gateway.server.Dispatcher;
 import dev.logbridge.gateway.server.HttpServer;
 import dev.logbridge.platform.ClickHousePlatform;
@@ -14,9 +13,7 @@ import dev.logbridge.platform.PlatformSettings;
 import dev.logbridge.translator.index.IndexCatalog;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.nio.file.Path;
 import java.time.Clock;
-import java.util.Objects;
 
 /** A running Logbridge. Its parts start from the store upwards and stop in the opposite order. */
 public final class Gateway implements AutoCloseable {
@@ -76,14 +73,12 @@ public final class Gateway implements AutoCloseable {
         return address;
     }
 
-    private static PlatformSettings platformSettings(Config config, Resources resources) {
+    static PlatformSettings platformSettings(Config config, Resources resources) {
         Config.ClickHouse external = config.clickHouse();
         if (external.url() != null) {
             return config.platformSettings(external.url(), external.user(), external.password());
         }
-        Path library = Objects.requireNonNullElseGet(config.engine().library(), EngineLibrary::locate);
-        EmbeddedEngine engine = resources.add(
-                EmbeddedEngine.start(config.data(), library, config.engine().systemLogs()));
+        EmbeddedEngine engine = resources.add(EmbeddedEngine.start(config.data(), config.engine()));
         return config.platformSettings(engine.url(), engine.user(), engine.password());
     }
 

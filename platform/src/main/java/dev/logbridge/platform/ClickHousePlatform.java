@@ -1,5 +1,6 @@
 package dev.logbridge.platform;
 
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.platform.admin.Administration;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.cluster.Cluster;
@@ -42,12 +43,13 @@ public final class ClickHousePlatform implements Platform {
     private ClickHousePlatform(Cluster cluster, PlatformSettings settings, Indexer.Recovery recovery, Clock clock) {
         this.cluster = cluster;
         ClickHouse clickHouse = cluster.queries();
+        cluster.shards().forEach(Backups::requireWhole);
         catalog = new Catalog(cluster);
         var sources = new SourceStore(clickHouse);
         ingest = new Ingest(clickHouse, catalog, sources, settings, clock);
         ingest.recover(recovery);
         reader = new Reader(clickHouse, catalog, ingest, sources, settings, clock);
-        purger = new Purger(clickHouse, catalog, ingest, reader, clock);
+        purger = new Purger(catalog, ingest, reader, clock);
         administration = new Administration(catalog, ingest, reader, this::purge, this::withoutPurging, clock);
         repeat("converge", Duration.ofMillis(100), administration::converge);
         repeat("flush", Duration.ofMillis(100), ingest::flushWhatIsDue);
@@ -141,6 +143,11 @@ public final class ClickHousePlatform implements Platform {
     @Override
     public void setRetention(Namespace namespace, @Nullable Duration retention) {
         catalog.setRetention(namespace, retention);
+    }
+
+    @Override
+    public Backups.Summary backUp(String name, @Nullable String base) {
+        return Backups.create(cluster, purger, name, base);
     }
 
     @Override

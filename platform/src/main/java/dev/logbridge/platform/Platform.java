@@ -1,5 +1,6 @@
 package dev.logbridge.platform;
 
+import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.platform.admin.Administration;
 import dev.logbridge.platform.cluster.Tenure;
 import dev.logbridge.platform.write.WriteBatch;
@@ -43,6 +44,13 @@ public interface Platform extends AutoCloseable {
 
     /** Logs whose time and arrival are both older than this are deleted in the background. Null keeps them for ever, which is the default. */
     void setRetention(Namespace namespace, @Nullable Duration retention);
+
+    /**
+     * Returns once a backup holds every write that was acknowledged before the call.
+     *
+     * @param base an earlier backup whose files need not be copied again, or null
+     */
+    Backups.Summary backUp(String name, @Nullable String base);
 
     /** Removes from disk, now, what has been deleted or has expired and no open view needs. */
     void purge();

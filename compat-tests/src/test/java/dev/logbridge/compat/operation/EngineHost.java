@@ -1,17 +1,23 @@
 package dev.logbridge.compat.operation;
 
+import dev.logbridge.compat.support.Backend;
 import dev.logbridge.compat.support.Child;
 import dev.logbridge.compat.support.Launch;
 import dev.logbridge.gateway.engine.EmbeddedEngine;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
+import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,7 +34,7 @@ final class EngineHost implements AutoCloseable {
     EngineHost(Path folder) throws IOException {
         disk = Files.createDirectories(folder.resolve("disk"));
         List<String> onSmallDisk = List.of(
-                "sh", "-c", "exec unshare -rm sh -c 'mount -t tmpfs -o size=384m tmpfs \"$0\" && exec \"$@\"' \"$0\" \"$@\"",
+                "sh", "-c", "exec unshare -rm sh -c 'mount -t tmpfs -o size=512m tmpfs \"$0\" && exec \"$@\"' \"$0\" \"$@\"",
                 disk.toString());
         Path log = folder.resolve("host.log");
         hasOwnDisk = new Child(joined(onSmallDisk, List.of("true")), log).awaitExit() == 0;
@@ -57,6 +63,15 @@ final class EngineHost implements AutoCloseable {
         return host.output().lines().filter(line -> line.endsWith(READY)).findFirst().orElseThrow().split(" ");
     }
 
+    String sql(String statement) {
+        String login = Base64.getEncoder().encodeToString(("logbridge:" + password()).getBytes(StandardCharsets.UTF_8));
+        HttpResponse<byte[]> reply = new Backend(URI.create("http://127.0.0.1:" + port()))
+                .exchange("POST", "/", Map.of("Authorization", "Basic " + login), statement.getBytes(StandardCharsets.UTF_8));
+        String text = new String(reply.body(), StandardCharsets.UTF_8).strip();
+        assertThat(reply.statusCode()).as(text).isEqualTo(200);
+        return text;
+    }
+
     ProcessHandle engine() {
         return host.process().children().findAny().orElseThrow();
     }
@@ -71,7 +86,7 @@ final class EngineHost implements AutoCloseable {
         Path ballast = Path.of("/proc/" + host.process().pid() + "/root" + disk.toRealPath(), "ballast");
         try (FileChannel file = FileChannel.open(ballast, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             try {
-                for (int mebibytes = 0; mebibytes < 400; mebibytes++) {
+                for (int mebibytes = 0; mebibytes <= 512; mebibytes++) {
                     file.write(ByteBuffer.allocate(1 << 20));
                 }
                 throw new IllegalStateException(ballast + " is not on the small disk");

@@ -157,6 +157,9 @@ class FaultsTest {
                 }
             }
             case FULL_DISK -> {
+                if (LONG && random.nextInt(3) == 0) {
+                    nearlyFillDisk();
+                }
                 Path ballast = host.fillDisk(random.nextInt(3) * 100_000L);
                 Await.pause(outage());
                 Files.delete(ballast);
@@ -172,6 +175,17 @@ class FaultsTest {
                 }
             }
         }
+    }
+
+    /** As when the logs themselves fill it: no more are taken, but room can be made. */
+    private void nearlyFillDisk() throws IOException {
+        String spare = "/spare" + random.nextInt(1_000_000);
+        gateway().require("POST", spare + "/_doc", "{}");
+        Path ballast = host.fillDisk(100 << 20);
+        assertThat(gateway().send("POST", spare + "/_doc", "{}").body().toString()).contains("NOT_ENOUGH_SPACE");
+        assertThat(gateway().require("GET", spare + "/_count", "").body().get("count").asInt()).isEqualTo(1);
+        gateway().require("DELETE", spare, "");
+        Files.delete(ballast);
     }
 
     /** Sometimes longer than a write waits for the store. */

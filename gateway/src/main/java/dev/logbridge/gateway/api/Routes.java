@@ -26,6 +26,7 @@ public final class Routes {
         new HeldViewRoutes(services).register(router);
         new AsyncSearchRoutes(services).register(router);
         new FieldRoutes(services).register(router);
+        new BackupRoutes(services).register(router);
         new DeliveryRoutes(services).register(router);
         new SqlRoutes(services).register(router);
         new TuningRoutes(services).register(router);

@@ -50,8 +50,9 @@ public record Config(
     /**
      * @param library null looks in the usual places
      * @param systemLogs keeps ClickHouse's {@code query_log} and {@code part_log}
+     * @param backups the folder of backups; null is one in the data folder
      */
-    public record Engine(@Nullable Path library, boolean systemLogs) {}
+    public record Engine(@Nullable Path library, boolean systemLogs, @Nullable Path backups) {}
 
     /** See {@link PlatformSettings}. */
     public record Store(

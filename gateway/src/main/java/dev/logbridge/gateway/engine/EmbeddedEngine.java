@@ -1,6 +1,7 @@
 package dev.logbridge.gateway.engine;
 
 import dev.logbridge.gateway.StartupException;
+import dev.logbridge.gateway.config.Config;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,33 +47,33 @@ public final class EmbeddedEngine implements AutoCloseable {
     private volatile Process process;
     private volatile Duration stallLimit = STALL_LIMIT;
 
-    private EmbeddedEngine(EngineFolder folder, Path library, boolean systemLogs) throws IOException {
+    private EmbeddedEngine(EngineFolder folder, Path library, Config.Engine settings, Path backups) throws IOException {
         this.folder = folder;
         this.library = library;
         this.url = URI.create("http://127.0.0.1:" + freePort());
         byte[] secret = new byte[24];
         new SecureRandom().nextBytes(secret);
         this.password = HexFormat.of().formatHex(secret);
-        folder.configure(url, USER, password, systemLogs);
+        folder.configure(url, USER, password, settings.systemLogs(), backups);
         this.process = spawn();
     }
 
     public static EmbeddedEngine start(Path data) {
-        return start(data, EngineLibrary.locate(), false);
+        return start(data, new Config.Engine(null, false, null));
     }
 
-    /**
-     * Returns once the engine answers.
-     *
-     * @param systemLogs keeps {@code system.query_log} and {@code system.part_log}
-     */
-    public static EmbeddedEngine start(Path data, Path library, boolean systemLogs) {
-        Path file = EngineLibrary.require(library);
+    /** Returns once the engine answers. */
+    public static EmbeddedEngine start(Path data, Config.Engine settings) {
+        Path file = EngineLibrary.require(Objects.requireNonNullElseGet(settings.library(), EngineLibrary::locate));
+        Path backups = Objects.requireNonNullElse(settings.backups(), data.resolve("backups"));
+        if (!WriteGuard.isAvailable()) {
+            LOG.warn("On this platform a full disk can damage the embedded engine's data. Prefer --clickhouse URL.");
+        }
         try {
             EngineFolder folder = EngineFolder.acquire(data);
             EmbeddedEngine engine = null;
             try {
-                engine = new EmbeddedEngine(folder, file, systemLogs);
+                engine = new EmbeddedEngine(folder, file, settings, backups);
                 engine.awaitReady();
                 engine.supervisor.start();
                 return engine;

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -20,6 +21,8 @@ import java.util.concurrent.ConcurrentHashMap;
 final class EngineFolder implements AutoCloseable {
     /** Closing any channel to a file drops this process's lock on it, so a second holder must never open one. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rwx------");
 
     private static final String SERVER = """
             <clickhouse>
@@ -38,6 +41,7 @@ final class EngineFolder implements AutoCloseable {
               <max_table_size_to_drop>0</max_table_size_to_drop>
               <max_partition_size_to_drop>0</max_partition_size_to_drop>
               <database_atomic_delay_before_drop_table_sec>0</database_atomic_delay_before_drop_table_sec>
+              <backups><allowed_path>%s</allowed_path></backups>
               %s
             </clickhouse>
             """;
@@ -87,7 +91,7 @@ final class EngineFolder implements AutoCloseable {
 
     static EngineFolder acquire(Path data) throws IOException {
         Path root = Files.createDirectories(data.resolve("engine")).toRealPath();
-        Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
+        Files.setPosixFilePermissions(root, OWNER_ONLY);
         if (!HELD.add(root)) {
             throw inUse(data);
         }
@@ -111,8 +115,12 @@ final class EngineFolder implements AutoCloseable {
                 + " is in use by another Logbridge. Stop that one, or choose another --data.");
     }
 
-    void configure(URI url, String user, String password, boolean systemLogs) throws IOException {
-        Files.writeString(root.resolve("config.xml"), SERVER.formatted(url.getPort(), systemLogs ? SYSTEM_LOGS : ""));
+    void configure(URI url, String user, String password, boolean systemLogs, Path backups) throws IOException {
+        if (!Files.isDirectory(backups)) {
+            Files.setPosixFilePermissions(Files.createDirectories(backups), OWNER_ONLY);
+        }
+        String escaped = backups.toRealPath().toString().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+        Files.writeString(root.resolve("config.xml"), SERVER.formatted(url.getPort(), escaped, systemLogs ? SYSTEM_LOGS : ""));
         Files.writeString(root.resolve("users.xml"), USERS.formatted(user, sha256(password)));
         Files.writeString(root.resolve("curlrc"), "url = %s%nuser = %s:%s%nsilent%n".formatted(url, user, password));
     }

@@ -40,6 +40,9 @@ final class EngineMain {
     private static String run(Path library, List<String> commandLine) throws Throwable {
         Arena arena = Arena.global();
         SymbolLookup chdb = SymbolLookup.libraryLookup(library, arena);
+        if (WriteGuard.isAvailable()) {
+            WriteGuard.install(library);
+        }
         MemorySegment argv = arena.allocate(ValueLayout.ADDRESS, commandLine.size() + 1);
         for (int i = 0; i < commandLine.size(); i++) {
             argv.setAtIndex(ValueLayout.ADDRESS, i, arena.allocateFrom(commandLine.get(i)));

@@ -3,6 +3,7 @@ package dev.logbridge.gateway.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.logbridge.gateway.config.Config;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -47,7 +48,7 @@ class EmbeddedEngineTest {
 
     @Test
     void aMissingLibrarySaysWhatToDo(@TempDir Path data) {
-        assertThatThrownBy(() -> EmbeddedEngine.start(data, data.resolve("none.so"), false))
+        assertThatThrownBy(() -> EmbeddedEngine.start(data, new Config.Engine(data.resolve("none.so"), false, null)))
                 .hasMessageContaining("--clickhouse");
     }
 

@@ -80,10 +80,20 @@ final class TestStore implements AutoCloseable {
 
     /** The rows on disk in the tables whose names are like a pattern. */
     long count(String database, String tables) {
+        String sql = "SELECT sum(rows) FROM system.parts WHERE active AND database = '%s' AND table LIKE '%s'";
+        return number(database, sql.formatted(database, tables));
+    }
+
+    void execute(String database, String sql) {
         try (var clickHouse = new ClickHouse(settings(database))) {
-            String sql = "SELECT sum(rows) FROM system.parts WHERE active AND database = '%s' AND table LIKE '%s'";
+            clickHouse.execute(sql);
+        }
+    }
+
+    long number(String database, String sql) {
+        try (var clickHouse = new ClickHouse(settings(database))) {
             return clickHouse
-                    .rows(sql.formatted(database, tables), Map.of())
+                    .rows(sql, Map.of())
                     .getFirst()
                     .getFirst()
                     .asLong();

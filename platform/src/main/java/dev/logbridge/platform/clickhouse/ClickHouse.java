@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -68,6 +69,7 @@ public final class ClickHouse implements AutoCloseable {
     private volatile @Nullable String insertGuard;
     private volatile Map<String, String> extraSettings = Map.of();
     private volatile Runnable precondition = () -> {};
+    private volatile CompletableFuture<Void> insertsMayBegin = CompletableFuture.completedFuture(null);
     private volatile boolean closed;
 
     /** Writes an insert's body. It may be called again, and must then write the same. */
@@ -136,7 +138,7 @@ public final class ClickHouse implements AutoCloseable {
     }
 
     /** For what needs no database. */
-    void executeOnServer(String template, Object... parts) {
+    public void executeOnServer(String template, Object... parts) {
         send(SqlRenderer.statement(template, parts), new QuerySettings().setDatabase("system"));
     }
 
@@ -154,6 +156,17 @@ public final class ClickHouse implements AutoCloseable {
         Map<String, String> endsWithConnection =
                 Map.of("readonly", "2", "cancel_http_readonly_queries_on_client_close", "1");
         send(statement, settings(endsWithConnection).setDatabase("system").setQueryId(id));
+    }
+
+    /** Runs some work while new inserts into these servers wait. One caller at a time. */
+    public static void withoutNewInserts(List<ClickHouse> servers, Runnable work) {
+        var gate = new CompletableFuture<Void>();
+        servers.forEach(server -> server.insertsMayBegin = gate);
+        try {
+            work.run();
+        } finally {
+            gate.complete(null);
+        }
     }
 
     public void forbidInserts(String reason) {
@@ -208,6 +221,14 @@ public final class ClickHouse implements AutoCloseable {
         send(statement, settings(Map.of("async_insert", "0")).setQueryId(insertPrefix(table) + UUID.randomUUID()));
     }
 
+    /** As {@link #insertBlocks}, into all columns, but refused while the disk has less than so many bytes free. */
+    public void insertBlocksLeaving(long freeBytes, Sql.Name table, String token, Body blocks) {
+        InsertSettings settings = insertSettings()
+                .serverSetting("min_free_disk_bytes_to_perform_insert", Long.toString(freeBytes))
+                .setDeduplicationToken(token);
+        insert(table, List.of(), ClickHouseFormat.Native, settings, blocks);
+    }
+
     /** Ends the inserts that were sent to a table, or with null to any table, and waits until they are gone. */
     public void stopInserts(Sql.@Nullable Name table) {
         execute("KILL QUERY WHERE startsWith(query_id, %s) SYNC", Sql.of(insertPrefix(table)));
@@ -225,6 +246,7 @@ public final class ClickHouse implements AutoCloseable {
 
     private void insert(
             Sql.Name table, List<Sql.Name> columns, ClickHouseFormat format, InsertSettings settings, Body body) {
+        insertsMayBegin.join();
         String refusal = insertsForbidden;
         if (refusal != null) {
             throw new PlatformException(PlatformException.Kind.STORE_REFUSED, refusal);

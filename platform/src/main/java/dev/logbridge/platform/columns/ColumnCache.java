@@ -15,6 +15,7 @@ import dev.logbridge.platform.rollup.MergePlan;
 import dev.logbridge.platform.rollup.Timeline;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -208,6 +209,11 @@ public final class ColumnCache {
                     .forEach((key, reason) -> items.add(item(keeper, key, TuningReport.State.DROPPED, reason, 0)));
         }
         return items;
+    }
+
+    /** Lets go of copies that hold logs which have expired. */
+    public void forget(Set<Namespace> namespaces) {
+        keepers.asMap().keySet().removeIf(kept -> !Collections.disjoint(kept, namespaces));
     }
 
     /** Acts on a changed rule. */

@@ -8,6 +8,7 @@ import dev.logbridge.platform.store.Slot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -120,6 +121,18 @@ public final class Flusher {
         }
     }
 
+    /** Runs some work while every recorded field has its rows in the table, or not at all if a flush is stuck. */
+    public void betweenFlushes(Runnable work) {
+        flushing.lock();
+        try {
+            if (unfinished == null) {
+                work.run();
+            }
+        } finally {
+            flushing.unlock();
+        }
+    }
+
     /** Notes logs that were retired by something other than a write. */
     public void noteRetirement(long sequence) {
         flushing.lock();
@@ -211,7 +224,8 @@ public final class Flusher {
         List<PlacedBlock> placed =
                 blocks.stream().map(block -> PlacedBlock.of(block, timeKey)).toList();
         var sightings = new HashMap<Catalog.Tenant, Map<Slot, FieldSchema.Sighting>>();
-        Instant now = context.clock().instant();
+        // A field must not seem older than its logs, even if the clock has been set back.
+        Instant now = Collections.max(List.of(context.clock().instant(), Sequences.dayOf(commits.getLast().last())));
         placed.stream()
                 .collect(Collectors.groupingBy(block -> block.block().tenant))
                 .forEach((tenant, its) -> sightings.put(tenant, PlacedBlock.sightings(tenant.schema(), its, now)));

@@ -2,6 +2,7 @@ package dev.logbridge.platform.rollup;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.TuningReport;
 import dev.logbridge.platform.clickhouse.Parallel;
 import dev.logbridge.platform.query.Group;
@@ -9,6 +10,7 @@ import dev.logbridge.platform.query.GroupedQuery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -121,6 +123,11 @@ public final class Rollups {
                         item(shape, TuningReport.State.BUILT, "the shape recurs", rollup.bytes(), rollup.uses())));
         rejected.asMap().forEach((shape, reason) -> items.add(item(shape, TuningReport.State.DROPPED, reason, 0, 0)));
         return items;
+    }
+
+    /** Lets go of what was worked out from logs that have expired. */
+    public void forget(Set<Namespace> namespaces) {
+        built.asMap().keySet().removeIf(shape -> !Collections.disjoint(shape.namespaces(), namespaces));
     }
 
     /** Forgets a shape whose rule has changed, so that it is judged afresh. */

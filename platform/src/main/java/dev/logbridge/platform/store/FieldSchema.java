@@ -3,16 +3,19 @@ package dev.logbridge.platform.store;
 import dev.logbridge.platform.FieldType;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The slots that one namespace has been seen with. It only grows, and does so before the logs become visible. */
+/** The slots that one namespace has been seen with. It grows before logs become visible, and shrinks after they have gone. */
 public final class FieldSchema {
     private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
 
@@ -76,6 +79,32 @@ public final class FieldSchema {
     public boolean isMultiValued(String field) {
         List<Slot> values = slots(field).stream().filter(Slot::holdsValues).toList();
         return values.size() > 1 || values.stream().anyMatch(slot -> slot.isList() || slot.type() == FieldType.TOKENS);
+    }
+
+    /** The slots by the last day on which their field was seen with their type. Those about the sort key never age. */
+    public NavigableMap<Long, List<Slot>> byLastSeenDay() {
+        var byDay = new TreeMap<Long, List<Slot>>();
+        slots().stream()
+                .collect(Collectors.groupingBy(slot -> slot.as(Slot.Shape.SINGLE)))
+                .values()
+                .stream()
+                .filter(alike -> alike.stream().noneMatch(slot -> slot.shape() == Slot.Shape.KEY || slot.equals(Slot.UNTIMED)))
+                .forEach(alike -> {
+                    long day = alike.stream().flatMap(slot -> sighting(slot).stream()).mapToLong(Sighting::day).max().orElseThrow();
+                    byDay.computeIfAbsent(day, _ -> new ArrayList<>()).addAll(alike);
+                });
+        return byDay;
+    }
+
+    /** For a slot that no stored log has. Nothing may be recorded meanwhile. */
+    public void forget(Slot slot) {
+        filled.remove(slot);
+        sightings.remove(slot);
+        List<Slot> left = slots(slot.field()).stream().filter(this::has).toList();
+        Set<FieldType> types =
+                left.stream().filter(Slot::holdsValues).map(Slot::type).collect(Collectors.toUnmodifiableSet());
+        slotsByField.computeIfPresent(slot.field(), (_, _) -> left.isEmpty() ? null : left);
+        typesByField.computeIfPresent(slot.field(), (_, _) -> types.isEmpty() ? null : types);
     }
 
     void record(Slot slot, Sighting sighting) {

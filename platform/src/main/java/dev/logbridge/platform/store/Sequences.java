@@ -33,6 +33,10 @@ public final class Sequences {
         return Duration.between(FIRST_DAY, time).toDays() << DAY_SHIFT;
     }
 
+    public static Instant dayOf(long sequence) {
+        return FIRST_DAY.plus(Duration.ofDays(partition(sequence)));
+    }
+
     public static long partition(long sequence) {
         return sequence >> DAY_SHIFT;
     }

@@ -21,6 +21,10 @@ public final class SourceStore {
     private static final int DELETED = 1;
     private static final int HAS_DETAILS = 2;
     private static final int FLAG_BITS = 2;
+
+    /** New logs stop short of a full disk, so that those already taken become searchable and indices can be deleted. */
+    private static final long SPARED_DISK_BYTES = 128 << 20;
+
     private static final int CHUNK_BYTES = 256 << 10;
     /** More would not fit in the heap with its decoded form, so ClickHouse need not read it. */
     private static final String MAX_FETCH_BYTES =
@@ -44,7 +48,7 @@ public final class SourceStore {
     /** The entries lie in one partition, so all are stored or none. */
     public void append(ClickHouse shard, LogTable table, List<Entry> entries, String token) {
         int book = table.phrasebooks().chooseFor(entries);
-        shard.insertBlocks(table.sources(), List.of(), token, out -> {
+        shard.insertBlocksLeaving(SPARED_DISK_BYTES, table.sources(), token, out -> {
             var block = new Bytes(CHUNK_BYTES);
             block.varint(3);
             block.varint(entries.size());
