@@ -4,7 +4,10 @@ import dev.logbridge.gateway.api.Routes;
 import dev.logbridge.gateway.config.Config;
 import dev.logbridge.gateway.dialect.DocumentTypes;
 import dev.logbridge.gateway.engine.EmbeddedEngine;
+import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.migration.Migration;
 import dev.logbridge.gateway.server.Dispatcher;
+import dev.logbridge.gateway.upstream.Upstream;
 import dev.logbridge.gateway.server.HttpServer;
 import dev.logbridge.platform.ClickHousePlatform;
 import dev.logbridge.platform.Platform;
@@ -35,13 +38,15 @@ public final class Gateway implements AutoCloseable {
             Platform platform = resources.add(openPlatform(platformSettings(config, resources)));
             Services services = resources.add(new Services(config, platform, Clock.systemUTC()));
             var types = new DocumentTypes(platform.metadata(), services.catalog());
+            Router router = Routes.all(services);
             var dispatcher = new Dispatcher(
-                    Routes.all(services),
+                    router,
                     config.dialect(),
                     types,
                     config.access().authenticator(),
                     services.tenants(),
                     services.metrics().requests());
+            Migration.install(services, router, dispatcher);
             HttpServer server = resources.add(new HttpServer(address, dispatcher, config.http()));
             server.bindTo(services.metrics().registry());
             return new Gateway(resources, services, url(config.http().scheme(), address, server.port()));
@@ -56,15 +61,21 @@ public final class Gateway implements AutoCloseable {
         if (address.isUnresolved()) {
             throw new StartupException("Cannot resolve the host [" + config.host() + "]");
         }
+        Config.Upstream upstream = config.upstream();
+        if (upstream != null && !config.access().isOpen()) {
+            throw new StartupException("With an upstream, its users and roles decide who may do what. Logbridge's own"
+                    + " could not be enforced on what passes through: remove access.users and access.api_keys.");
+        }
         if (address.getAddress().isLoopbackAddress()) {
             return address;
         }
-        if (config.access().isOpen() && !config.allowAnonymous()) {
+        boolean open = upstream == null ? config.access().isOpen() : !Upstream.isSecured(upstream.settings());
+        if (open && !config.allowAnonymous()) {
             throw new StartupException("Refusing to listen on " + config.host() + " with no authentication: anyone who"
                     + " can reach it could read and delete every log. Configure access.users, or, if the network is"
                     + " trusted, add --allow-anonymous.");
         }
-        if (!config.access().isOpen()
+        if (!open
                 && config.http().tls() == null
                 && !config.access().allowPlainHttp()) {
             throw new StartupException("Refusing to take passwords on " + config.host() + " without TLS. Configure tls,"

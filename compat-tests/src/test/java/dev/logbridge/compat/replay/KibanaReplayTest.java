@@ -25,7 +25,7 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 
 /** Puts the recorded Kibana requests to both servers. The property {@code case} picks some by their printed title. */
-class KibanaReplayTest {
+public class KibanaReplayTest {
     private static final Pattern PICKED = Pattern.compile(System.getProperty("case", ""));
 
     @Test
@@ -70,7 +70,7 @@ class KibanaReplayTest {
                 : servers.ask(question, question, headers);
     }
 
-    private static void loadSamples(Backend backend, Path data) {
+    public static void loadSamples(Backend backend, Path data) {
         for (String name : List.of("logs", "flights")) {
             try (InputStream bulk = new GZIPInputStream(Files.newInputStream(data.resolve(name + ".bulk.ndjson.gz")))) {
                 String documents = new String(bulk.readAllBytes(), StandardCharsets.UTF_8);

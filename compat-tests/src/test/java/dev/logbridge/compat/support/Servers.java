@@ -57,6 +57,15 @@ public final class Servers {
         return "t" + RUN + "n" + NAMES.incrementAndGet() + "x";
     }
 
+    /** An empty folder among this run's servers. */
+    public static Path newFolder() {
+        try {
+            return Files.createDirectories(RunFolder.PATH.resolve(uniqueName()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** For tests that need a whole server to themselves. The caller closes it. */
     public static Server newLogbridge() {
         return start(Servers::newLogbridge);

@@ -18,7 +18,7 @@ public record Credentials(Scheme scheme, String name, String secret) {
         }
     }
 
-    static Optional<Credentials> parse(String header) {
+    public static Optional<Credentials> parse(String header) {
         int space = header.indexOf(' ');
         for (Scheme scheme : Scheme.values()) {
             if (space > 0 && scheme.word.equalsIgnoreCase(header.substring(0, space))) {

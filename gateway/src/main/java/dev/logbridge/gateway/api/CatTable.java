@@ -1,6 +1,7 @@
 package dev.logbridge.gateway.api;
 
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.http.Columns;
 import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.translator.admin.ByteSizes;
@@ -82,20 +83,7 @@ final class CatTable {
     }
 
     private static Response aligned(List<List<String>> lines) {
-        int[] widths = new int[lines.isEmpty() ? 0 : lines.getFirst().size()];
-        lines.forEach(line ->
-                Arrays.setAll(widths, i -> Math.max(widths[i], line.get(i).length())));
-        var text = new StringBuilder();
-        for (List<String> line : lines) {
-            for (int i = 0; i < widths.length; i++) {
-                text.append(line.get(i))
-                        .repeat(
-                                ' ',
-                                i + 1 < widths.length ? widths[i] - line.get(i).length() + 1 : 0);
-            }
-            text.append('\n');
-        }
-        return Response.text(text.toString());
+        return Response.text(Columns.align(lines));
     }
 
     /** Column numbers by heading. As in Elasticsearch, a name that matches nothing is left out. */

@@ -1,7 +1,9 @@
 package dev.logbridge.gateway.cli;
 
 import dev.logbridge.gateway.Gateway;
+import dev.logbridge.gateway.config.Config;
 import dev.logbridge.gateway.config.ConfigFile;
+import dev.logbridge.gateway.upstream.Upstream;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -49,6 +51,23 @@ final class ServeCommand implements Callable<Integer> {
         overrides.put("es_version", value);
     }
 
+    @Option(names = "--upstream", paramLabel = "URL", description = "An Elasticsearch that answers whatever is not migrated.")
+    void upstream(String value) {
+        overrides.put("upstream.url", value);
+    }
+
+    private Config config() {
+        Config config = ConfigFile.read(configFile, overrides);
+        Config.Upstream upstream = config.upstream();
+        if (upstream == null || !upstream.givesVersion()) {
+            return config;
+        }
+        try (var server = new Upstream(upstream.settings())) {
+            overrides.put("es_version", server.dialect().number());
+        }
+        return ConfigFile.read(configFile, overrides);
+    }
+
     @Option(names = "--allow-anonymous", description = "Permit listening beyond loopback with no authentication.")
     void allowAnonymous(boolean value) {
         overrides.put("allow_anonymous", Boolean.toString(value));
@@ -56,7 +75,7 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Gateway gateway = Gateway.start(ConfigFile.read(configFile, overrides));
+        Gateway gateway = Gateway.start(config());
         Runtime.getRuntime().addShutdownHook(new Thread(gateway::close, "shutdown"));
         if (demo && !gateway.services().catalog().exists(Demo.INDEX)) {
             Demo.load(gateway.services().documents().writer(), gateway.services().clock().instant());

@@ -1,7 +1,9 @@
 package dev.logbridge.gateway.compare;
 
 import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.codec.http.QueryStringEncoder;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -13,6 +15,15 @@ import java.util.Map;
 public record Question(String method, String target, String body) {
     public static Question post(String target, String body) {
         return new Question("POST", target, body);
+    }
+
+    /** The searches of a multi-search, each as a request of its own. */
+    public List<Question> searches() {
+        return Search.ofMultiSearch(this, Reference.UNAVAILABLE).stream().map(search -> {
+            var target = new QueryStringEncoder(search.path());
+            search.parameters().forEach(target::addParam);
+            return post(target.toString(), search.body().toString());
+        }).toList();
     }
 
     public String path() {

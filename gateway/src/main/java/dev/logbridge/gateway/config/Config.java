@@ -4,6 +4,7 @@ import dev.logbridge.gateway.access.AccessSettings;
 import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.gateway.kafka.KafkaSettings;
 import dev.logbridge.gateway.server.HttpSettings;
+import dev.logbridge.gateway.upstream.UpstreamSettings;
 import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformSettings;
 import dev.logbridge.platform.tenant.TenantSettings;
@@ -34,10 +35,14 @@ public record Config(
         TenantSettings tenants,
         AccessSettings access,
         HttpSettings http,
+        @Nullable Upstream upstream,
         @Nullable KafkaSettings kafka,
         ClickHouse clickHouse,
         Engine engine,
         Store store) {
+
+    /** @param givesVersion no version was configured, so the upstream's is to be imitated */
+    public record Upstream(UpstreamSettings settings, boolean givesVersion) {}
 
     /** @param url null starts the embedded engine, which has credentials of its own */
     public record ClickHouse(@Nullable URI url, String user, String password, String database) {

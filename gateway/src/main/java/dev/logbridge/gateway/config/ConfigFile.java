@@ -96,6 +96,7 @@ public final class ConfigFile {
                 section(root, "tenants", TenantsSection::read),
                 section(root, "access", AccessSection::read),
                 HttpSection.read(root),
+                UpstreamSection.read(root),
                 section(root, "kafka", KafkaSection::read).orElse(null),
                 section(root, "clickhouse", ConfigFile::clickHouse),
                 section(root, "engine", ConfigFile::engine),

@@ -36,6 +36,11 @@ public final class DocumentTypes {
         this.names = new TypeNames(metadata, catalog);
     }
 
+    /** Gives a copied index the type of its original. */
+    public void nameType(String index, String type) {
+        names.nameIndices(index, type);
+    }
+
     public Response handle(TypedPath path, Request request, Dialect dialect, Handler handler) {
         if (!(path.isIndex() || path.isMapping() || path.isLegacyTemplate() || path.isRollover())) {
             return onDocuments(path, request, handler);

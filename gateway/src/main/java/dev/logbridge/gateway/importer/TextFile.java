@@ -16,7 +16,7 @@ import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file's numbered lines, with a look at the next one. */
-final class TextFile implements AutoCloseable {
+public final class TextFile implements AutoCloseable {
     /** Stands for bytes that the encoding does not allow, so that they fail their own line. It is not a character. */
     private static final char UNDECODABLE = '\uFFFF';
 
@@ -28,7 +28,7 @@ final class TextFile implements AutoCloseable {
     private long number;
     private @Nullable String ahead;
 
-    TextFile(Path path, Charset encoding) throws IOException {
+    public TextFile(Path path, Charset encoding) throws IOException {
         this.encoding = encoding;
         InputStream raw = new Counted(Files.newInputStream(path));
         try {
@@ -57,8 +57,7 @@ final class TextFile implements AutoCloseable {
     }
 
     /** The next line that is not blank. */
-    @Nullable
-    String next() throws IOException {
+    public @Nullable String next() throws IOException {
         String line = peek();
         ahead = null;
         return line;
@@ -87,7 +86,7 @@ final class TextFile implements AutoCloseable {
     }
 
     /** The number of the line that was last looked at. */
-    long number() {
+    public long number() {
         return number;
     }
 
@@ -100,7 +99,7 @@ final class TextFile implements AutoCloseable {
         return bytesRead;
     }
 
-    Optional<String> encodingProblem(String text) {
+    public Optional<String> encodingProblem(String text) {
         boolean binary = text.indexOf('\0') >= 0;
         return !binary && text.indexOf(UNDECODABLE) < 0
                 ? Optional.empty()

@@ -204,7 +204,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         Front front = dispatcher.front();
         if (front != null && exchange.rejection() == null) {
             try {
-                return Relay.send(context, exchange, front.answer(Relay.request(exchange)));
+                return Relay.send(context, exchange, front.answer(Relay.request(context, exchange)));
             } catch (RequestException e) {
                 return reply(context, new Exchange(exchange.head(), exchange.body(), exchange.keepAlive(), e));
             }

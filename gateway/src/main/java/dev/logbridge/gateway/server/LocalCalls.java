@@ -1,5 +1,7 @@
 package dev.logbridge.gateway.server;
 
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.access.Authenticator;
 import dev.logbridge.gateway.http.RawRequest;
 import dev.logbridge.gateway.http.RawResponse;
 import dev.logbridge.translator.access.Caller;
@@ -8,7 +10,7 @@ import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpVersion;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a request to the gateway's own routes, with no connection. */
 public final class LocalCalls {
@@ -19,18 +21,27 @@ public final class LocalCalls {
     }
 
     public RawResponse answer(RawRequest request) {
-        return answer(request, dispatcher::answer);
+        return answer(request, dispatcher.authenticator());
+    }
+
+    public RawResponse answer(RawRequest request, Authenticator authenticator) {
+        return answer(request, authenticator, null);
+    }
+
+    /** The reply that the gateway's own routes would give for this failure. */
+    public RawResponse reject(RawRequest request, RequestException failure) {
+        return answer(request, dispatcher.authenticator(), failure);
     }
 
     /** For a caller who is known already. The request's own credentials are not read. */
     public RawResponse answer(RawRequest request, Caller caller) {
-        return answer(request, exchange -> dispatcher.answer(exchange, _ -> caller));
+        return answer(request, _ -> caller, null);
     }
 
-    private static RawResponse answer(RawRequest request, Function<Exchange, FullHttpResponse> routes) {
+    private RawResponse answer(RawRequest request, Authenticator authenticator, @Nullable RequestException rejection) {
         var head = new DefaultHttpRequest(
                 HttpVersion.HTTP_1_1, HttpMethod.valueOf(request.method()), request.uri(), request.headers());
-        FullHttpResponse reply = routes.apply(new Exchange(head, Body.of(request.body()), true, null));
+        FullHttpResponse reply = dispatcher.answer(new Exchange(head, Body.of(request.body()), true, rejection), authenticator);
         return new RawResponse(reply.status().code(), reply.headers(), new ByteBufInputStream(reply.content(), true));
     }
 }

@@ -12,10 +12,11 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.http.Request;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Map;
 
 /** How a caller wants JSON laid out. It is applied to finished bytes, so it reaches into stored sources too. */
-record Presentation(boolean pretty, boolean yaml, PathFilter filter) {
+public record Presentation(boolean pretty, boolean yaml, PathFilter filter) {
     static final Presentation PLAIN = new Presentation(false, false, PathFilter.NONE);
 
     /** Reads back whatever a stored log may hold. */
@@ -28,7 +29,7 @@ record Presentation(boolean pretty, boolean yaml, PathFilter filter) {
                     .build())
             .build();
 
-    static Presentation of(Map<String, String> params) {
+    public static Presentation of(Map<String, String> params) {
         // Replies have no stack traces, and no second, readable form of their numbers. The values are still checked.
         Request.bool(params, "human", false);
         Request.bool(params, "error_trace", false);
@@ -43,8 +44,21 @@ record Presentation(boolean pretty, boolean yaml, PathFilter filter) {
     }
 
     /** A filter must not hide why a request failed. */
-    Presentation unfiltered() {
+    public Presentation unfiltered() {
         return new Presentation(pretty, yaml, PathFilter.NONE);
+    }
+
+    public byte[] apply(byte[] json) {
+        if (!pretty && !yaml && filter.keepsEverything()) {
+            return json;
+        }
+        var compact = new Bytes(false);
+        compact.writeBytes(json);
+        try {
+            return apply(compact).toByteArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     Bytes apply(Bytes compact) throws IOException {

@@ -38,10 +38,19 @@ record PendingWrite(
                 last != null && !last.deleted() && last.operation() == operation;
             case Precondition.NewerVersion(long version, boolean orEqual) ->
                 last == null || version > last.version() || (orEqual && version == last.version());
+            case Precondition.SwapVersion swap -> swap.last() == (last == null ? -1 : last.version());
         };
     }
 
+    /** Whether a deleted id's version counts for the precondition, and so is reported after a conflict. */
+    boolean setsVersion() {
+        return precondition instanceof Precondition.NewerVersion || precondition instanceof Precondition.SwapVersion;
+    }
+
     long versionAfter(IdIndex.@Nullable State last) {
+        if (precondition instanceof Precondition.SwapVersion swap) {
+            return swap.version();
+        }
         return precondition instanceof Precondition.NewerVersion(long version, var _)
                 ? version
                 : last == null ? 1 : last.version() + 1;

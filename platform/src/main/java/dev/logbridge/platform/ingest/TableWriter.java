@@ -6,7 +6,6 @@ import dev.logbridge.platform.StoredLog;
 import dev.logbridge.platform.store.Entry;
 import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.write.Origin;
-import dev.logbridge.platform.write.Precondition;
 import dev.logbridge.platform.write.WriteResult;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -253,7 +252,7 @@ final class TableWriter {
             IdIndex.State last = generated ? null : states.get(write.key());
             boolean live = last != null && !last.deleted();
             if (!write.isAllowedAfter(last)) {
-                boolean known = last != null && (live || write.precondition() instanceof Precondition.NewerVersion);
+                boolean known = last != null && (live || write.setsVersion());
                 return last != null && known
                         ? new WriteResult(WriteResult.Outcome.CONFLICT, write.id(), last.version(), last.operation())
                         : new WriteResult(WriteResult.Outcome.CONFLICT, write.id(), -1, -1);

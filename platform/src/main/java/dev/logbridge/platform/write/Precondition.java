@@ -14,4 +14,7 @@ public sealed interface Precondition {
 
     /** The writer's own version is above the stored one, and replaces it. */
     record NewerVersion(long version, boolean orEqual) implements Precondition {}
+
+    /** The id's last write, or deletion, has the version {@code last} (-1: it has none), and gets any other. */
+    record SwapVersion(long last, long version) implements Precondition {}
 }

@@ -1,0 +1,165 @@
+package dev.logbridge.gateway.migration.routing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.http.RawRequest;
+import dev.logbridge.gateway.http.RawResponse;
+import dev.logbridge.gateway.migration.flags.FlagStore;
+import dev.logbridge.gateway.upstream.JsonSlices;
+import dev.logbridge.gateway.upstream.Message;
+import dev.logbridge.gateway.upstream.UpstreamCaller;
+import dev.logbridge.translator.Failures;
+import dev.logbridge.translator.access.Caller;
+import dev.logbridge.translator.access.Clearance;
+import dev.logbridge.translator.access.Right;
+import java.time.Clock;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Routes writes of logs. A bulk request is split by the owner of each item's index, and joined in order. */
+public final class Writes {
+    private final Placer placer;
+    private final Sides sides;
+    private final DualWrites dual;
+    private final FlagStore flags;
+    private final Clock clock;
+
+    public Writes(Placer placer, Sides sides, DualWrites dual, FlagStore flags, Clock clock) {
+        this.placer = placer;
+        this.sides = sides;
+        this.dual = dual;
+        this.flags = flags;
+        this.clock = clock;
+    }
+
+    private boolean nothingIsMigrating() {
+        return !placer.flags().anyDual() && !placer.flags().anyOnlyClickHouse();
+    }
+
+    RawResponse single(Call call) {
+        if (nothingIsMigrating()) {
+            return sides.pass(call.raw());
+        }
+        List<WriteItem> item = List.of(WriteItem.ofSingle(call));
+        return placer.destination(call.expression()).flag().onlyClickHouse() ? toLocal(call.raw(), item) : toUpstream(call, item);
+    }
+
+    RawResponse bulk(Call call) {
+        if (nothingIsMigrating()) {
+            return sides.pass(call.raw());
+        }
+        List<WriteItem> items = call.isJson() ? WriteItem.ofBulk(call).orElse(List.of()) : List.of();
+        if (items.isEmpty() && placer.flags().anyOnlyClickHouse()) {
+            // It must not reach Elasticsearch, which is more lenient in places, and might store logs where nobody reads.
+            throw RequestException.illegalArgument("The bulk request must be lines of JSON, each action followed by its source,"
+                    + " and terminated by a newline [\\n]");
+        }
+        var owners = new HashMap<String, Boolean>();
+        Predicate<WriteItem> ours = item -> owners.computeIfAbsent(item.index(), name -> placer.destination(name).flag().onlyClickHouse());
+        List<WriteItem> here = items.stream().filter(ours).toList();
+        if (here.isEmpty()) {
+            return toUpstream(call, items);
+        }
+        if (here.size() == items.size()) {
+            return toLocal(call.raw(), items);
+        }
+        long started = clock.millis();
+        List<WriteItem> there = items.stream().filter(ours.negate()).toList();
+        // If Elasticsearch refuses its part, nothing has been stored here, and the client can send it all again.
+        Message upstream = dual.send(call, WriteItem.body(there), there);
+        if (!upstream.succeeded()) {
+            return upstream.raw();
+        }
+        Iterator<byte[]> fromThere = Sides.items(upstream, "items", there.size()).iterator();
+        ObjectNode head = JsonSlices.scalars(upstream.body());
+        Iterator<byte[]> fromHere = localItems(call, here, head).iterator();
+        List<byte[]> joined = items.stream().map(item -> ours.test(item) ? fromHere.next() : fromThere.next()).toList();
+        return Sides.present(call, upstream.withBody(JsonSlices.join(head.put("took", clock.millis() - started), "items", joined)), Sides.MIXED);
+    }
+
+    /** Sets {@code errors} in the head if any of them failed. */
+    private List<byte[]> localItems(Call call, List<WriteItem> items, ObjectNode head) {
+        try {
+            Message reply = Message.read(toLocal(call.plain(WriteItem.body(items)), items)).orThrow();
+            if (JsonSlices.scalars(reply.body()).path("errors").asBoolean()) {
+                head.put("errors", true);
+            }
+            return Sides.items(reply, "items", items.size());
+        } catch (RuntimeException e) {
+            head.put("errors", true);
+            ObjectNode error = Sides.itemError(Failures.of(e));
+            return items.stream()
+                    .map(item -> Sides.bytes(Json.MAPPER.createObjectNode()
+                            .set(item.operation(), error.deepCopy().put("_index", item.index()).put("_id", item.id()))))
+                    .toList();
+        }
+    }
+
+    /** A pipeline may send a log to another index, so a reply is read whenever that leaves it as it is. */
+    private RawResponse toUpstream(Call call, List<WriteItem> items) {
+        boolean named = items.isEmpty() || items.stream().map(WriteItem::index).distinct().anyMatch(name -> placer.destination(name).flag().dual());
+        if (!placer.flags().anyDual() || (!named && call.wantsLayout() && call.param("pipeline").isEmpty())) {
+            return sides.pass(call.raw());
+        }
+        return Sides.present(call, dual.send(call, call.raw().body(), items), Sides.ELASTICSEARCH);
+    }
+
+    private RawResponse toLocal(RawRequest request, List<WriteItem> items) {
+        Caller caller = sides.caller(request);
+        for (String name : items.stream().map(WriteItem::index).distinct().toList()) {
+            admit(caller, name);
+        }
+        return sides.local(request, items.stream().map(WriteItem::use).max(Comparator.naturalOrder()).orElseThrow());
+    }
+
+    private void admit(Caller caller, String name) {
+        Placer.Destination destination = placer.destination(name);
+        if (!placer.existsHere(name) && !UpstreamCaller.mayCreate(caller, destination.index())) {
+            throw new Clearance(caller, Right.WRITE).refusal("[auto_create] on [" + name + "]");
+        }
+        flags.noteMissedWrite(destination.flag(), clock.instant());
+    }
+
+    /** Call before any change to indices that only ClickHouse takes writes for. */
+    void noteMissed(Call call, Place place) {
+        sides.caller(call.raw());
+        place.patterns().forEach(pattern -> placer.flags().named(pattern).ifPresent(flag -> flags.noteMissedWrite(flag, clock.instant())));
+    }
+
+    RawResponse byQuery(Call call) {
+        Place place = placer.forOwner(call.expression(), call.param("expand_wildcards"));
+        if (place.side() == Place.Side.UPSTREAM) {
+            return dual.byQuery(call, call.expression());
+        }
+        if (place.side() == Place.Side.DIVIDED) {
+            sides.caller(call.raw());
+            throw place.refusal();
+        }
+        noteMissed(call, place);
+        return sides.local(call.raw(), UpstreamCaller.Use.WRITE);
+    }
+
+    RawResponse reindex(Call call) {
+        String destination = call.json().at("/dest/index").asText();
+        JsonNode source = call.json().path("source");
+        if (destination.isEmpty() || nothingIsMigrating()) {
+            return sides.pass(call.raw());
+        }
+        Place from = source.has("remote") ? Place.UPSTREAM : placer.forOwner(Call.joined(source.path("index")), "open");
+        boolean toHere = placer.destination(destination).flag().onlyClickHouse();
+        if (from.side() == Place.Side.UPSTREAM && !toHere) {
+            return dual.byQuery(call, destination);
+        }
+        Caller caller = sides.caller(call.raw());
+        if (from.side() != Place.Side.LOCAL || !toHere) {
+            throw RequestException.unsupported("[_reindex] between indices that are written to ClickHouse alone and others");
+        }
+        admit(caller, destination);
+        return sides.local(call.raw(), UpstreamCaller.Use.WRITE);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.logbridge.gateway.upstream;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.access.Authenticator;
+import dev.logbridge.gateway.dialect.Dialect;
+import dev.logbridge.translator.access.Caller;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Asks the upstream who a caller is, with the caller's own credentials. No answer means no access. */
+public final class UpstreamAccess implements Authenticator {
+    /** How long a revoked password or privilege may go on working here. */
+    public static final Duration MEMORY = Duration.ofSeconds(5);
+
+    private static final List<String> CREDENTIALS =
+            List.of("authorization", "es-security-runas-user", "es-client-authentication");
+
+    private final Endpoint upstream;
+    private final String prefix;
+    private final Cache<Map<String, String>, Caller> callers =
+            Caffeine.newBuilder().expireAfterWrite(MEMORY).maximumSize(10_000).build();
+
+    /** Remembered through an outage, so that migrated indices of an open cluster stay readable. */
+    private volatile boolean open;
+
+    public UpstreamAccess(Endpoint upstream, Dialect dialect) {
+        this.upstream = upstream;
+        prefix = dialect.major() < 7 ? "/_xpack/security" : "/_security";
+    }
+
+    @Override
+    public Caller authenticate(Map<String, String> headers) {
+        var credentials = new HashMap<>(headers);
+        credentials.keySet().retainAll(CREDENTIALS);
+        Caller known = callers.getIfPresent(credentials);
+        if (known == null) {
+            known = identify(credentials);
+            callers.put(credentials, known);
+        }
+        return known;
+    }
+
+    private Caller identify(Map<String, String> credentials) {
+        Endpoint asCaller = upstream;
+        for (Map.Entry<String, String> header : credentials.entrySet()) {
+            asCaller = asCaller.with(header.getKey(), header.getValue());
+        }
+        try {
+            Message who = asCaller.get(prefix + "/_authenticate");
+            if (who.succeeded() && who.json().hasNonNull("username")) {
+                open = false;
+                return new UpstreamCaller(new Privileges(asCaller, prefix), name(who.json()), UpstreamCaller.Use.READ);
+            }
+            if (who.status() == 401 || who.status() == 403) {
+                open = false;
+                throw new RequestException(who.status(), "security_exception", who.problem());
+            }
+            if (!lacksSecurity(who)) {
+                throw new RequestException(503, "security_exception", who.problem());
+            }
+            // Something else may guard it, such as a proxy, and then nobody's rights can be known.
+            Message anonymous = upstream.get("/");
+            if (anonymous.status() == 401 || anonymous.status() == 403) {
+                open = false;
+                throw new RequestException(
+                        403, "security_exception", "the upstream wants credentials, and cannot say what they allow");
+            }
+            anonymous.orThrow();
+            open = true;
+            return Caller.UNRESTRICTED;
+        } catch (RequestException e) {
+            if (open) {
+                return Caller.UNRESTRICTED;
+            }
+            throw e.status() == 401 || e.status() == 403 ? e : Privileges.unknown(e);
+        }
+    }
+
+    private static boolean lacksSecurity(Message reply) {
+        return List.of(400, 404, 405).contains(reply.status())
+                || (reply.status() == 500 && reply.problem().contains("xpack.security.enabled"));
+    }
+
+    /** Elasticsearch keeps users of different realms apart, and each API key from its owner. */
+    private static String name(JsonNode who) {
+        String user = who.path("username").asText();
+        String realm = who.at("/lookup_realm/name").asText("");
+        String key = who.at("/api_key/id").asText("");
+        return user + "@" + realm + (key.isEmpty() ? "" : "/" + key);
+    }
+}
