@@ -11,7 +11,7 @@ public enum Limit {
     SEARCH_OBJECTS(40_000, "objects, such as clauses and aggregations, in one search"),
     SORT_KEYS(1000, "keys in one sort"),
     PERCENTILES(1000, "percents or values in one aggregation"),
-    RESULTS(2_000_000, "results of aggregations, over all the buckets of one search"),
+    RESULTS(1_000_000, "results of aggregations, over all the buckets of one search"),
     QUERY_STRING(1_000_000, "characters in one query string"),
     QUERY_STRING_TOKENS(40_000, "words and operators in one query string"),
     PATTERN(32_766, "characters in one wildcard or prefix"),

@@ -17,6 +17,8 @@ public final class PlatformException extends RuntimeException {
         TOO_MANY_GROUPS,
         /** The query needs more memory, or is larger, than ClickHouse permits. */
         TOO_LARGE,
+        /** The gateway's heap has no room for the work at present. */
+        NO_MEMORY,
         /** An expression failed on some log: {@code Expression.Required}, or a division by zero. */
         EVALUATION_FAILED,
         NAMESPACE_DELETED,

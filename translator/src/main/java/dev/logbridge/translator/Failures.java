@@ -43,7 +43,7 @@ public final class Failures {
             case UNAVAILABLE, STORE_REFUSED -> new RequestException(503, "unavailable_shards_exception", reason);
             case TIMED_OUT -> new RequestException(504, "timeout_exception", reason);
             case TOO_MANY_GROUPS -> new RequestException(503, "too_many_buckets_exception", reason).inSearchPhase();
-            case TOO_LARGE -> new RequestException(429, "circuit_breaking_exception", reason);
+            case TOO_LARGE, NO_MEMORY -> new RequestException(429, "circuit_breaking_exception", reason);
             case EVALUATION_FAILED ->
                 new RequestException(400, "script_exception", "runtime error")
                         .causedBy(new RequestException(400, "illegal_state_exception", reason))

@@ -42,6 +42,7 @@ public final class SortParser {
                         "malformed sort format at [" + entry.path() + "], expected an object or a string");
             }
         }
+        Limit.SORT_KEYS.check(sorts.size());
         return List.copyOf(sorts);
     }
 

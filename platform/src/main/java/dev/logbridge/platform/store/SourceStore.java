@@ -121,15 +121,11 @@ public final class SourceStore {
         ByteReader rows = clickHouse.binary(select.build(), settings);
         var entries = new ArrayList<Entry>();
         var scratch = new Bytes(4096);
-        long unasked = 0;
+        var memory = new Headroom.Tally();
         while (rows.hasMore()) {
             entries.add(decode(
                     table, rows.int64(), rows.int32(), new ByteReader(rows.bytes((int) rows.varint())), scratch));
-            unasked += entries.getLast().source().length();
-            if (unasked >= Headroom.STEP) {
-                Headroom.require(unasked);
-                unasked = 0;
-            }
+            memory.add(entries.getLast().source().length());
         }
         return entries;
     }

@@ -68,7 +68,7 @@ public final class Headroom {
     private static void check(long bytes) {
         if (!fits(bytes) && !(bytes + RESERVED.get() < CEILING && fitsOnceCollected(bytes))) {
             throw new PlatformException(
-                    PlatformException.Kind.TOO_LARGE, "the gateway has no memory for this request at present");
+                    PlatformException.Kind.NO_MEMORY, "the gateway has no memory for this request at present");
         }
     }
 

@@ -74,7 +74,7 @@ record Turn(Tenant tenant, TenantLimits limits, Duration waited, TenantObserver 
             PlatformException failure = explained(e, time.equals(timeout));
             outcome = switch (failure.kind()) {
                 case CANCELLED, TIMED_OUT -> Outcome.CANCELLED;
-                case OVERLOADED, TOO_LARGE -> Outcome.LIMITED;
+                case OVERLOADED, TOO_LARGE, NO_MEMORY -> Outcome.LIMITED;
                 default -> Outcome.FAILED;
             };
             throw failure;

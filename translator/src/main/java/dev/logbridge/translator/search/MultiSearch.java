@@ -1,14 +1,17 @@
 package dev.logbridge.translator.search;
 
 import dev.logbridge.dsl.search.SearchRequest;
+import dev.logbridge.platform.PlatformException;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.Reply;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the items of {@code _msearch} a few at a time. One that fails does not disturb the others. */
 public final class MultiSearch {
@@ -23,9 +26,19 @@ public final class MultiSearch {
     static Reply run(List<Item> items, int concurrency, Function<Item, SearchResponse> search, LongSupplier elapsed) {
         Reply[] replies = new Reply[items.size()];
         var next = new AtomicInteger();
+        var noMemory = new AtomicReference<@Nullable Reply>();
         Supplier<Boolean> worker = () -> {
             for (int i = next.getAndIncrement(); i < replies.length; i = next.getAndIncrement()) {
-                replies[i] = answer(items.get(i), search);
+                try {
+                    Reply refusal = noMemory.get();
+                    replies[i] = refusal == null ? answer(items.get(i), search) : refusal;
+                } catch (RuntimeException e) {
+                    replies[i] = Failures.reply(Failures.of(e));
+                    if (e instanceof PlatformException known && known.kind() == PlatformException.Kind.NO_MEMORY) {
+                        // The answers so far are held until the end, so later items would find no more room.
+                        noMemory.set(replies[i]);
+                    }
+                }
             }
             return true;
         };
@@ -48,16 +61,13 @@ public final class MultiSearch {
     }
 
     private static Reply answer(Item item, Function<Item, SearchResponse> search) {
-        try {
-            SearchResponse response = search.apply(item);
+        SearchResponse response = search.apply(item);
             return (json, style) -> {
                 json.writeStartObject();
                 response.writeFields(json, style);
                 json.writeNumberField("status", response.status());
                 json.writeEndObject();
             };
-        } catch (RuntimeException e) {
-            return Failures.reply(Failures.of(e));
-        }
+        
     }
 }
