@@ -42,6 +42,9 @@ final class KafkaBenchmark implements Callable<Integer> {
     @Option(names = "--seconds", description = "For how long delays are timed.")
     private int seconds = 20;
 
+    /** @param perCpuSecond of the gateway and its engine */
+    private record Round(double perSecond, double perCpuSecond) {}
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         var topics = new ArrayList<>(List.of(STEADY));
@@ -49,13 +52,13 @@ final class KafkaBenchmark implements Callable<Integer> {
         Corpus corpus = Corpus.Kind.SERVICE.of(logs, 1);
         try (var rig = new KafkaRig(writers, topics)) {
             BulkBodies bodies = BulkBodies.prepare(corpus, rig.folder.resolve("corpus"));
-            var bulk = new ArrayList<Double>();
-            var kafka = new ArrayList<Double>();
+            var bulk = new ArrayList<Round>();
+            var kafka = new ArrayList<Round>();
             for (int round = 0; round <= rounds; round++) {
                 bulk.add(byBulk(rig, bodies, "bulk" + round));
                 kafka.add(byKafka(rig, corpus, "kafka" + round));
             }
-            System.out.println("| Way | Logs per second: median | Least | Most |\n| --- | --- | --- | --- |");
+            System.out.println("| Way | Logs per second: median | Least | Most | Per CPU second |\n| --- | --- | --- | --- | --- |");
             report("`_bulk`", bulk);
             report("Kafka", kafka);
             long[] delays = delays(rig);
@@ -70,7 +73,7 @@ final class KafkaBenchmark implements Callable<Integer> {
         return 0;
     }
 
-    private double byBulk(KafkaRig rig, BulkBodies bodies, String index) {
+    private Round byBulk(KafkaRig rig, BulkBodies bodies, String index) {
         rig.createIndex(index);
         Queue<BulkBodies.Batch> waiting = new ConcurrentLinkedQueue<>(bodies.batches());
         return timed(rig, index, () -> Loading.inParallel(writers, () -> {
@@ -81,7 +84,7 @@ final class KafkaBenchmark implements Callable<Integer> {
     }
 
     /** The logs are produced in one transaction, so that they all become readable as the clock starts. */
-    private double byKafka(KafkaRig rig, Corpus corpus, String topic) {
+    private Round byKafka(KafkaRig rig, Corpus corpus, String topic) {
         try (KafkaProducer<byte[], byte[]> producer = rig.broker.producer(Map.of(
                 "transactional.id", topic, "transaction.timeout.ms", 900_000, "batch.size", 256 << 10))) {
             producer.initTransactions();
@@ -96,27 +99,31 @@ final class KafkaBenchmark implements Callable<Integer> {
         }
     }
 
-    private double timed(KafkaRig rig, String index, Runnable load) {
+    private Round timed(KafkaRig rig, String index, Runnable load) {
         Loading.settle(rig.server);
+        Duration cpuBefore = rig.server.cpuTime();
         long started = System.nanoTime();
         load.run();
         rig.gateway.require("POST", "/" + index + "/_refresh", "");
         double perSecond = logs * 1e9 / (System.nanoTime() - started);
+        double perCpuSecond = logs * 1e9 / rig.server.cpuTime().minus(cpuBefore).toNanos();
         if (rig.count(index) != logs) {
             throw new IllegalStateException("Sent " + logs + " logs to " + index + ", but found " + rig.count(index));
         }
-        return perSecond;
+        return new Round(perSecond, perCpuSecond);
     }
 
-    private static void report(String way, List<Double> rates) {
-        List<Double> timed = rates.stream().skip(1).sorted().toList();
+    private static void report(String way, List<Round> rounds) {
+        List<Double> timed = rounds.stream().skip(1).map(Round::perSecond).sorted().toList();
+        List<Double> costs = rounds.stream().skip(1).map(Round::perCpuSecond).sorted().toList();
         System.out.printf(
                 Locale.ROOT,
-                "| %s | %,.0f | %,.0f | %,.0f |%n",
+                "| %s | %,.0f | %,.0f | %,.0f | %,.0f |%n",
                 way,
                 timed.get(timed.size() / 2),
                 timed.getFirst(),
-                timed.getLast());
+                timed.getLast(),
+                costs.get(costs.size() / 2));
     }
 
     /** In milliseconds, sorted. When a count first reaches n, the nth log to be sent is taken as found. */

@@ -42,8 +42,7 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
     private static final long SHIPMENT_BYTES = 8 << 20;
     private static final long BUFFER_BYTES = 48 << 20;
 
-    /** With the store's own delay, this keeps a log searchable within two seconds. */
-    private static final Duration INTERVAL = Duration.ofMillis(800);
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
 
     private static final Duration BUSY_POLL = Duration.ofMillis(10);
     private static final Duration IDLE_POLL = Duration.ofMillis(200);
@@ -64,6 +63,7 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
 
     private int shipments;
     private long shippedNanos = System.nanoTime() - INTERVAL.toNanos();
+    private long fullNanos = shippedNanos;
     private long warnedNanos = System.nanoTime() - BETWEEN_WARNINGS.toNanos();
 
     Session(KafkaSettings settings, List<RecordReader> readers, LogSink sink, KafkaCounts counts) {
@@ -86,11 +86,12 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
         subscribe();
         while (!stopping.getAsBoolean()) {
             boolean idle = lanes.values().stream().allMatch(lane -> lane.bytes() == 0);
-            accept(consumer.poll(idle ? IDLE_POLL : BUSY_POLL));
+            ConsumerRecords<byte[], byte[]> fetched = consumer.poll(idle ? IDLE_POLL : BUSY_POLL);
+            accept(fetched);
             for (Runnable ending = endings.poll(); ending != null; ending = endings.poll()) {
                 ending.run();
             }
-            ship();
+            ship(fetched.isEmpty());
             commit();
             pauseFullLanes();
         }
@@ -131,7 +132,8 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
         return Run.at(topicId, first.offset(), consumer.committed(Set.of(partition), PATIENCE).get(partition));
     }
 
-    private void ship() {
+    /** A shipment waits for its interval, unless it is large already or is the end of a backlog. */
+    private void ship(boolean caughtUp) {
         while (shipments < MAX_SHIPMENTS) {
             long now = System.nanoTime();
             List<Lane> ready = lanes.values().stream()
@@ -139,6 +141,7 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
                     .sorted(Comparator.comparingLong(lane -> lane.servedNanos() - now))
                     .toList();
             boolean due = now - shippedNanos >= INTERVAL.toNanos()
+                    || caughtUp && now - fullNanos < INTERVAL.toNanos()
                     || ready.stream().mapToLong(Lane::bytes).sum() >= SHIPMENT_BYTES / 2;
             if (ready.isEmpty() || !due) {
                 return;
@@ -158,6 +161,9 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
         for (Iterator<Lane> next = ready.iterator(); next.hasNext() && room > 0; ) {
             slices.add(next.next().take(room, settings.group()));
             room -= slices.getLast().bytes();
+        }
+        if (room <= 0) {
+            fullNanos = System.nanoTime();
         }
         var shipment = new Shipment(slices);
         shipments++;

@@ -43,6 +43,8 @@ public final class Flusher {
     /** Guarded by this object's monitor. */
     private final Deque<Commit> waiting = new ArrayDeque<>();
 
+    private long flushedNanos = System.nanoTime();
+
     private @Nullable Runnable unfinished;
     private volatile Progress progress;
     private volatile long acknowledged;
@@ -52,7 +54,7 @@ public final class Flusher {
     private volatile long lastSearchNanos = System.nanoTime() - SEARCHED_LATELY.toNanos();
 
     /** The writes of one group commit, which all lie in one partition. */
-    record Commit(long last, List<RowBlock> blocks, List<IdIndex.Change> changes, long memory, long nanos) {}
+    record Commit(long last, List<RowBlock> blocks, List<IdIndex.Change> changes, long memory, long nanos, boolean batched) {}
 
     Flusher(IngestContext context, LogTable table, IdIndex ids, Progress start) {
         this.context = context;
@@ -156,12 +158,13 @@ public final class Flusher {
         }
     }
 
-    void add(long last, List<RowBlock> blocks, List<IdIndex.Change> changes) {
+    /** @param batched whether the writes have waited for others already, as those of a stream have */
+    void add(long last, List<RowBlock> blocks, List<IdIndex.Change> changes, boolean batched) {
         blocks.forEach(RowBlock::dropUnassigned);
         long memory = blocks.stream().mapToLong(RowBlock::memory).sum() + 200L * changes.size();
         ids.remember(changes);
         synchronized (this) {
-            waiting.add(new Commit(last, blocks, changes, memory, System.nanoTime()));
+            waiting.add(new Commit(last, blocks, changes, memory, System.nanoTime(), batched));
             waitingBytes += memory;
             acknowledged = last;
         }
@@ -203,8 +206,13 @@ public final class Flusher {
     private synchronized boolean isDue() {
         Commit oldest = waiting.peek();
         long now = System.nanoTime();
-        Duration delay = now - lastSearchNanos < SEARCHED_LATELY.toNanos() ? DELAY_WHILE_SEARCHED : DELAY_WHILE_IDLE;
-        return oldest != null && (waitingBytes >= FULL_BYTES || now - oldest.nanos() >= delay.toNanos());
+        if (oldest == null) {
+            return false;
+        }
+        boolean searched = now - lastSearchNanos < SEARCHED_LATELY.toNanos();
+        long since = searched && oldest.batched() ? Math.min(oldest.nanos(), flushedNanos) : oldest.nanos();
+        Duration delay = searched ? DELAY_WHILE_SEARCHED : DELAY_WHILE_IDLE;
+        return waitingBytes >= FULL_BYTES || now - since >= delay.toNanos();
     }
 
     private synchronized List<Commit> oldestPartition() {
@@ -266,6 +274,7 @@ public final class Flusher {
     }
 
     private synchronized void finish(List<Commit> commits) {
+        flushedNanos = System.nanoTime();
         for (Commit commit : commits) {
             waiting.removeFirst();
             waitingBytes -= commit.memory();

@@ -79,7 +79,7 @@ final class TableWriter {
 
     void recovered(long last, List<RowBlock> blocks, List<IdIndex.Change> changes) {
         context.sequences().skipPast(last);
-        flusher.add(last, blocks, changes);
+        flusher.add(last, blocks, changes, false);
     }
 
     Map<String, StoredLog> get(Namespace namespace, Collection<String> wanted) {
@@ -194,7 +194,7 @@ final class TableWriter {
         Runnable apply = () -> {
             draft.operations.forEach((namespace, next) -> nextOperations.put(namespace, next[0]));
             context.ledger().add(draft.receipt);
-            flusher.add(last, List.copyOf(draft.blocks), draft.changes);
+            flusher.add(last, List.copyOf(draft.blocks), draft.changes, !draft.receipt.isEmpty());
             commits.incrementAndGet();
         };
         inDoubt = new Group(insert, apply, last + 1);
