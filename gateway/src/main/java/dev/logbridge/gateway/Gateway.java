@@ -1,32 +1,25 @@
 package dev.logbridge.gateway;
 
-import dev.logbridge.gateway.api.Routes;
 import dev.logbridge.gateway.config.Config;
-import dev.logbridge.gateway.dialect.DocumentTypes;
 import dev.logbridge.gateway.engine.EmbeddedEngine;
-import dev.logbridge.gateway.http.Router;
-import dev.logbridge.gateway.migration.Migration;
-import dev.logbridge.gateway.server.Dispatcher;
-import dev.logbridge.gateway.upstream.Upstream;
 import dev.logbridge.gateway.server.HttpServer;
-import dev.logbridge.platform.ClickHousePlatform;
-import dev.logbridge.platform.Platform;
-import dev.logbridge.platform.PlatformException;
+import dev.logbridge.gateway.standby.Succession;
+import dev.logbridge.gateway.upstream.Upstream;
 import dev.logbridge.platform.PlatformSettings;
-import dev.logbridge.translator.index.IndexCatalog;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.time.Clock;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A running Logbridge. Its parts start from the store upwards and stop in the opposite order. */
 public final class Gateway implements AutoCloseable {
     private final Resources resources;
-    private final Services services;
+    private final Supplier<Optional<Owner>> owner;
     private final URI url;
 
-    private Gateway(Resources resources, Services services, URI url) {
+    private Gateway(Resources resources, Supplier<Optional<Owner>> owner, URI url) {
         this.resources = resources;
-        this.services = services;
+        this.owner = owner;
         this.url = url;
     }
 
@@ -35,21 +28,17 @@ public final class Gateway implements AutoCloseable {
         InetSocketAddress address = address(config);
         var resources = new Resources();
         try {
-            Platform platform = resources.add(openPlatform(platformSettings(config, resources)));
-            Services services = resources.add(new Services(config, platform, Clock.systemUTC()));
-            var types = new DocumentTypes(platform.metadata(), services.catalog());
-            Router router = Routes.all(services);
-            var dispatcher = new Dispatcher(
-                    router,
-                    config.dialect(),
-                    types,
-                    config.access().authenticator(),
-                    services.tenants(),
-                    services.metrics().requests());
-            Migration.install(services, router, dispatcher);
-            HttpServer server = resources.add(new HttpServer(address, dispatcher, config.http()));
-            server.bindTo(services.metrics().registry());
-            return new Gateway(resources, services, url(config.http().scheme(), address, server.port()));
+            PlatformSettings settings = platformSettings(config, resources);
+            if (config.cluster().settings().address() == null) {
+                Owner owner = resources.add(Owner.open(config, settings));
+                HttpServer server = resources.add(new HttpServer(address, owner::dispatcher, config.http()));
+                server.bindTo(owner.services().metrics().registry());
+                return new Gateway(resources, () -> Optional.of(owner), url(config, address, server));
+            }
+            Succession succession = resources.add(new Succession(config, settings));
+            HttpServer server = resources.add(new HttpServer(address, succession::dispatcher, config.http()));
+            succession.start(server);
+            return new Gateway(resources, succession::owner, url(config, address, server));
         } catch (RuntimeException e) {
             resources.close();
             throw e;
@@ -89,31 +78,32 @@ public final class Gateway implements AutoCloseable {
         if (external.url() != null) {
             return config.platformSettings(external.url(), external.user(), external.password());
         }
+        if (config.cluster().settings().address() != null
+                || !config.cluster().settings().replicas().isEmpty()) {
+            throw new StartupException("The settings under [cluster] need a ClickHouse server: set clickhouse.url.");
+        }
         EmbeddedEngine engine = resources.add(EmbeddedEngine.start(config.data(), config.engine()));
         return config.platformSettings(engine.url(), engine.user(), engine.password());
     }
 
-    private static Platform openPlatform(PlatformSettings settings) {
-        try {
-            return ClickHousePlatform.open(settings, IndexCatalog.recovery());
-        } catch (PlatformException e) {
-            throw new StartupException("Cannot open the store at " + settings.server() + ": " + e.getMessage(), e);
-        }
-    }
-
-    private static URI url(String scheme, InetSocketAddress address, int port) {
+    private static URI url(Config config, InetSocketAddress address, HttpServer server) {
         String host = address.getAddress().isAnyLocalAddress()
                 ? "127.0.0.1"
                 : address.getAddress().getHostAddress();
-        return URI.create(scheme + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port);
+        return URI.create(config.http().scheme() + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.port());
     }
 
     public URI url() {
         return url;
     }
 
+    public boolean isOwner() {
+        return owner.get().isPresent();
+    }
+
+    /** Only a gateway that {@link #isOwner} has them. */
     public Services services() {
-        return services;
+        return owner.get().orElseThrow().services();
     }
 
     @Override

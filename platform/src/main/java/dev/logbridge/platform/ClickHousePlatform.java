@@ -50,7 +50,7 @@ public final class ClickHousePlatform implements Platform {
         ingest.recover(recovery);
         reader = new Reader(clickHouse, catalog, ingest, sources, settings, clock);
         purger = new Purger(catalog, ingest, reader, clock);
-        administration = new Administration(catalog, ingest, reader, this::purge, this::withoutPurging, clock);
+        administration = new Administration(catalog, ingest, reader, this::purge, purger::suspended, clock);
         repeat("converge", Duration.ofMillis(100), administration::converge);
         repeat("flush", Duration.ofMillis(100), ingest::flushWhatIsDue);
         repeat("tune", Duration.ofMillis(200), reader.tuner()::buildWhatIsWanted);
@@ -211,12 +211,6 @@ public final class ClickHousePlatform implements Platform {
             Thread.currentThread().interrupt();
         } catch (PlatformException e) {
             LOG.warn("The newest logs will be made searchable at the next start: {}", e.getMessage());
-        }
-    }
-
-    private void withoutPurging(Runnable task) {
-        synchronized (purger) {
-            task.run();
         }
     }
 

@@ -9,7 +9,7 @@ class QueryGeneratorTest {
         RandomSearches.check(QueryGeneratorTest::request, 300);
     }
 
-    private static ObjectNode request(Dice dice, Schema schema) {
+    static ObjectNode request(Dice dice, Schema schema) {
         ObjectNode request = Dice.object().put("size", 100).put("_source", false);
         request.putArray("sort").add(Schema.SEQUENCE);
         return request.set("query", new Queries(dice, schema).query());

@@ -19,17 +19,25 @@ import java.util.TreeMap;
 public final class RandomSearches {
     private static final int REQUESTS_PER_INDEX = 100;
 
-    private final Comparison servers = Servers.comparison();
+    private final Comparison servers;
+    private final boolean sharded;
     private final Map<String, Integer> tally = new TreeMap<>();
     private final List<String> failures = new ArrayList<>();
     private final int failureLimit = Integer.getInteger("failures", 3);
     private int answered;
 
-    private RandomSearches() {}
+    private RandomSearches(Comparison servers, boolean sharded) {
+        this.servers = servers;
+        this.sharded = sharded;
+    }
+
+    static void checkOnShards(Comparison servers, RequestGenerator generator, int count) {
+        new RandomSearches(servers, true).run(generator, count, 1);
+    }
 
     /** @param quickCount how many requests to send when no property says otherwise */
     public static void check(RequestGenerator generator, int quickCount) {
-        new RandomSearches().run(generator, Integer.getInteger("requests", quickCount), Long.getLong("seed", 1));
+        new RandomSearches(Servers.comparison(), Servers.CLUSTER).run(generator, Integer.getInteger("requests", quickCount), Long.getLong("seed", 1));
     }
 
     private void run(RequestGenerator generator, int count, long firstSeed) {
@@ -50,7 +58,7 @@ public final class RandomSearches {
         var schema = new Schema(dice);
         String index = Servers.uniqueName();
         try {
-            servers.onBoth(backend -> schema.dataset().load(backend, index));
+            servers.onBoth(backend -> schema.dataset().load(backend, index, sharded));
             for (int i = 0; i < count && failures.size() < failureLimit; i++) {
                 ObjectNode request = generator.request(dice, schema);
                 Verdict verdict = servers.ask(Question.post("/" + index + "/_search", request.toString()));

@@ -18,6 +18,11 @@ public record Dataset(ObjectNode definition) {
     }
 
     public void load(Backend backend, String index) {
+        load(backend, index, Servers.CLUSTER);
+    }
+
+    /** @param inHalves because an insert goes to one shard, and it takes two for a search to span both */
+    public void load(Backend backend, String index, boolean inHalves) {
         ObjectNode creation = definition.deepCopy().retain("settings", "mappings", "aliases");
         creation.removeNulls();
         backend.require("PUT", "/" + index, creation.toString());
@@ -32,8 +37,7 @@ public record Dataset(ObjectNode definition) {
                 object.remove("_id");
             }
             bulk.append(action).append('\n').append(Fixtures.text(document)).append('\n');
-            // An insert goes to one shard, so it takes two for a search to span both.
-            if (Servers.CLUSTER && position == definition.path("docs").size() / 2) {
+            if (inHalves && position == definition.path("docs").size() / 2) {
                 backend.require("POST", "/" + index + "/_bulk?refresh=true", bulk.toString());
                 bulk.setLength(0);
             }

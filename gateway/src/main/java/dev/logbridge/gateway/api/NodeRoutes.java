@@ -10,6 +10,7 @@ import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
 import dev.logbridge.gateway.http.Rule;
+import dev.logbridge.gateway.standby.Forwarder;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
@@ -134,6 +135,7 @@ final class NodeRoutes {
     /** Clients that sniff connect to this, so by default it is the address by which they came. */
     private String address(Request request) {
         return Optional.ofNullable(services.config().publishAddress())
+                .or(() -> request.header(Forwarder.FORWARDED).filter(host -> !host.isEmpty()))
                 .or(() -> request.header("host"))
                 .map(address -> address.matches(".*:\\d+") ? address : address + ":80")
                 .orElseGet(

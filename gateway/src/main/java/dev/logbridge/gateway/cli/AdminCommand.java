@@ -29,19 +29,19 @@ final class AdminCommand {
     private CommandLine.Model.@Nullable CommandSpec spec;
 
     @Command(description = "Prints the steps from what is there to what FILE declares. It changes nothing.")
-    void plan(@Parameters(paramLabel = "FILE") Path file, @Mixin GatewayAddress gateway) {
+    void plan(@Parameters(paramLabel = "FILE") Path file, @Mixin GatewayOptions gateway) {
         JsonNode state = read(file);
-        print(client(gateway).plan(state));
+        print(new StateClient(gateway.connect()).plan(state));
     }
 
     @Command(description = "Stores FILE as the target, and waits while the gateway takes the steps.")
     void apply(
             @Parameters(paramLabel = "FILE") Path file,
-            @Mixin GatewayAddress gateway,
+            @Mixin GatewayOptions gateway,
             @Option(names = "--confirm", description = "Agree to the steps that destroy data.") boolean confirm)
             throws InterruptedException {
         JsonNode state = read(file);
-        StateClient client = client(gateway);
+        StateClient client = new StateClient(gateway.connect());
         List<Step> steps = client.plan(state);
         print(steps);
         boolean destroys = steps.stream().anyMatch(Step::destroysData);
@@ -94,19 +94,7 @@ final class AdminCommand {
         return state;
     }
 
-    private StateClient client(GatewayAddress gateway) {
-        try {
-            return new StateClient(gateway.url(), gateway.credentials(), gateway.trust());
-        } catch (IllegalArgumentException e) {
-            throw new CommandLine.ParameterException(command(), e.getMessage());
-        }
-    }
-
     private PrintWriter out() {
-        return command().getOut();
-    }
-
-    private CommandLine command() {
-        return Objects.requireNonNull(spec).commandLine();
+        return Objects.requireNonNull(spec).commandLine().getOut();
     }
 }

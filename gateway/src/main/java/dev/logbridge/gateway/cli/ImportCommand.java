@@ -37,7 +37,7 @@ final class ImportCommand implements Callable<Integer> {
     private @Nullable String index;
 
     @CommandLine.Mixin
-    private GatewayAddress gateway = new GatewayAddress();
+    private GatewayOptions gateway = new GatewayOptions();
 
     @Option(names = "--pipeline", paramLabel = "NAME", description = "An ingest pipeline to run on each log.")
     private @Nullable String pipeline;

@@ -77,7 +77,7 @@ final class ServeCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         Gateway gateway = Gateway.start(config());
         Runtime.getRuntime().addShutdownHook(new Thread(gateway::close, "shutdown"));
-        if (demo && !gateway.services().catalog().exists(Demo.INDEX)) {
+        if (demo && gateway.isOwner() && !gateway.services().catalog().exists(Demo.INDEX)) {
             Demo.load(gateway.services().documents().writer(), gateway.services().clock().instant());
         }
         System.out.println("Logbridge is ready at " + gateway.url());

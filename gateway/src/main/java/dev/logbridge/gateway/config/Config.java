@@ -7,11 +7,13 @@ import dev.logbridge.gateway.server.HttpSettings;
 import dev.logbridge.gateway.upstream.UpstreamSettings;
 import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformSettings;
+import dev.logbridge.platform.cluster.ClusterSettings;
 import dev.logbridge.platform.tenant.TenantSettings;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,12 +39,16 @@ public record Config(
         HttpSettings http,
         @Nullable Upstream upstream,
         @Nullable KafkaSettings kafka,
+        Cluster cluster,
         ClickHouse clickHouse,
         Engine engine,
         Store store) {
 
     /** @param givesVersion no version was configured, so the upstream's is to be imitated */
     public record Upstream(UpstreamSettings settings, boolean givesVersion) {}
+
+    /** @param trust for other gateways' certificates; null is the system's */
+    public record Cluster(ClusterSettings settings, @Nullable SSLContext trust) {}
 
     /** @param url null starts the embedded engine, which has credentials of its own */
     public record ClickHouse(@Nullable URI url, String user, String password, String database) {

@@ -98,6 +98,7 @@ public final class ConfigFile {
                 HttpSection.read(root),
                 UpstreamSection.read(root),
                 section(root, "kafka", KafkaSection::read).orElse(null),
+                section(root, "cluster", ClusterSection::read),
                 section(root, "clickhouse", ConfigFile::clickHouse),
                 section(root, "engine", ConfigFile::engine),
                 section(root, "store", ConfigFile::store));

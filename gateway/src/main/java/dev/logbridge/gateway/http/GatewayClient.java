@@ -13,7 +13,7 @@ import java.time.Duration;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** Posts to a gateway in another process. */
+/** Calls a gateway in another process. */
 public final class GatewayClient implements AutoCloseable {
     private final HttpClient http;
     private final URI url;
@@ -32,13 +32,17 @@ public final class GatewayClient implements AutoCloseable {
         return url;
     }
 
-    /** Gives the body of a 200, and fails with any other status, or with 503 if there is no reply. */
     public byte[] post(String path, byte[] body, Duration timeout) {
+        return send("POST", path, body, timeout);
+    }
+
+    /** Gives the body of a 200, and fails with any other status, or with 503 if there is no reply. */
+    public byte[] send(String method, String path, byte[] body, Duration timeout) {
         HttpRequest.Builder request = HttpRequest.newBuilder(
                         URI.create(url.toString().replaceFirst("/+$", "") + path))
                 .timeout(timeout)
                 .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(body));
+                .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
         if (credentials != null) {
             request.header("Authorization", credentials.header());
         }

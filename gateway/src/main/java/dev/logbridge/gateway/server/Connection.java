@@ -43,7 +43,6 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private static final int HALF_CLOSE_GRACE_SECONDS = 1;
 
     private final Shared shared;
-    private final Dispatcher dispatcher;
     private final Deque<Exchange> waiting = new ArrayDeque<>();
     private @Nullable Exchange arriving;
     /** The request whose credentials are being checked before more of its body is read. */
@@ -56,7 +55,6 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
 
     Connection(Shared shared) {
         this.shared = shared;
-        this.dispatcher = shared.dispatcher();
     }
 
     @Override
@@ -97,14 +95,14 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private void begin(ChannelHandlerContext context, Exchange exchange) {
         boolean large = HttpUtil.isTransferEncodingChunked(exchange.head())
                 || HttpUtil.getContentLength(exchange.head(), 0L) > BodyBudget.ALWAYS_ALLOWED;
-        if (!large || dispatcher.authenticator().acceptsBodyAtOnce(exchange.headers())) {
+        if (!large || shared.dispatcher().get().authenticator().acceptsBodyAtOnce(exchange.headers())) {
             awaitBody(context, exchange, large);
             return;
         }
         screened = exchange;
         context.channel().config().setAutoRead(false);
         Map<String, String> headers = exchange.headers();
-        CompletableFuture.runAsync(() -> dispatcher.authenticator().authenticate(headers), shared.workers())
+        CompletableFuture.runAsync(() -> shared.dispatcher().get().authenticator().authenticate(headers), shared.workers())
                 .whenCompleteAsync((_, failure) -> afterScreening(context, exchange, failure), context.executor());
     }
 
@@ -165,7 +163,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         Exchange exchange = shared.connections().startWork(context.channel())
                 ? next
                 : next.rejected(shared.connections().refusal(), false);
-        Errand started = dispatcher.newErrand();
+        Errand started = shared.dispatcher().get().newErrand();
         errand = started;
         try {
             shared.workers().execute(() -> started.run(() -> answer(context, exchange)));
@@ -201,6 +199,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     }
 
     private ChannelFuture reply(ChannelHandlerContext context, Exchange exchange) throws IOException {
+        Dispatcher dispatcher = shared.dispatcher().get();
         Front front = dispatcher.front();
         if (front != null && exchange.rejection() == null) {
             try {

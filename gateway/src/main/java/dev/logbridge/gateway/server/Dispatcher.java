@@ -29,16 +29,18 @@ import org.jspecify.annotations.Nullable;
 public final class Dispatcher {
     private final Router router;
     private final Dialect ownDialect;
-    private final DocumentTypes types;
+    private final @Nullable DocumentTypes types;
     private final Authenticator authenticator;
     private final Tenants tenants;
     private final RequestMeters meters;
     private @Nullable Front front;
+    private Runnable ownership = () -> {};
 
+    /** @param types null if no route has to do with indices */
     public Dispatcher(
             Router router,
             Dialect dialect,
-            DocumentTypes types,
+            @Nullable DocumentTypes types,
             Authenticator authenticator,
             Tenants tenants,
             RequestMeters meters) {
@@ -53,6 +55,11 @@ public final class Dispatcher {
     /** Gives every request from a connection to the front, which reaches the routes through {@link LocalCalls}. */
     public void standBehind(Front front) {
         this.front = front;
+    }
+
+    /** @param check throws if this gateway's memory may be out of date, because another has taken over */
+    public void requireFirst(Runnable check) {
+        ownership = check;
     }
 
     @Nullable Front front() {
@@ -131,7 +138,20 @@ public final class Dispatcher {
             // Some replies read the catalog as they are written.
             return found.rule()
                     .admit(caller)
-                    .run(() -> renderer.render(handle(found, target, path, style), style, presentation, onlyReads));
+                    .run(() -> renderer.render(handleAsOwner(found, target, path, style), style, presentation, onlyReads));
+        }
+
+        private Response handleAsOwner(Route route, Target target, TypedPath path, ReplyStyle style) {
+            if (route.rule() == Rule.PUBLIC) {
+                return handle(route, target, path, style);
+            }
+            ownership.run();
+            Response response = handle(route, target, path, style);
+            // ClickHouse itself refuses a former owner's writes, so one that it took stays acknowledged.
+            if (route.rule() != Rule.WRITE) {
+                ownership.run();
+            }
+            return response;
         }
 
         private Response handle(Route route, Target target, TypedPath path, ReplyStyle style) {
@@ -155,7 +175,7 @@ public final class Dispatcher {
         var request = new Request(method, route.bind(path.segments()), target.params(), headers, body, style);
         return Headroom.reserving(
                     ParsingCost.of(body, route.rule() == Rule.WRITE),
-                    () -> dialect.hasTypes()
+                    () -> types != null && dialect.hasTypes()
                             ? types.handle(path, request, dialect, route.handler())
                             : route.handler().handle(request));
     }

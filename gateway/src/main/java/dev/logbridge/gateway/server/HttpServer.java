@@ -23,6 +23,7 @@ import java.net.InetSocketAddress;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** Moves bytes on a few event loops, and gives each request a virtual thread. */
 public final class HttpServer implements AutoCloseable, MeterBinder {
@@ -37,7 +38,8 @@ public final class HttpServer implements AutoCloseable, MeterBinder {
     private final Shared shared;
     private final Channel listener;
 
-    public HttpServer(InetSocketAddress address, Dispatcher dispatcher, HttpSettings settings) {
+    /** @param dispatcher is asked for each request, because it changes when this gateway takes over from another */
+    public HttpServer(InetSocketAddress address, Supplier<Dispatcher> dispatcher, HttpSettings settings) {
         // Twice the limit is the least that holds one body of the largest size, both compressed and plain.
         this(
                 address,
@@ -48,7 +50,7 @@ public final class HttpServer implements AutoCloseable, MeterBinder {
                         Math.max(2L * BODY_LIMIT, Runtime.getRuntime().maxMemory() / 5)));
     }
 
-    HttpServer(InetSocketAddress address, Dispatcher dispatcher, HttpSettings settings, BodyBudget budget) {
+    HttpServer(InetSocketAddress address, Supplier<Dispatcher> dispatcher, HttpSettings settings, BodyBudget budget) {
         SslContext tls = settings.tls() == null ? null : settings.tls().load();
         shared = new Shared(
                 dispatcher, budget, new OpenConnections(settings.maxConnections()), workers, settings.idleTime());

@@ -2,10 +2,11 @@ package dev.logbridge.gateway.server;
 
 import java.time.Duration;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 
 /** What the connections of one server have in common. */
 record Shared(
-        Dispatcher dispatcher,
+        Supplier<Dispatcher> dispatcher,
         BodyBudget budget,
         OpenConnections connections,
         Executor workers,

@@ -59,9 +59,10 @@ class HttpServerTest {
         });
         var types = new DocumentTypes(
                 gateway.services().platform().metadata(), gateway.services().catalog());
+        var dispatcher = new Dispatcher(router, Dialect.parse("8.11.1"), types, Authenticator.NONE, gateway.services().tenants(), gateway.services().metrics().requests());
         server = new HttpServer(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-                new Dispatcher(router, Dialect.parse("8.11.1"), types, Authenticator.NONE, gateway.services().tenants(), gateway.services().metrics().requests()),
+                () -> dispatcher,
                 HttpSettings.DEFAULT,
                 new BodyBudget(LIMIT, 3 * LIMIT / 2));
     }

@@ -80,10 +80,10 @@ record ColumnSteps(Catalog catalog, Ingest ingest) {
     private void demote(LogTable table, Set<Slot> slots) {
         long copied = ingest.flusher(table).progress().visible();
         slots.forEach(slot -> table.copyToOverflow(slot, 0));
-        ingest.flusher(table).whilePaused(() -> slots.forEach(slot -> {
-            table.copyToOverflow(slot, copied);
-            table.hideColumn(slot);
-        }));
+        ingest.flusher(table).whilePaused(() -> {
+            slots.forEach(slot -> table.copyToOverflow(slot, copied));
+            slots.forEach(table::hideColumn);
+        });
         LockSupport.parkNanos(GRACE.toNanos());
         slots.forEach(table::dropColumn);
     }

@@ -24,6 +24,7 @@ final class Member {
     private final ClickHouse connection;
     private volatile Topology.Node node;
     private volatile boolean admitted;
+    private volatile boolean warned;
     private volatile String trouble = "it has not been reached yet";
 
     /** @param role the cluster and the shard that the server belongs to, or empty before a topology is declared */
@@ -58,9 +59,10 @@ final class Member {
 
     /** Also breaks off the statements that wait for it. */
     void markDown(String reason) {
-        if (admitted || !reason.equals(trouble)) {
+        if (admitted || !warned) {
             LOG.warn("The node [{}] is out of service: {}", node.name(), reason);
         }
+        warned = true;
         trouble = reason;
         if (admitted) {
             admitted = false;

@@ -14,6 +14,7 @@ import org.slf4j.LoggerFactory;
 final class Watcher {
     private static final Logger LOG = LoggerFactory.getLogger(Watcher.class);
     private static final Duration INTERVAL = Duration.ofMillis(300);
+    private static final Duration RETRY = Duration.ofSeconds(1);
     private static final Duration SILENCE = Duration.ofSeconds(10);
 
     private final Membership membership;
@@ -37,7 +38,7 @@ final class Watcher {
             } catch (RuntimeException e) {
                 LOG.warn("The node [{}] could not be looked after: {}", member.node().name(), e.toString());
             }
-            LockSupport.parkNanos(INTERVAL.toNanos());
+            LockSupport.parkNanos((member.isAdmitted() ? INTERVAL : RETRY).toNanos());
         }
     }
 
