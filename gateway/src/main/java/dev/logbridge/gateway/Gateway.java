@@ -82,7 +82,7 @@ public final class Gateway implements AutoCloseable {
                 || !config.cluster().settings().replicas().isEmpty()) {
             throw new StartupException("The settings under [cluster] need a ClickHouse server: set clickhouse.url.");
         }
-        EmbeddedEngine engine = resources.add(EmbeddedEngine.start(config.data(), config.engine()));
+        EmbeddedEngine engine = resources.add(EmbeddedEngine.start(config.data(), config.engine(), config.sqlViews().visitors()));
         return config.platformSettings(engine.url(), engine.user(), engine.password());
     }
 

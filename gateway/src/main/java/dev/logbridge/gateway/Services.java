@@ -6,6 +6,7 @@ import dev.logbridge.gateway.kafka.KafkaIngest;
 import dev.logbridge.gateway.kafka.KafkaSettings;
 import dev.logbridge.gateway.kafka.LogSink;
 import dev.logbridge.gateway.metrics.Metrics;
+import dev.logbridge.gateway.sql.ViewKeeper;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.tenant.Tenants;
 import dev.logbridge.translator.document.DocumentServices;
@@ -39,6 +40,7 @@ public final class Services implements AutoCloseable {
         catalog = new IndexCatalog(platform, clock);
         documents = closeOnExit(DocumentServices.create(platform, catalog, clock));
         searches = closeOnExit(new SearchService(catalog, clock, config.maxBuckets()));
+        closeOnExit(new ViewKeeper(catalog, platform.sqlViews(), config.sqlViews().enabled()));
         KafkaSettings kafka = config.kafka();
         if (kafka != null) {
             closeOnExit(new KafkaIngest(kafka, logSink(), metrics.registry()));

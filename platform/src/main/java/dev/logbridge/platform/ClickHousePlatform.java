@@ -10,6 +10,7 @@ import dev.logbridge.platform.ingest.Ingest;
 import dev.logbridge.platform.read.Reader;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.SourceStore;
+import dev.logbridge.platform.views.ViewDatabase;
 import dev.logbridge.platform.write.Indexer;
 import dev.logbridge.platform.write.WriteBatch;
 import java.time.Clock;
@@ -37,6 +38,7 @@ public final class ClickHousePlatform implements Platform {
     private final Reader reader;
     private final Purger purger;
     private final Administration administration;
+    private final SqlViews sqlViews;
     private final List<Thread> background = new ArrayList<>();
     private final CountDownLatch closing = new CountDownLatch(1);
 
@@ -52,6 +54,7 @@ public final class ClickHousePlatform implements Platform {
         purger = new Purger(catalog, ingest, reader, clock);
         administration = new Administration(catalog, ingest, reader, this::purge, purger::suspended, clock);
         repeat("converge", Duration.ofMillis(100), administration::converge);
+        sqlViews = new ViewDatabase(clickHouse, catalog);
         repeat("flush", Duration.ofMillis(100), ingest::flushWhatIsDue);
         repeat("tune", Duration.ofMillis(200), reader.tuner()::buildWhatIsWanted);
         repeat("cache columns", Duration.ofMillis(250), reader.columnCache()::keepUp);
@@ -171,6 +174,8 @@ public final class ClickHousePlatform implements Platform {
     @Override
     public Administration administration() {
         return administration;
+    public SqlViews sqlViews() {
+        return sqlViews;
     }
 
     @Override

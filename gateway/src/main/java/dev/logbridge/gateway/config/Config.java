@@ -2,6 +2,7 @@ package dev.logbridge.gateway.config;
 
 import dev.logbridge.gateway.access.AccessSettings;
 import dev.logbridge.gateway.dialect.Dialect;
+import dev.logbridge.gateway.engine.Visitors;
 import dev.logbridge.gateway.kafka.KafkaSettings;
 import dev.logbridge.gateway.server.HttpSettings;
 import dev.logbridge.gateway.upstream.UpstreamSettings;
@@ -41,6 +42,7 @@ public record Config(
         @Nullable KafkaSettings kafka,
         Cluster cluster,
         ClickHouse clickHouse,
+        SqlViews sqlViews,
         Engine engine,
         Store store) {
 
@@ -64,6 +66,8 @@ public record Config(
      * @param backups the folder of backups; null is one in the data folder
      */
     public record Engine(@Nullable Path library, boolean systemLogs, @Nullable Path backups) {}
+
+    public record SqlViews(boolean enabled, Visitors visitors) {}
 
     /** See {@link PlatformSettings}. */
     public record Store(

@@ -100,6 +100,7 @@ public final class ConfigFile {
                 section(root, "kafka", KafkaSection::read).orElse(null),
                 section(root, "cluster", ClusterSection::read),
                 section(root, "clickhouse", ConfigFile::clickHouse),
+                section(root, "sql_views", views -> SqlViewsSection.read(views, section(root, "clickhouse", ConfigFile::clickHouse))),
                 section(root, "engine", ConfigFile::engine),
                 section(root, "store", ConfigFile::store));
         root.finish();

@@ -4,6 +4,7 @@ import dev.logbridge.gateway.StartupException;
 import dev.logbridge.gateway.config.Config;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.Proxy;
@@ -26,7 +27,7 @@ import org.slf4j.LoggerFactory;
 /** A ClickHouse server in a child process. It is restarted on the same address if it dies or hangs, and dies with its parent. */
 public final class EmbeddedEngine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedEngine.class);
-    private static final String USER = "logbridge";
+    static final String USER = "logbridge";
     private static final Duration START_TIMEOUT = Duration.ofMinutes(10);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
@@ -47,14 +48,14 @@ public final class EmbeddedEngine implements AutoCloseable {
     private volatile Process process;
     private volatile Duration stallLimit = STALL_LIMIT;
 
-    private EmbeddedEngine(EngineFolder folder, Path library, Config.Engine settings, Path backups) throws IOException {
+    private EmbeddedEngine(EngineFolder folder, Path library, Config.Engine settings, Path backups, Visitors visitors) throws IOException {
         this.folder = folder;
         this.library = library;
-        this.url = URI.create("http://127.0.0.1:" + freePort());
+        this.url = URI.create("http://127.0.0.1:" + freePort(visitors.port()));
         byte[] secret = new byte[24];
         new SecureRandom().nextBytes(secret);
         this.password = HexFormat.of().formatHex(secret);
-        folder.configure(url, USER, password, settings.systemLogs(), backups);
+        folder.configure(url, USER, password, settings.systemLogs(), backups, visitors);
         this.process = spawn();
     }
 
@@ -62,8 +63,12 @@ public final class EmbeddedEngine implements AutoCloseable {
         return start(data, new Config.Engine(null, false, null));
     }
 
-    /** Returns once the engine answers. */
     public static EmbeddedEngine start(Path data, Config.Engine settings) {
+        return start(data, settings, Visitors.NONE);
+    }
+
+    /** Returns once the engine answers. */
+    public static EmbeddedEngine start(Path data, Config.Engine settings, Visitors visitors) {
         Path file = EngineLibrary.require(Objects.requireNonNullElseGet(settings.library(), EngineLibrary::locate));
         Path backups = Objects.requireNonNullElse(settings.backups(), data.resolve("backups"));
         if (!WriteGuard.isAvailable()) {
@@ -73,7 +78,7 @@ public final class EmbeddedEngine implements AutoCloseable {
             EngineFolder folder = EngineFolder.acquire(data);
             EmbeddedEngine engine = null;
             try {
-                engine = new EmbeddedEngine(folder, file, settings, backups);
+                engine = new EmbeddedEngine(folder, file, settings, backups, visitors);
                 engine.awaitReady();
                 engine.supervisor.start();
                 return engine;
@@ -115,9 +120,12 @@ public final class EmbeddedEngine implements AutoCloseable {
         stallLimit = limit;
     }
 
-    private static int freePort() throws IOException {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+    /** A port that is asked for is tried too, or whatever has it would be taken for the engine and sent its password. */
+    private static int freePort(int wanted) throws IOException {
+        try (var socket = new ServerSocket(wanted, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
+        } catch (BindException e) {
+            throw new StartupException("The engine cannot listen on port " + wanted + " (" + e.getMessage() + "). Choose another sql_views.port.", e);
         }
     }
 

@@ -51,7 +51,7 @@ final class EngineFolder implements AutoCloseable {
             <part_log><database>system</database><table>part_log</table></part_log>
             """;
 
-    /** Start-up statements run as "default", which can have no password. So it may do nothing but listen. */
+    /** Start-up statements run as "default", which can have no password. So it may do nothing but listen, and those two statements use up its quota. */
     private static final String USERS = """
             <clickhouse>
               <profiles>
@@ -61,14 +61,18 @@ final class EngineFolder implements AutoCloseable {
                   <query_profiler_cpu_time_period_ns>0</query_profiler_cpu_time_period_ns>
                   <memory_profiler_step>0</memory_profiler_step>
                 </default>
+                %3$s
               </profiles>
-              <quotas><default/></quotas>
+              <quotas>
+                <default/>
+                <start_up><interval><duration>2000000000</duration><queries>2</queries></interval></start_up>
+              </quotas>
               <users>
                 <default>
                   <password></password>
                   <networks><ip>127.0.0.1</ip></networks>
                   <profile>default</profile>
-                  <quota>default</quota>
+                  <quota>start_up</quota>
                   <grants><query>GRANT SYSTEM LISTEN ON *.*</query></grants>
                 </default>
                 <%1$s>
@@ -77,6 +81,7 @@ final class EngineFolder implements AutoCloseable {
                   <profile>default</profile>
                   <quota>default</quota>
                 </%1$s>
+                %4$s
               </users>
             </clickhouse>
             """;
@@ -115,13 +120,13 @@ final class EngineFolder implements AutoCloseable {
                 + " is in use by another Logbridge. Stop that one, or choose another --data.");
     }
 
-    void configure(URI url, String user, String password, boolean systemLogs, Path backups) throws IOException {
+    void configure(URI url, String user, String password, boolean systemLogs, Path backups, Visitors visitors) throws IOException {
         if (!Files.isDirectory(backups)) {
             Files.setPosixFilePermissions(Files.createDirectories(backups), OWNER_ONLY);
         }
         String escaped = backups.toRealPath().toString().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
         Files.writeString(root.resolve("config.xml"), SERVER.formatted(url.getPort(), escaped, systemLogs ? SYSTEM_LOGS : ""));
-        Files.writeString(root.resolve("users.xml"), USERS.formatted(user, sha256(password)));
+        Files.writeString(root.resolve("users.xml"), USERS.formatted(user, sha256(password), Visitors.PROFILE, visitors.users()));
         Files.writeString(root.resolve("curlrc"), "url = %s%nuser = %s:%s%nsilent%n".formatted(url, user, password));
     }
 

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public final class SqlRenderer {
     private final StringBuilder text = new StringBuilder();
 
+    /** A user's name for a view or for one of its columns. It can stand only in a {@link #statement}. */
+    public record Quoted(String name) {}
+
     private SqlRenderer() {}
 
     public static String render(Select select) {
@@ -39,11 +42,18 @@ public final class SqlRenderer {
         return template.formatted(Arrays.stream(parts)
                 .map(part -> switch (part) {
                     case Sql sql -> render(sql);
+                    case Quoted(String name) -> identifier(name);
                     case SqlType type -> render(type);
                     case Select select -> render(select);
                     default -> throw new IllegalArgumentException("not part of the SQL tree: " + part);
                 })
                 .toArray());
+    }
+
+    /** An identifier takes the escapes of a string. */
+    private static String identifier(String name) {
+        String literal = render(Sql.of(name));
+        return '`' + literal.substring(1, literal.length() - 1).replace("`", "\\x60") + '`';
     }
 
     private void select(Select select) {

@@ -65,6 +65,13 @@ record Fields(Targets targets) {
         return near.isEmpty() ? "" : ", did you mean any of " + near + "?";
     }
 
+    /** The multi-fields that hold a text as it was written. */
+    static List<FieldMapping> keywordsOf(FieldMapping text) {
+        return text.multiFields().stream()
+                .filter(field -> typeOf(field) == DataType.KEYWORD && !field.hasNormalizer())
+                .toList();
+    }
+
     /** The field that holds whole values: for text, its keyword. */
     String exact(String name, Position at) {
         require(name, at);
@@ -72,9 +79,7 @@ record Fields(Targets targets) {
         if (text == null) {
             return name;
         }
-        List<FieldMapping> keywords = text.multiFields().stream()
-                .filter(field -> typeOf(field) == DataType.KEYWORD && !field.hasNormalizer())
-                .toList();
+        List<FieldMapping> keywords = keywordsOf(text);
         if (keywords.size() != 1) {
             throw at.problem("[" + name + "] is text with " + (keywords.isEmpty() ? "no keyword" : "several keywords")
                     + " to compare, group or sort by; name a keyword field, or use MATCH or QUERY");
