@@ -174,6 +174,9 @@ public final class ClickHousePlatform implements Platform {
     @Override
     public Administration administration() {
         return administration;
+    }
+
+    @Override
     public SqlViews sqlViews() {
         return sqlViews;
     }

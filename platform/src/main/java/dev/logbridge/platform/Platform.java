@@ -62,6 +62,7 @@ public interface Platform extends AutoCloseable {
     Tenure tenure();
 
     Administration administration();
+
     SqlViews sqlViews();
 
     TuningReport tuning();
