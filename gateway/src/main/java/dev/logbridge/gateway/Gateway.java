@@ -2,12 +2,14 @@ package dev.logbridge.gateway;
 
 import dev.logbridge.gateway.config.Config;
 import dev.logbridge.gateway.engine.EmbeddedEngine;
+import dev.logbridge.gateway.http.Route;
 import dev.logbridge.gateway.server.HttpServer;
 import dev.logbridge.gateway.standby.Succession;
 import dev.logbridge.gateway.upstream.Upstream;
 import dev.logbridge.platform.PlatformSettings;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -91,6 +93,10 @@ public final class Gateway implements AutoCloseable {
                 ? "127.0.0.1"
                 : address.getAddress().getHostAddress();
         return URI.create(config.http().scheme() + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.port());
+    }
+
+    List<Route> routes() {
+        return owner.get().orElseThrow().dispatcher().routes();
     }
 
     public URI url() {

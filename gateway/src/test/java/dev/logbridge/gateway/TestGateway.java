@@ -5,6 +5,7 @@ import dev.logbridge.dsl.Json;
 import dev.logbridge.gateway.access.Credentials;
 import dev.logbridge.gateway.access.Secrets;
 import dev.logbridge.gateway.config.ConfigFile;
+import dev.logbridge.gateway.http.Route;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -15,6 +16,7 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** A gateway in this JVM, and clients of it. */
@@ -44,6 +46,10 @@ public final class TestGateway implements AutoCloseable {
 
     public Services services() {
         return gateway.services();
+    }
+
+    public List<Route> routes() {
+        return gateway.routes();
     }
 
     public URI url() {

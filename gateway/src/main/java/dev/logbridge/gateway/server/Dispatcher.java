@@ -66,6 +66,10 @@ public final class Dispatcher {
         return front;
     }
 
+    public List<Route> routes() {
+        return router.routes();
+    }
+
     Authenticator authenticator() {
         return authenticator;
     }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.logbridge.gateway.TestGateway;
 import dev.logbridge.gateway.TestGateway.Answer;
 import dev.logbridge.gateway.TestGateway.Client;
-import dev.logbridge.gateway.api.Routes;
 import dev.logbridge.gateway.http.Route;
 import java.io.IOException;
 import java.io.InputStream;
@@ -113,7 +112,7 @@ class RouteRulesTest {
                     .map(Row::parse)
                     .toList();
         }
-        return Routes.all(gateway.services()).routes().stream().map(route -> {
+        return gateway.routes().stream().map(route -> {
             String name = route.method() + " /" + String.join("/", route.template());
             Row row = rows.stream()
                     .filter(each -> name.matches(each.pattern()))
