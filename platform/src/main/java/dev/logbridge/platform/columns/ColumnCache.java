@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -37,7 +38,9 @@ public final class ColumnCache {
     static final int REQUESTS_BEFORE_LOADING = 5;
 
     private static final int WEIGHT_OF_A_KEEPER = 64 << 10;
+    private static final int ROUNDS_BETWEEN_FOLLOWING = 4;
     private static final Duration IDLE_LIMIT = Duration.ofHours(1);
+    private static final Duration FOLLOWED_CLOSELY_FOR = Duration.ofSeconds(15);
     private static final Duration FOLLOWED_FOR = Duration.ofMinutes(5);
 
     /** Loading waits for a pause in the queries, but not for long, and takes a share of the time while they go on. */
@@ -52,6 +55,10 @@ public final class ColumnCache {
     private final long budget;
     private final boolean eager;
     private final ReentrantLock loading = new ReentrantLock();
+    /** Bounds the heap that scans take together. It is not fair, so a scan that needs no permit never waits. */
+    private final Semaphore largeScans = new Semaphore(4);
+
+    private long rounds;
     private volatile long lastQueryNanos = System.nanoTime();
 
     public ColumnCache(
@@ -82,9 +89,18 @@ public final class ColumnCache {
                     List<GroupScan> scans = plan.parts().stream()
                             .map(part -> new GroupScan(plan, part, columns))
                             .toList();
-                    return segments -> plan.answer(
-                            scans.stream().map(scan -> scan.run(segments)).toList());
+                    return segments -> run(plan, scans, segments);
                 }));
+    }
+
+    private List<Group> run(MergePlan plan, List<GroupScan> scans, List<Segment> segments) {
+        int permits = scans.stream().anyMatch(GroupScan::isLarge) ? 1 : 0;
+        largeScans.acquireUninterruptibly(permits);
+        try {
+            return plan.answer(scans.stream().map(scan -> scan.run(segments)).toList());
+        } finally {
+            largeScans.release(permits);
+        }
     }
 
     public Optional<List<Hit>> find(RawQuery query, Timeline timeline, int request) {
@@ -141,11 +157,12 @@ public final class ColumnCache {
 
     /** Loads what queries have wished for, and follows the writes to the copies that are in use. */
     public void keepUp() {
+        Duration inUse = rounds++ % ROUNDS_BETWEEN_FOLLOWING == 0 ? FOLLOWED_FOR : FOLLOWED_CLOSELY_FOR;
         for (Keeper keeper : keepers.asMap().values()) {
             boolean due = keeper.wishedFor()
                     .filter(waited -> isQuiet() || waited.compareTo(LONGEST_WAIT) > 0)
                     .isPresent();
-            if (due || (keeper.copy() != null && keeper.unusedFor().compareTo(FOLLOWED_FOR) < 0)) {
+            if (due || (keeper.copy() != null && keeper.unusedFor().compareTo(inUse) < 0)) {
                 boolean exists = opener.with(keeper.namespaces(), timeline -> {
                     if (due || keeper.isBehind(timeline)) {
                         load(keeper, timeline, due ? politely() : () -> {});

@@ -14,6 +14,7 @@ import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +24,10 @@ final class GroupScan {
     /** Totals are dense arrays, with a cell for every measure of every combination of keys. */
     private static final int MAX_CELLS = 2_000_000;
 
+    private static final int MAX_CELLS_KEPT = 1_500_000;
+    private static final long MAX_CELLS_LOOKED_THROUGH = 20_000_000;
     private static final int MAX_SLICES = 20_000;
-    private static final long MAX_CELLS_OF_ALL_SLICES = 20_000_000;
+    private static final int FEW_CELLS = 50_000;
     private static final int ROWS_PER_THREAD = 400_000;
     private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
     private static final int BATCH = 2048;
@@ -36,6 +39,7 @@ final class GroupScan {
     private final int[] radixes;
 
     private final int groupCount;
+    private final AtomicLong cellsKept = new AtomicLong();
     private final List<Term> terms = new ArrayList<>();
 
     /**
@@ -67,9 +71,14 @@ final class GroupScan {
         groupCount = (int) combinations;
     }
 
+    /** Whether it may take tens of megabytes. */
+    boolean isLarge() {
+        return groupCount * terms.size() > FEW_CELLS;
+    }
+
     Partials run(List<Segment> segments) {
         long rows = segments.stream().mapToLong(Segment::size).sum();
-        int threads = Math.clamp(rows / ROWS_PER_THREAD, 1, THREADS);
+        int threads = Math.clamp(Math.min(rows / ROWS_PER_THREAD, MAX_CELLS / (groupCount * terms.size())), 1, THREADS);
         List<List<Segment>> shares = IntStream.range(0, threads)
                 .mapToObj(i -> segments.subList(i * segments.size() / threads, (i + 1) * segments.size() / threads))
                 .toList();
@@ -226,7 +235,7 @@ final class GroupScan {
             if (bucketStart > bucketEnd) {
                 return;
             }
-            if (slices.size() > Math.min(MAX_SLICES, MAX_CELLS_OF_ALL_SLICES / groupCount)) {
+            if (slices.size() > Math.min(MAX_SLICES, MAX_CELLS_LOOKED_THROUGH / groupCount)) {
                 throw new Unfit("it has too many time buckets");
             }
             var listing = new Listing();
@@ -234,6 +243,9 @@ final class GroupScan {
                 if (totals[0][combination] > 0) {
                     listing.add(combination, radixes.length - 1, combination, 0, 1);
                 }
+            }
+            if (cellsKept.addAndGet((long) listing.size * totals.length) > MAX_CELLS_KEPT) {
+                throw new Unfit("it has too many groups");
             }
             long[][] columns = new long[totals.length][listing.size];
             for (int term = 0; term < totals.length; term++) {
@@ -270,7 +282,7 @@ final class GroupScan {
 
         private void append(int combination, int group) {
             if (size == groups.length) {
-                if (size > MAX_CELLS) {
+                if (size > MAX_CELLS_KEPT) {
                     throw new Unfit("its lists of values join too many groups");
                 }
                 groups = Arrays.copyOf(groups, size * 2);
