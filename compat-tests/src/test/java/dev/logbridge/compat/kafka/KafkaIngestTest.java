@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -67,9 +68,9 @@ class KafkaIngestTest {
                 ssl.keystore.password=%2$s
                 """.formatted(login, PASSWORD, keys));
         for (String topic : List.of("plain", "routed", "piped", "metered", "unreadable", "matched-1", "dns", "lone")) {
-            broker.createTopic(topic, topic.equals("routed") ? 3 : 1);
+            broker.createTopic(topic, List.of("routed", "metered").contains(topic) ? 4 : 1);
         }
-        producer = broker.producer(Map.of());
+        producer = broker.producer(Map.of("max.request.size", 3_000_000));
         Path secrets = Files.writeString(
                 folder.resolve("client.properties"),
                 "\uFEFFsasl.jaas.config=%susername=\"logs\" password=\"%s\";\r\n".formatted(login, PASSWORD));
@@ -86,6 +87,7 @@ class KafkaIngestTest {
                   client:
                     security.protocol: SASL_SSL
                     sasl.mechanism: PLAIN
+                    metadata.max.age.ms: 500
                     ssl.truststore.location: %s
                     ssl.truststore.password: %s
                 """.formatted(securePort, secrets, keys, PASSWORD) + TOPICS + dns);
@@ -162,19 +164,38 @@ class KafkaIngestTest {
     }
 
     @Test
+    void aDeadLetterThatIsTooLargeForItsTopicGivesItsPlace() {
+        Broker.join(broker.admin()
+                .createTopics(List.of(new NewTopic("matched-large", 1, (short) 1).configs(Map.of("max.message.bytes", "3000000"))))
+                .all());
+        send("matched-large", "x".repeat(2_000_000));
+        awaitDone("matched-large");
+        assertThat(broker.read(DEAD_LETTERS))
+                .filteredOn(letter -> header(letter, "topic").equals("matched-large"))
+                .singleElement()
+                .satisfies(letter -> assertThat(header(letter, "omitted")).contains("too large"));
+    }
+
+    @Test
     void aTenantOverItsRatePausesOnlyItsOwnPartition() {
-        send("metered", "{\"padding\":\"" + "x".repeat(10_000) + "\"}");
-        awaitDone("metered");
-        send("metered", "{}");
+        String large = "{\"padding\":\"" + "x".repeat(900_000) + "\"}";
+        int partitions = 4;
+        int backlog = 20;
+        // Together they hold more than the consumer's buffer.
+        for (int partition = 0; partition < partitions; partition++) {
+            var record = new ProducerRecord<byte[], byte[]>("metered", partition, null, large.getBytes(StandardCharsets.UTF_8));
+            IntStream.range(0, backlog).forEach(_ -> producer.send(record));
+        }
+        producer.flush();
+        Await.until("the pause", () -> new String(
+                        gateway.exchange("GET", "/_logbridge/metrics", Map.of(), new byte[0]).body(), StandardCharsets.UTF_8)
+                .contains("logbridge_kafka_paused_partitions " + partitions + ".0"));
         for (int round = 0; round < 2; round++) {
             send("routed", "{\"service.name\":\"quiet\"}");
             awaitDone("routed");
         }
-        assertThat(count("metered")).isEqualTo(1);
-        assertThat(broker.lag("logbridge", "metered")).isEqualTo(1);
-        assertThat(gateway.exchange("GET", "/_logbridge/metrics", Map.of(), new byte[0]).body())
-                .asString()
-                .contains("logbridge_kafka_paused_partitions 1");
+        assertThat(count("app-quiet")).isEqualTo(2);
+        assertThat(count("metered")).isLessThanOrEqualTo(partitions * backlog / 2);
     }
 
     @Test

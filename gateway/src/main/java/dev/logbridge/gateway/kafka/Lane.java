@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -26,10 +27,12 @@ final class Lane {
 
     private final RecordReader reader;
     private final Deque<Fetched> waiting = new ArrayDeque<>();
-    private @Nullable Fetched newest;
+    private @Nullable Run run;
+    private long nextOffset;
     private long bytes;
     private boolean busy;
     private boolean suspect;
+    private boolean overRate;
     private Duration retry = FIRST_RETRY;
     private long restsUntilNanos = System.nanoTime();
     private long servedNanos = System.nanoTime();
@@ -52,11 +55,23 @@ final class Lane {
 
     /** @param starter finds the run of a record that follows no other: the first, or one after a step back */
     void add(ConsumerRecord<byte[], byte[]> record, Function<ConsumerRecord<byte[], byte[]>, Run> starter) {
-        Fetched before = newest;
-        boolean follows = before != null && record.offset() > before.record().offset();
-        newest = new Fetched(record, before != null && follows ? before.run() : starter.apply(record));
-        waiting.add(newest);
+        if (run == null || record.offset() < nextOffset) {
+            run = starter.apply(record);
+        }
+        nextOffset = record.offset() + 1;
+        waiting.add(new Fetched(record, run));
         bytes += size(record);
+    }
+
+    /** Lets go of the records of a lane that is held back, and gives the offset from which to fetch them again. */
+    OptionalLong giveBack() {
+        if (busy || !(suspect || overRate) || waiting.isEmpty() || waiting.getFirst().run() != run) {
+            return OptionalLong.empty();
+        }
+        nextOffset = waiting.getFirst().record().offset();
+        waiting.clear();
+        bytes = 0;
+        return OptionalLong.of(nextOffset);
     }
 
     long bytes() {
@@ -109,6 +124,7 @@ final class Lane {
         slice.records().forEach(_ -> waiting.removeFirst());
         bytes -= slice.bytes();
         suspect = false;
+        overRate = rest.isPositive();
         retry = FIRST_RETRY;
         restFor(rest);
     }

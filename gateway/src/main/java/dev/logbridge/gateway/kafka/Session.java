@@ -49,6 +49,8 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
     private static final Duration BETWEEN_WARNINGS = Duration.ofSeconds(10);
 
+    private static final Set<Integer> OUTAGES = Set.of(429, 503, 504);
+
     private final KafkaSettings settings;
     private final List<RecordReader> readers;
     private final LogSink sink;
@@ -85,14 +87,14 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
     void run(BooleanSupplier stopping) {
         subscribe();
         while (!stopping.getAsBoolean()) {
-            boolean idle = lanes.values().stream().allMatch(lane -> lane.bytes() == 0);
-            ConsumerRecords<byte[], byte[]> fetched = consumer.poll(idle ? IDLE_POLL : BUSY_POLL);
+            ConsumerRecords<byte[], byte[]> fetched = consumer.poll(bufferedBytes() == 0 ? IDLE_POLL : BUSY_POLL);
             accept(fetched);
             for (Runnable ending = endings.poll(); ending != null; ending = endings.poll()) {
                 ending.run();
             }
             ship(fetched.isEmpty());
             commit();
+            makeRoom();
             pauseFullLanes();
         }
     }
@@ -189,7 +191,7 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
     private void failed(Shipment shipment, Throwable failure) {
         shipments--;
         counts.failures().increment();
-        boolean outage = !(failure instanceof KafkaException) && Failures.of(failure).status() != 500;
+        boolean outage = !(failure instanceof KafkaException) && OUTAGES.contains(Failures.of(failure).status());
         shipment.slices().forEach(slice -> slice.lane().failed(!outage));
         if (System.nanoTime() - warnedNanos >= BETWEEN_WARNINGS.toNanos()) {
             warnedNanos = System.nanoTime();
@@ -221,10 +223,25 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
         return offsets;
     }
 
-    /** A lane that rests takes nothing more, so a tenant over its rate leaves the buffer to the others. */
+    /** A tenant that is over its rate, or whose logs keep failing, must leave the buffer to the others. */
+    private void makeRoom() {
+        if (bufferedBytes() >= BUFFER_BYTES / 2) {
+            long now = System.nanoTime();
+            lanes.forEach((partition, lane) -> {
+                if (lane.isResting(now)) {
+                    lane.giveBack().ifPresent(offset -> consumer.seek(partition, offset));
+                }
+            });
+        }
+    }
+
+    private long bufferedBytes() {
+        return lanes.values().stream().mapToLong(Lane::bytes).sum();
+    }
+
     private void pauseFullLanes() {
         long now = System.nanoTime();
-        long total = lanes.values().stream().mapToLong(Lane::bytes).sum();
+        long total = bufferedBytes();
         Map<Boolean, List<TopicPartition>> byFullness = consumer.assignment().stream()
                 .collect(Collectors.partitioningBy(partition -> {
                     Lane lane = lanes.get(partition);

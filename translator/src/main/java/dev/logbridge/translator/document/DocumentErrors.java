@@ -2,6 +2,9 @@ package dev.logbridge.translator.document;
 
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.document.WriteCondition;
+import dev.logbridge.platform.PlatformException;
+import dev.logbridge.platform.write.Origin;
+import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.index.Index;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +14,17 @@ final class DocumentErrors {
     static final long PRIMARY_TERM = 1;
 
     private DocumentErrors() {}
+
+    /**
+     * What one write fails with, unless the failure is of all of them and is thrown. A log from a stream answers even
+     * for an unexpected one, or it would be delivered again for ever, and hold up those behind it.
+     */
+    static RequestException ofOneWrite(RuntimeException failure, @Nullable Origin origin) {
+        if (failure instanceof RequestException || origin != null && !(failure instanceof PlatformException)) {
+            return Failures.of(failure);
+        }
+        throw failure;
+    }
 
     /** @param operation negative if the id is not stored */
     static RequestException conflict(Index index, String id, WriteCondition condition, long version, long operation) {

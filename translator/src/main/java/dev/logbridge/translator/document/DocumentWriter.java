@@ -151,8 +151,9 @@ public final class DocumentWriter {
                 }
                 pending.add(new PendingWrite(
                         position, write, destination, destination.routing(write.action()), origins.apply(position)));
-            } catch (RequestException e) {
-                outcomes[position] = new WriteOutcome.Failed(action, action.index(), e);
+            } catch (RuntimeException e) {
+                outcomes[position] = new WriteOutcome.Failed(
+                        action, action.index(), DocumentErrors.ofOneWrite(e, origins.apply(position)));
             }
         }
         return pending;

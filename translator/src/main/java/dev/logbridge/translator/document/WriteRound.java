@@ -54,8 +54,8 @@ final class WriteRound {
                     revise(pending, Revision.of(update, pending.destination().index(), current, now), current);
                 case Write.Unreadable(var _, RequestException failure) -> throw failure;
             }
-        } catch (RequestException e) {
-            outcomes[pending.position()] = pending.failed(e);
+        } catch (RuntimeException e) {
+            outcomes[pending.position()] = pending.failed(DocumentErrors.ofOneWrite(e, pending.origin()));
         }
     }
 
