@@ -56,8 +56,9 @@ public final class Backups {
             long deadline = System.nanoTime() + LONGEST_HOLD.toNanos();
             while (true) {
                 if (!toTheEnd && System.nanoTime() > deadline) {
-                    throw refusal("ClickHouse copied nothing within a minute, and writes can wait no longer. Is the disk"
-                            + " for backups full? Do not use [" + name + "]");
+                    throw refusal(
+                            "ClickHouse copied nothing within a minute, and writes can wait no longer. Is the disk"
+                                    + " for backups full? Do not use [" + name + "]");
                 }
                 List<Value> state = server.serverRows(progress).stream()
                         .findFirst()
@@ -142,12 +143,15 @@ public final class Backups {
                 .select(new Sql.Name("name"))
                 .where(Fn.equals.of(new Sql.Name("database"), Sql.of(server.database())))
                 .build();
-        return server.serverRows(names).stream().map(row -> row.getFirst().asText()).toList();
+        return server.serverRows(names).stream()
+                .map(row -> row.getFirst().asText())
+                .toList();
     }
 
     private static Sql file(String name) {
         if (!NAME.matcher(name).matches()) {
-            throw refusal("[" + name + "] is not the name of a backup: use letters, digits, '.', '_' and '-', and no path");
+            throw refusal(
+                    "[" + name + "] is not the name of a backup: use letters, digits, '.', '_' and '-', and no path");
         }
         return Sql.of(name);
     }

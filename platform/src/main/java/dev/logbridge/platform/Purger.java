@@ -31,7 +31,8 @@ final class Purger {
 
     synchronized void purgeLogs() {
         var retention = new Retention(catalog, ingest, reader, clock.instant());
-        Sweeper.tryEach(List.of(retention::expireLogs, this::purgeRetiredLogs, retention::clearStaleFields), Runnable::run);
+        Sweeper.tryEach(
+                List.of(retention::expireLogs, this::purgeRetiredLogs, retention::clearStaleFields), Runnable::run);
     }
 
     /** Runs some work while nothing is purged. */
@@ -72,7 +73,10 @@ final class Purger {
             Sql settled = Sql.and(ours, Fn.lessOrEquals.of(Layout.RETIRED_AT, Sql.of(horizon)));
             Sql retired = new Sql.InSelect(
                     Layout.SEQUENCE,
-                    SelectBuilder.from(Layout.RETIRED).select(Layout.SEQUENCE).where(settled).build());
+                    SelectBuilder.from(Layout.RETIRED)
+                            .select(Layout.SEQUENCE)
+                            .where(settled)
+                            .build());
             sweeper.delete(List.of(table.rows(), table.sources(), Layout.IDS), retired);
             flusher.purgedUpTo(horizon);
             sweeper.delete(List.of(Layout.RETIRED), settled);

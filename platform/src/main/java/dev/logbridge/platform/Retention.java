@@ -57,7 +57,8 @@ final class Retention {
     void expireLogs() {
         Map<LogTable, List<Catalog.Tenant>> byTable =
                 limits.keySet().stream().collect(Collectors.groupingBy(Catalog.Tenant::table));
-        Sweeper.tryEach(byTable.values(), tenants -> expireLogs(tenants.getFirst().table(), tenants));
+        Sweeper.tryEach(
+                byTable.values(), tenants -> expireLogs(tenants.getFirst().table(), tenants));
     }
 
     private void expireLogs(LogTable table, List<Catalog.Tenant> tenants) {
@@ -110,13 +111,16 @@ final class Retention {
                 .map(alike -> Sql.and(
                         Layout.inNamespaces(alike.getValue()),
                         Fn.less.of(Layout.TIME, Sql.of(alike.getKey().toEpochMilli())),
-                        Fn.less.of(Layout.SEQUENCE, Sql.of(Math.min(Sequences.firstOfDay(alike.getKey()), checkpoint + 1)))))
+                        Fn.less.of(
+                                Layout.SEQUENCE,
+                                Sql.of(Math.min(Sequences.firstOfDay(alike.getKey()), checkpoint + 1)))))
                 .toList());
     }
 
     /** Old days without rows: they are left with deletes and receipts, or their drop was cut short. */
     private Set<Long> daysOfSourcesAlone(LogTable table, List<Catalog.Tenant> tenants) {
-        Instant limit = tenants.stream().map(this::limit).max(Instant::compareTo).orElseThrow();
+        Instant limit =
+                tenants.stream().map(this::limit).max(Instant::compareTo).orElseThrow();
         Set<Long> days = sweeper.partitions(table.sources());
         days.removeIf(day -> day >= Sequences.partition(Sequences.firstOfDay(limit)));
         if (!days.isEmpty()) {
@@ -139,7 +143,8 @@ final class Retention {
 
     /** Forgets each field and type that no log on disk can have any more. */
     void clearStaleFields() {
-        limits.forEach((tenant, limit) -> ingest.flusher(tenant.table()).betweenFlushes(() -> clearStaleFields(tenant, limit)));
+        limits.forEach((tenant, limit) ->
+                ingest.flusher(tenant.table()).betweenFlushes(() -> clearStaleFields(tenant, limit)));
     }
 
     private void clearStaleFields(Catalog.Tenant tenant, Instant limit) {
@@ -162,14 +167,17 @@ final class Retention {
         stale.forEach(tenant.schema()::forget);
         Sql named = Sql.or(stale.stream()
                 .collect(Collectors.groupingBy(
-                        slot -> Sql.and(is("scope", slot.scope()), is("type", slot.type().name())),
+                        slot -> Sql.and(
+                                is("scope", slot.scope()),
+                                is("type", slot.type().name())),
                         Collectors.mapping(slot -> Sql.of(slot.field()), Collectors.toList())))
                 .entrySet()
                 .stream()
                 .map(fields -> Sql.and(fields.getKey(), new Sql.In(new Sql.Name("field"), fields.getValue())))
                 .toList());
         sweeper.delete(
-                List.of(Layout.FIELDS), Sql.and(its, named, Fn.less.of(new Sql.Name("last_seen_day"), Sql.of(firstKept))));
+                List.of(Layout.FIELDS),
+                Sql.and(its, named, Fn.less.of(new Sql.Name("last_seen_day"), Sql.of(firstKept))));
     }
 
     private Instant limit(Catalog.Tenant tenant) {

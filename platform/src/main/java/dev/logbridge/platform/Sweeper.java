@@ -30,7 +30,11 @@ record Sweeper(Cluster cluster) {
     }
 
     boolean holds(Sql.Name table, Sql condition) {
-        return !numbers(SelectBuilder.from(table).select(Sql.of(1)).where(condition).limit(1).build())
+        return !numbers(SelectBuilder.from(table)
+                        .select(Sql.of(1))
+                        .where(condition)
+                        .limit(1)
+                        .build())
                 .isEmpty();
     }
 

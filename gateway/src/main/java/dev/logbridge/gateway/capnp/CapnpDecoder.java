@@ -60,7 +60,8 @@ public final class CapnpDecoder {
         try {
             return new CompiledSchema(compiled);
         } catch (RuntimeException e) {
-            throw new IOException("it is not the output of `capnp compile -o-`, and its name does not end in .capnp", e);
+            throw new IOException(
+                    "it is not the output of `capnp compile -o-`, and its name does not end in .capnp", e);
         }
     }
 
@@ -143,7 +144,8 @@ public final class CapnpDecoder {
             } else if (!struct.isNull(field.offset())) {
                 json.writeFieldName(field.name());
                 pointer(type, struct, field.offset());
-            } else if (!field.defaults().isNull(0) || field.tag() != Type.Field.NO_TAG && !(type instanceof Type.Members)) {
+            } else if (!field.defaults().isNull(0)
+                    || field.tag() != Type.Field.NO_TAG && !(type instanceof Type.Members)) {
                 json.writeFieldName(field.name());
                 pointer(type, field.defaults(), 0);
             }

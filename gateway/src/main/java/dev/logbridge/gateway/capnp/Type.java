@@ -63,7 +63,8 @@ sealed interface Type {
      * @param defaultBits what the stored bits are XORed with
      * @param defaults holds the default of a pointer field as its first pointer
      */
-    record Field(SerializedString name, Type type, int tag, boolean isGroup, int offset, long defaultBits, Struct defaults) {
+    record Field(
+            SerializedString name, Type type, int tag, boolean isGroup, int offset, long defaultBits, Struct defaults) {
         static final int NO_TAG = 0xffff;
     }
 

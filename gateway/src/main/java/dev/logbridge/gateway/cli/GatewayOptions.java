@@ -37,11 +37,13 @@ final class GatewayOptions {
         return url;
     }
 
-    @Nullable Credentials credentials() {
+    @Nullable
+    Credentials credentials() {
         return Credentials.fromEnvironment(System.getenv()).orElse(null);
     }
 
-    @Nullable SSLContext trust() {
+    @Nullable
+    SSLContext trust() {
         return caCertificate == null ? null : Trust.only(caCertificate);
     }
 }

@@ -133,6 +133,7 @@ final class KafkaSection {
         } catch (IOException | IllegalArgumentException e) {
             throw file.invalid("cannot read the file (" + e + ")");
         }
-        return properties.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, properties::getProperty));
+        return properties.stringPropertyNames().stream()
+                .collect(Collectors.toMap(name -> name, properties::getProperty));
     }
 }

@@ -64,7 +64,8 @@ final class WriteGuard {
     private WriteGuard() {}
 
     static boolean isAvailable() {
-        return System.getProperty("os.name").equals("Linux") && System.getProperty("os.arch").equals("amd64");
+        return System.getProperty("os.name").equals("Linux")
+                && System.getProperty("os.arch").equals("amd64");
     }
 
     /** For a library that is loaded and not yet running. */
@@ -87,7 +88,8 @@ final class WriteGuard {
     /** Where the library looks up the address of {@code write}. */
     private static long slotOfWrite(Path library) throws Throwable {
         MemorySegment linkMap = Arena.global().allocate(ValueLayout.ADDRESS);
-        long handle = call("dlopen", Arena.global().allocateFrom(library.toString()).address(), RTLD_LAZY, 0);
+        long handle =
+                call("dlopen", Arena.global().allocateFrom(library.toString()).address(), RTLD_LAZY, 0);
         if (handle == 0 || (int) call("dlinfo", handle, RTLD_DI_LINKMAP, linkMap.address()) != 0) {
             throw new IllegalStateException("Cannot inspect " + library);
         }
@@ -104,7 +106,8 @@ final class WriteGuard {
                 return word(loaded) + word(relocations + at);
             }
         }
-        throw new IllegalStateException(library + " does not call write() as chDB does, so its writes cannot be checked");
+        throw new IllegalStateException(
+                library + " does not call write() as chDB does, so its writes cannot be checked");
     }
 
     private static void protect(long page, int access) throws Throwable {

@@ -49,7 +49,8 @@ public final class GatewayClient implements AutoCloseable {
         try {
             HttpResponse<byte[]> response = http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
             if (response.statusCode() != 200) {
-                throw failure(response.statusCode(), "answered " + response.statusCode() + " " + reason(response.body()));
+                throw failure(
+                        response.statusCode(), "answered " + response.statusCode() + " " + reason(response.body()));
             }
             return response.body();
         } catch (IOException e) {

@@ -45,15 +45,20 @@ public final class DeliveryFormat {
                     || !groups.getLast().stream().equals(log.origin().stream())
                     || !Objects.equals(groups.getLast().pipeline(), log.pipeline())) {
                 groups.add(new Group(
-                        log.origin().stream(), log.pipeline(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>()));
+                        log.origin().stream(),
+                        log.pipeline(),
+                        new ArrayList<>(),
+                        new ArrayList<>(),
+                        new ArrayList<>()));
             }
             groups.getLast().positions().add(log.origin().position());
             groups.getLast().indices().add(log.index());
             groups.getLast().lengths().add(log.source().length);
         }
         byte[] head = Json.MAPPER.writeValueAsBytes(new Head(groups));
-        ByteBuffer body = ByteBuffer.allocate(
-                head.length + 1 + logs.stream().mapToInt(log -> log.source().length).sum());
+        ByteBuffer body = ByteBuffer.allocate(head.length
+                + 1
+                + logs.stream().mapToInt(log -> log.source().length).sum());
         body.put(head).put((byte) '\n');
         logs.forEach(log -> body.put(log.source()));
         return body.array();
@@ -73,7 +78,9 @@ public final class DeliveryFormat {
                     byte[] source = new byte[length];
                     sources.get(source);
                     logs.add(new Delivery(
-                            new Origin(Objects.requireNonNull(group.stream()), group.positions().get(i)),
+                            new Origin(
+                                    Objects.requireNonNull(group.stream()),
+                                    group.positions().get(i)),
                             Objects.requireNonNull(group.indices().get(i)),
                             group.pipeline(),
                             source));

@@ -25,7 +25,8 @@ public final class IndexTemplate {
     /** @param fallback the index of logs that lack one of the fields, or null to refuse them */
     public IndexTemplate(String text, @Nullable String fallback) {
         literals = List.of(PLACEHOLDER.split(text, -1));
-        fields = PLACEHOLDER.matcher(text).results().map(found -> found.group(1)).toList();
+        fields =
+                PLACEHOLDER.matcher(text).results().map(found -> found.group(1)).toList();
         this.fallback = fallback;
         if (text.isBlank() || literals.stream().anyMatch(literal -> literal.contains("{{"))) {
             throw new IllegalArgumentException("expected a name such as logs or logs-{{service}}");
@@ -65,7 +66,8 @@ public final class IndexTemplate {
             }
             return find(field, json);
         } catch (JsonProcessingException e) {
-            throw new UnreadableRecord("the record is not JSON: " + Json.malformed(e).reason());
+            throw new UnreadableRecord(
+                    "the record is not JSON: " + Json.malformed(e).reason());
         } catch (IOException e) {
             throw new UnreadableRecord("the record is not JSON: " + e.getMessage());
         }

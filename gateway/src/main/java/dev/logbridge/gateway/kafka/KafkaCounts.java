@@ -20,6 +20,8 @@ record KafkaCounts(Counter records, Counter deadLetters, Counter failures, Atomi
     }
 
     private static Counter counter(MeterRegistry registry, String name, String description) {
-        return Counter.builder("logbridge.kafka." + name).description(description).register(registry);
+        return Counter.builder("logbridge.kafka." + name)
+                .description(description)
+                .register(registry);
     }
 }

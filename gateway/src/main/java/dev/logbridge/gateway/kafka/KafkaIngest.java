@@ -23,7 +23,8 @@ public final class KafkaIngest implements AutoCloseable {
 
     /** Fails on settings that can never work. Brokers that cannot be reached are waited for. */
     public KafkaIngest(KafkaSettings settings, LogSink sink, MeterRegistry meters) {
-        List<RecordReader> readers = settings.topics().stream().map(RecordReader::new).toList();
+        List<RecordReader> readers =
+                settings.topics().stream().map(RecordReader::new).toList();
         KafkaCounts counts = KafkaCounts.in(meters);
         sessions = () -> new Session(settings, readers, sink, counts);
         Session first = firstSession();

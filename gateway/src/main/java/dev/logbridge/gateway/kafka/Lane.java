@@ -65,7 +65,10 @@ final class Lane {
 
     /** Lets go of the records of a lane that is held back, and gives the offset from which to fetch them again. */
     OptionalLong giveBack() {
-        if (busy || !(suspect || overRate) || waiting.isEmpty() || waiting.getFirst().run() != run) {
+        if (busy
+                || !(suspect || overRate)
+                || waiting.isEmpty()
+                || waiting.getFirst().run() != run) {
             return OptionalLong.empty();
         }
         nextOffset = waiting.getFirst().record().offset();

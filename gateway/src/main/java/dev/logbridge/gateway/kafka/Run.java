@@ -21,7 +21,9 @@ record Run(String topicId, long start) {
     static Run at(String topicId, long offset, @Nullable OffsetAndMetadata committed) {
         if (committed != null && committed.offset() <= offset) {
             Matcher note = NOTE.matcher(committed.metadata());
-            if (note.matches() && note.group(1).equals(topicId) && Long.parseLong(note.group(3)) == committed.offset()) {
+            if (note.matches()
+                    && note.group(1).equals(topicId)
+                    && Long.parseLong(note.group(3)) == committed.offset()) {
                 return new Run(topicId, Math.min(Long.parseLong(note.group(2)), offset));
             }
         }
@@ -39,7 +41,12 @@ record Run(String topicId, long start) {
      */
     Origin.Stream streamOf(ConsumerRecord<?, ?> record, String group) {
         String name = "kafka %s %s %d %d %s"
-                .formatted(record.topic(), topicId, record.partition(), record.leaderEpoch().orElse(-1), group);
+                .formatted(
+                        record.topic(),
+                        topicId,
+                        record.partition(),
+                        record.leaderEpoch().orElse(-1),
+                        group);
         return new Origin.Stream(name, start, record.offset());
     }
 }

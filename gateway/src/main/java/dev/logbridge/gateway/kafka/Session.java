@@ -104,8 +104,10 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
         if (topics.stream().noneMatch(KafkaSettings.Topic::isPattern)) {
             consumer.subscribe(topics.stream().map(KafkaSettings.Topic::name).toList(), this);
         } else {
-            String any = topics.stream().map(topic -> "(?:" + topic.regex() + ")").collect(Collectors.joining("|"));
-            consumer.subscribe(Pattern.compile("(?!" + Pattern.quote(settings.deadLetters()) + "$)(?:" + any + ")"), this);
+            String any =
+                    topics.stream().map(topic -> "(?:" + topic.regex() + ")").collect(Collectors.joining("|"));
+            consumer.subscribe(
+                    Pattern.compile("(?!" + Pattern.quote(settings.deadLetters()) + "$)(?:" + any + ")"), this);
         }
     }
 
@@ -119,19 +121,26 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
     }
 
     private RecordReader readerOf(String topic) {
-        return readers.stream().filter(reader -> reader.reads(topic)).findFirst().orElseThrow();
+        return readers.stream()
+                .filter(reader -> reader.reads(topic))
+                .findFirst()
+                .orElseThrow();
     }
 
     private Run runOf(ConsumerRecord<byte[], byte[]> first) {
         var partition = new TopicPartition(first.topic(), first.partition());
         var options = new org.apache.kafka.clients.admin.DescribeTopicsOptions().timeoutMs((int) PATIENCE.toMillis());
-        String topicId = Clients.await(admin.describeTopics(List.of(first.topic()), options).allTopicNames())
+        String topicId = Clients.await(
+                        admin.describeTopics(List.of(first.topic()), options).allTopicNames())
                 .values()
                 .iterator()
                 .next()
                 .topicId()
                 .toString();
-        return Run.at(topicId, first.offset(), consumer.committed(Set.of(partition), PATIENCE).get(partition));
+        return Run.at(
+                topicId,
+                first.offset(),
+                consumer.committed(Set.of(partition), PATIENCE).get(partition));
     }
 
     /** A shipment waits for its interval, unless it is large already or is the end of a backlog. */
@@ -182,7 +191,8 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
     private void stored(Shipment shipment, Shipment.Result result) {
         shipments--;
         for (Lane.Slice slice : shipment.slices()) {
-            slice.lane().stored(slice, result.pauses().getOrDefault(slice.stream().name(), Duration.ZERO));
+            slice.lane()
+                    .stored(slice, result.pauses().getOrDefault(slice.stream().name(), Duration.ZERO));
             counts.records().increment(slice.records().size());
         }
         counts.deadLetters().increment(result.deadLetters());
@@ -191,7 +201,8 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
     private void failed(Shipment shipment, Throwable failure) {
         shipments--;
         counts.failures().increment();
-        boolean outage = !(failure instanceof KafkaException) && OUTAGES.contains(Failures.of(failure).status());
+        boolean outage = !(failure instanceof KafkaException)
+                && OUTAGES.contains(Failures.of(failure).status());
         shipment.slices().forEach(slice -> slice.lane().failed(!outage));
         if (System.nanoTime() - warnedNanos >= BETWEEN_WARNINGS.toNanos()) {
             warnedNanos = System.nanoTime();
@@ -212,7 +223,8 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
         }
     }
 
-    private Map<TopicPartition, OffsetAndMetadata> offsets(Collection<TopicPartition> partitions, Predicate<Lane> wanted) {
+    private Map<TopicPartition, OffsetAndMetadata> offsets(
+            Collection<TopicPartition> partitions, Predicate<Lane> wanted) {
         var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
         for (TopicPartition partition : partitions) {
             Lane lane = lanes.get(partition);
@@ -266,7 +278,8 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
     /** Finishing what is on its way spares the next owner from repeating it, and its dead letters. */
     @Override
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-        List<Lane> leaving = partitions.stream().map(lanes::get).filter(Objects::nonNull).toList();
+        List<Lane> leaving =
+                partitions.stream().map(lanes::get).filter(Objects::nonNull).toList();
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         try {
             while (leaving.stream().anyMatch(Lane::isBusy)) {

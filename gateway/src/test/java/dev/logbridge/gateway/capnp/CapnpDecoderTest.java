@@ -1,5 +1,8 @@
 package dev.logbridge.gateway.capnp;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.logbridge.dsl.Json;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,9 +20,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 /** The messages are encoded by Cap'n Proto's own tool. */
 class CapnpDecoderTest {
     private static final String FULL = """
@@ -32,7 +32,8 @@ class CapnpDecoderTest {
 
     @BeforeAll
     static void findSchema() throws URISyntaxException {
-        schema = Path.of(CapnpDecoderTest.class.getResource("/capnp/everything.capnp").toURI());
+        schema = Path.of(
+                CapnpDecoderTest.class.getResource("/capnp/everything.capnp").toURI());
         try {
             capnp("", "--version");
         } catch (IOException _) {
@@ -54,7 +55,8 @@ class CapnpDecoderTest {
 
     @Test
     void whatIsNotSetHasItsDefault() throws IOException {
-        assertThat(json("Everything", false, encode("Everything", "()", "--quiet"))).isEqualTo("""
+        assertThat(json("Everything", false, encode("Everything", "()", "--quiet")))
+                .isEqualTo("""
                 {'@timestamp':0,'flag':true,'i8':-3,'i16':-300,'i32':70000,'u8':0,'u16':0,'u32':0,'u64':5,'f32':1.5,\
                 'f64':0.1,'greeting':'hello','level':'warn','http':{'status':0},'nothing':true}""");
     }
@@ -62,7 +64,8 @@ class CapnpDecoderTest {
     @Test
     void olderAndNewerWritersAreRead() throws IOException {
         assertThat(json("Tree", false, encode("Leaf", "(n = 4)", "--quiet"))).isEqualTo("{'n':4}");
-        assertThat(json("Leaf", false, encode("Tree", "(n = 4, children = [()])", "--quiet"))).isEqualTo("{'n':4}");
+        assertThat(json("Leaf", false, encode("Tree", "(n = 4, children = [()])", "--quiet")))
+                .isEqualTo("{'n':4}");
     }
 
     @Test
@@ -75,9 +78,11 @@ class CapnpDecoderTest {
 
     @Test
     void aSchemaThatCannotServeIsRefusedWithItsCause(@TempDir Path folder) throws IOException {
-        assertThatThrownBy(() -> CapnpDecoder.of(schema, "Absent", false)).hasMessageContainingAll("no struct [Absent]", "Tree");
+        assertThatThrownBy(() -> CapnpDecoder.of(schema, "Absent", false))
+                .hasMessageContainingAll("no struct [Absent]", "Tree");
         assertThatThrownBy(() -> CapnpDecoder.of(schema, "Opaque", false)).hasMessageContaining("Opaque.anything");
-        Path broken = Files.writeString(folder.resolve("broken.capnp"), "@0xb7e2f0a94c6d1358;\nstruct A { n @0 :Number; }");
+        Path broken =
+                Files.writeString(folder.resolve("broken.capnp"), "@0xb7e2f0a94c6d1358;\nstruct A { n @0 :Number; }");
         assertThatThrownBy(() -> CapnpDecoder.of(broken, "A", false)).hasMessageContaining("broken.capnp:2");
         Path text = Files.copy(schema, folder.resolve("schema.txt"));
         assertThatThrownBy(() -> CapnpDecoder.of(text, "Tree", false)).hasMessageContaining("not the output of");
@@ -111,16 +116,23 @@ class CapnpDecoderTest {
     }
 
     private static String json(String struct, boolean packed, byte[] message) throws IOException {
-        return new String(CapnpDecoder.of(schema, struct, packed).toJson(message), StandardCharsets.UTF_8).replace('"', '\'');
+        return new String(CapnpDecoder.of(schema, struct, packed).toJson(message), StandardCharsets.UTF_8)
+                .replace('"', '\'');
     }
 
     private static byte[] encode(String struct, String text, String option) throws IOException {
-        return capnp(text, "convert", option.equals("--packed") ? "text:packed" : "text:binary",
-                option.equals("--packed") ? "--quiet" : option, schema.toString(), struct);
+        return capnp(
+                text,
+                "convert",
+                option.equals("--packed") ? "text:packed" : "text:binary",
+                option.equals("--packed") ? "--quiet" : option,
+                schema.toString(),
+                struct);
     }
 
     private static byte[] capnp(String input, String... arguments) throws IOException {
-        Process tool = new ProcessBuilder(Stream.concat(Stream.of("capnp"), Stream.of(arguments)).toList())
+        Process tool = new ProcessBuilder(
+                        Stream.concat(Stream.of("capnp"), Stream.of(arguments)).toList())
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         try (OutputStream in = tool.getOutputStream()) {

@@ -1,13 +1,13 @@
 package dev.logbridge.gateway.config;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.logbridge.gateway.StartupException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class KafkaSectionTest {
     @Test
@@ -24,15 +24,18 @@ class KafkaSectionTest {
         assertThat(config.kafka().brokers()).containsExactly("a:9092", "b:9092");
         assertThat(config.kafka().client())
                 .isEqualTo(Map.of(
-                        "ssl.key.password", "0123", "ssl.enabled.protocols", "TLSv1.2,TLSv1.3", "session.timeout.ms", "6000"));
+                        "ssl.key.password",
+                        "0123",
+                        "ssl.enabled.protocols",
+                        "TLSv1.2,TLSv1.3",
+                        "session.timeout.ms",
+                        "6000"));
         assertThat(config.toString()).doesNotContain("0123");
         assertThat(ConfigFile.parse("").kafka()).isNull();
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             topics: []                                              | at least one topic
             topics: [a, a]                                          | listed twice
             topics: a, dead_letters: a                              | dead-letter topic

@@ -92,7 +92,12 @@ class PlatformWriteTest {
     private static Outcome deliver(Platform platform, Namespace namespace, Origin.Stream stream, long position) {
         try (WriteBatch batch = platform.newBatch(0)) {
             batch.put(
-                    namespace, null, "", Precondition.NONE, TestStore.source("{'n':" + position + "}"), TestStore.INDEXER);
+                    namespace,
+                    null,
+                    "",
+                    Precondition.NONE,
+                    TestStore.source("{'n':" + position + "}"),
+                    TestStore.INDEXER);
             batch.cameFrom(new Origin(stream, position));
             return batch.commit().getFirst().outcome();
         }

@@ -92,11 +92,7 @@ final class TestStore implements AutoCloseable {
 
     long number(String database, String sql) {
         try (var clickHouse = new ClickHouse(settings(database))) {
-            return clickHouse
-                    .rows(sql, Map.of())
-                    .getFirst()
-                    .getFirst()
-                    .asLong();
+            return clickHouse.rows(sql, Map.of()).getFirst().getFirst().asLong();
         }
     }
 

@@ -1,5 +1,11 @@
 package dev.logbridge.gateway.store;
 
+import static dev.logbridge.gateway.store.TestStore.append;
+import static dev.logbridge.gateway.store.TestStore.delete;
+import static dev.logbridge.gateway.store.TestStore.put;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.logbridge.platform.Backups;
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Namespace;
@@ -26,12 +32,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
-import static dev.logbridge.gateway.store.TestStore.append;
-import static dev.logbridge.gateway.store.TestStore.delete;
-import static dev.logbridge.gateway.store.TestStore.put;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Retention and restores, on a platform whose clock the test moves. */
 class UpkeepTest {
@@ -72,11 +72,16 @@ class UpkeepTest {
         assertThat(count(platform, logs)).isEqualTo(1);
         assertThat(all(platform, logs)).containsExactly(recent);
         assertThat(platform.get(logs, List.of("chosen"))).isEmpty();
-        assertThat(List.of(store.count("days", "t_%_sources"), store.count("days", "ids"))).containsExactly(1L, 0L);
-        assertThat(store.number("days", "SELECT count() FROM system.mutations WHERE database = 'days' AND table LIKE 't_%' AND command LIKE '%DELETE%'"))
+        assertThat(List.of(store.count("days", "t_%_sources"), store.count("days", "ids")))
+                .containsExactly(1L, 0L);
+        assertThat(
+                        store.number(
+                                "days",
+                                "SELECT count() FROM system.mutations WHERE database = 'days' AND table LIKE 't_%' AND command LIKE '%DELETE%'"))
                 .as("rewrites of the logs' tables")
                 .isZero();
-        var left = Map.of("time", Set.of(FieldType.TIME), "kept", Set.of(FieldType.LONG), "retyped", Set.of(FieldType.LONG));
+        var left = Map.of(
+                "time", Set.of(FieldType.TIME), "kept", Set.of(FieldType.LONG), "retyped", Set.of(FieldType.LONG));
         assertThat(fields(platform, logs)).isEqualTo(left);
 
         platform.close();
@@ -120,8 +125,10 @@ class UpkeepTest {
         append(original, logs, List.of("{'n':1}"));
         original.backUp("one.tar", null);
         original.close();
-        assertThatThrownBy(() -> Backups.restore(store.settings("original"), "one.tar")).hasMessageContaining("not empty");
-        assertThatThrownBy(() -> Backups.restore(store.settings("copy"), "absent")).hasMessageContaining("not found");
+        assertThatThrownBy(() -> Backups.restore(store.settings("original"), "one.tar"))
+                .hasMessageContaining("not empty");
+        assertThatThrownBy(() -> Backups.restore(store.settings("copy"), "absent"))
+                .hasMessageContaining("not found");
 
         store.execute("copy", "CREATE TABLE copy.unfinished_restore (name String) ENGINE = Null");
         assertThatThrownBy(() -> open("copy")).hasMessageContaining("did not finish");
@@ -131,7 +138,8 @@ class UpkeepTest {
 
     private Platform open(String database) {
         InstantSource moved = () -> now;
-        return store.open(store.settings(database, EnumSet.allOf(Optimisation.class), true), moved.withZone(ZoneOffset.UTC));
+        return store.open(
+                store.settings(database, EnumSet.allOf(Optimisation.class), true), moved.withZone(ZoneOffset.UTC));
     }
 
     private String log(String fields) {
@@ -140,7 +148,8 @@ class UpkeepTest {
 
     private static long count(Platform platform, Namespace logs) {
         try (View view = platform.view(List.of(logs))) {
-            var query = new AggregationQuery(List.of(logs), Filter.ALL, List.of(), List.of(Calculation.COUNT), Selection.all(1));
+            var query = new AggregationQuery(
+                    List.of(logs), Filter.ALL, List.of(), List.of(Calculation.COUNT), Selection.all(1));
             return view.aggregate(query).getFirst().results().getFirst().asLong();
         }
     }

@@ -60,7 +60,8 @@ final class Batch implements WriteBatch {
 
     @Override
     public void delete(Namespace namespace, String id, Precondition precondition) {
-        writes.add(new PendingWrite(catalog.tenant(namespace), checked(id), "", precondition, NO_SOURCE, null, 0, null));
+        writes.add(
+                new PendingWrite(catalog.tenant(namespace), checked(id), "", precondition, NO_SOURCE, null, 0, null));
     }
 
     @Override

@@ -54,7 +54,8 @@ public final class Flusher {
     private volatile long lastSearchNanos = System.nanoTime() - SEARCHED_LATELY.toNanos();
 
     /** The writes of one group commit, which all lie in one partition. */
-    record Commit(long last, List<RowBlock> blocks, List<IdIndex.Change> changes, long memory, long nanos, boolean batched) {}
+    record Commit(
+            long last, List<RowBlock> blocks, List<IdIndex.Change> changes, long memory, long nanos, boolean batched) {}
 
     Flusher(IngestContext context, LogTable table, IdIndex ids, Progress start) {
         this.context = context;
@@ -233,7 +234,8 @@ public final class Flusher {
                 blocks.stream().map(block -> PlacedBlock.of(block, timeKey)).toList();
         var sightings = new HashMap<Catalog.Tenant, Map<Slot, FieldSchema.Sighting>>();
         // A field must not seem older than its logs, even if the clock has been set back.
-        Instant now = Collections.max(List.of(context.clock().instant(), Sequences.dayOf(commits.getLast().last())));
+        Instant now = Collections.max(List.of(
+                context.clock().instant(), Sequences.dayOf(commits.getLast().last())));
         placed.stream()
                 .collect(Collectors.groupingBy(block -> block.block().tenant))
                 .forEach((tenant, its) -> sightings.put(tenant, PlacedBlock.sightings(tenant.schema(), its, now)));

@@ -175,7 +175,8 @@ final class TableWriter {
         }
         var draft = new Draft(
                 ids.lookUp(keys),
-                context.sequences().allocate(count + EXTRA_ENTRIES, context.clock().instant()));
+                context.sequences()
+                        .allocate(count + EXTRA_ENTRIES, context.clock().instant()));
         group.forEach(
                 member -> member.writes().forEach(write -> member.results().add(draft.decide(write))));
         if (draft.entries.isEmpty()) {

@@ -84,13 +84,15 @@ public final class FieldSchema {
     /** The slots by the last day on which their field was seen with their type. Those about the sort key never age. */
     public NavigableMap<Long, List<Slot>> byLastSeenDay() {
         var byDay = new TreeMap<Long, List<Slot>>();
-        slots().stream()
-                .collect(Collectors.groupingBy(slot -> slot.as(Slot.Shape.SINGLE)))
-                .values()
-                .stream()
-                .filter(alike -> alike.stream().noneMatch(slot -> slot.shape() == Slot.Shape.KEY || slot.equals(Slot.UNTIMED)))
+        slots().stream().collect(Collectors.groupingBy(slot -> slot.as(Slot.Shape.SINGLE))).values().stream()
+                .filter(alike ->
+                        alike.stream().noneMatch(slot -> slot.shape() == Slot.Shape.KEY || slot.equals(Slot.UNTIMED)))
                 .forEach(alike -> {
-                    long day = alike.stream().flatMap(slot -> sighting(slot).stream()).mapToLong(Sighting::day).max().orElseThrow();
+                    long day = alike.stream()
+                            .flatMap(slot -> sighting(slot).stream())
+                            .mapToLong(Sighting::day)
+                            .max()
+                            .orElseThrow();
                     byDay.computeIfAbsent(day, _ -> new ArrayList<>()).addAll(alike);
                 });
         return byDay;

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pipeline null leaves it to the index
  */
-public record Delivery(Origin origin, String index, @Nullable String pipeline, byte[] source) {
+public record Delivery(
+        Origin origin, String index, @Nullable String pipeline, byte[] source) {
     /** A log that will not be stored as things stand. {@code place} counts from 0 among those delivered together. */
     public record Refusal(int place, String reason) {}
 
@@ -65,7 +66,16 @@ public record Delivery(Origin origin, String index, @Nullable String pipeline, b
 
     Write toWrite() {
         var action = new WriteAction(
-                WriteKind.CREATE, index, WriteAction.DEFAULT_TYPE, null, "", pipeline, WriteCondition.NONE, 0, WriteAction.Requirements.NONE, null);
+                WriteKind.CREATE,
+                index,
+                WriteAction.DEFAULT_TYPE,
+                null,
+                "",
+                pipeline,
+                WriteCondition.NONE,
+                0,
+                WriteAction.Requirements.NONE,
+                null);
         return Write.Put.of(action, source);
     }
 }

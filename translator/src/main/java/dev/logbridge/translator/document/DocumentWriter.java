@@ -89,7 +89,8 @@ public final class DocumentWriter {
     }
 
     /** A full queue refuses all of the writes before any is made: the one signal that every shipper retries. */
-    private Applied apply(List<Write> writes, IntFunction<@Nullable Origin> origins, Refresh refresh, Admission admission) {
+    private Applied apply(
+            List<Write> writes, IntFunction<@Nullable Origin> origins, Refresh refresh, Admission admission) {
         var outcomes = new WriteOutcome[writes.size()];
         var destinations = new Destinations(catalog, creator);
         try (WriteBatch batch = platform.newBatch(
@@ -98,12 +99,11 @@ public final class DocumentWriter {
             List<PendingWrite> pending = prepare(writes, origins, destinations, outcomes);
             long preparing = clock.millis() - start;
             var throttle = new Throttle(pending, each -> size(each.write()));
-            List<PendingWrite> admitted =
-                    switch (admission) {
-                        case ALL_OR_NONE -> throttle.admitAll();
-                        case BY_TENANT -> throttle.admitSome(outcomes);
-                        case UNCHECKED -> pending;
-                    };
+            List<PendingWrite> admitted = switch (admission) {
+                case ALL_OR_NONE -> throttle.admitAll();
+                case BY_TENANT -> throttle.admitSome(outcomes);
+                case UNCHECKED -> pending;
+            };
             commitAll(admitted, batch, outcomes);
             if (refresh != Refresh.NONE) {
                 platform.refresh(destinations.namespaces());
@@ -121,7 +121,10 @@ public final class DocumentWriter {
     }
 
     private List<PendingWrite> prepare(
-            List<Write> writes, IntFunction<@Nullable Origin> origins, Destinations destinations, WriteOutcome[] outcomes) {
+            List<Write> writes,
+            IntFunction<@Nullable Origin> origins,
+            Destinations destinations,
+            WriteOutcome[] outcomes) {
         var pending = new ArrayList<PendingWrite>(writes.size());
         for (int position = 0; position < writes.size(); position++) {
             Write sent = writes.get(position);

@@ -10,7 +10,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A write whose pipelines have run and whose index is known. */
-record PendingWrite(int position, Write write, Destination destination, String routing, @Nullable Origin origin) {
+record PendingWrite(
+        int position,
+        Write write,
+        Destination destination,
+        String routing,
+        @Nullable Origin origin) {
     record Key(Namespace namespace, @Nullable String id) {}
 
     Namespace namespace() {
