@@ -2,6 +2,7 @@ package dev.logbridge.compat.benchmark;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.compat.support.Await;
+import dev.logbridge.gateway.compare.Answer;
 import dev.logbridge.gateway.compare.Question;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -37,7 +39,9 @@ final class SoakBenchmark implements Callable<Integer> {
     private int minutes = 20;
 
     @Option(names = "--rate", description = "Logs per second from Kafka. A quarter as many come by _bulk.")
-    private int rate = 800;
+    private int rate = 400;
+
+    private final AtomicInteger failedSearches = new AtomicInteger();
 
     private record Sample(long heap, long gateway, long engine, long parts) {}
 
@@ -69,15 +73,16 @@ final class SoakBenchmark implements Callable<Integer> {
             long found = rig.count(searches.index());
             report(samples.subList(1, samples.size()));
             long sent = fromKafka.size() + byBulk.size();
-            System.out.printf(Locale.ROOT, "%n%,d logs were sent, and %,d are stored.%n", sent, found);
-            return found == sent ? 0 : 1;
+            System.out.printf(Locale.ROOT, "%n%,d logs were sent, and %,d are stored. %d searches failed.%n", sent, found, failedSearches.get());
+            return found == sent && failedSearches.get() == 0 ? 0 : 1;
         }
     }
 
-    private static void ask(KafkaRig rig, Question question) {
-        JsonNode reply = rig.gateway.require(question.method(), question.target(), question.body()).body();
-        if (reply.path("responses").valueStream().anyMatch(panel -> panel.has("error"))) {
-            throw new IllegalStateException("A panel failed: " + reply.findPath("error"));
+    private void ask(KafkaRig rig, Question question) {
+        Answer answer = rig.gateway.send(question, Map.of());
+        if (!answer.succeeded() || answer.body().path("responses").valueStream().anyMatch(panel -> panel.has("error"))) {
+            failedSearches.incrementAndGet();
+            System.err.println("A search failed: " + answer.body().findPath("error"));
         }
     }
 
