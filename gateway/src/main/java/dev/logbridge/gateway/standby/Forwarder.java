@@ -32,6 +32,7 @@ public final class Forwarder implements AutoCloseable {
 
     private final @Nullable SSLContext trust;
     private volatile @Nullable Owner owner;
+    private volatile String lastObstacle = "none has been elected";
 
     private record Owner(URI address, HttpEndpoint endpoint) {}
 
@@ -60,7 +61,7 @@ public final class Forwarder implements AutoCloseable {
                 return reply.get();
             }
             if (System.nanoTime() > deadline) {
-                throw unavailable("no gateway owns the database at the moment");
+                throw unavailable("no gateway that owns the database answers: " + lastObstacle);
             }
             LockSupport.parkNanos(PAUSE.toNanos());
         }
@@ -84,9 +85,11 @@ public final class Forwarder implements AutoCloseable {
                 return Optional.of(reply);
             }
             reply.body().close();
+            lastObstacle = "it is still starting";
             return Optional.empty();
         } catch (RequestException e) {
             if (e.type().equals(HttpEndpoint.UNREACHABLE)) {
+                lastObstacle = e.reason();
                 return Optional.empty();
             }
             throw unavailable("the gateway that owns the database stopped answering; the request may have taken effect");

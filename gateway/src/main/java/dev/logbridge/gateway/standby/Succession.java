@@ -25,6 +25,7 @@ import org.slf4j.LoggerFactory;
 public final class Succession implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Succession.class);
     private static final Duration POLL = Duration.ofMillis(200);
+    private static final Duration RETRY = Duration.ofSeconds(2);
 
     private final Config config;
     private final PlatformSettings settings;
@@ -55,7 +56,7 @@ public final class Succession implements AutoCloseable {
         bind(standby.metrics().registry(), 0);
         try {
             while (!look(false)) {
-                pause();
+                pause(POLL);
             }
         } catch (PlatformException e) {
             throw Owner.cannotOpen(settings, e);
@@ -74,7 +75,7 @@ public final class Succession implements AutoCloseable {
 
     private void watch() {
         boolean wasHeld = true;
-        while (pause()) {
+        while (pause(POLL)) {
             try {
                 Owner current = owner;
                 if (current == null) {
@@ -91,6 +92,7 @@ public final class Succession implements AutoCloseable {
                     LOG.warn("No gateway can be made the owner yet: {}", e.getMessage());
                 }
                 lastProblem = e.toString();
+                pause(RETRY);
             }
         }
     }
@@ -139,9 +141,9 @@ public final class Succession implements AutoCloseable {
     }
 
     /** Returns whether to go on. */
-    private boolean pause() {
+    private boolean pause(Duration time) {
         try {
-            return !closing.await(POLL.toMillis(), TimeUnit.MILLISECONDS);
+            return !closing.await(time.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new StartupException("Interrupted", e);

@@ -11,12 +11,12 @@ import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -143,19 +143,18 @@ public final class Administration {
         lastRoundNanos = System.nanoTime();
         Declaration wanted = target;
         var failures = new ArrayList<String>();
-        var tried = new HashSet<Step>();
-        columns.forbid(wanted);
-        // A step can change what the next should be, as when a tenant gets another table.
-        while (wanted == target) {
-            Optional<Work> next = work(wanted, _ -> {}).stream()
-                    .filter(work -> !tried.contains(work.step()))
-                    .findFirst();
-            if (next.isEmpty()) {
-                break;
-            }
-            tried.add(next.get().step());
-            take(next.get(), failures);
-            columns.forbid(wanted);
+        // Each stage is planned after the one before, which may have added a node or given a tenant another table.
+        List<Supplier<List<Work>>> stages = List.of(
+                () -> nodes.work(wanted.topology()).stream().limit(1).toList(),
+                this::purging,
+                () -> moves.work(wanted),
+                () -> {
+                    columns.forbid(wanted);
+                    return columns.work(wanted);
+                },
+                () -> tiering(wanted, _ -> {}));
+        for (Supplier<List<Work>> stage : stages) {
+            stage.get().stream().takeWhile(_ -> wanted == target).forEach(work -> take(work, failures));
         }
         last = new Outcome(wanted, failures);
         moves.clearLeftovers();
@@ -174,23 +173,34 @@ public final class Administration {
         }
     }
 
-    /** @param unknown is told if the tiers cannot be looked at, which need not hold up the other steps */
     private List<Work> work(Declaration wanted, Consumer<PlatformException> unknown) {
-        var work = new ArrayList<>(nodes.work(wanted.topology()));
-        if (purgeIsDue.get()) {
-            work.add(Work.of("remove the logs that have expired", () -> {
-                purge.run();
-                purgeIsDue.set(false);
-            }));
-        }
-        work.addAll(moves.work(wanted));
-        work.addAll(columns.work(wanted));
+        return Stream.of(
+                        nodes.work(wanted.topology()),
+                        purging(),
+                        moves.work(wanted),
+                        columns.work(wanted),
+                        tiering(wanted, unknown))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private List<Work> purging() {
+        return purgeIsDue.get()
+                ? List.of(Work.of("remove the logs that have expired", () -> {
+                    purge.run();
+                    purgeIsDue.set(false);
+                }))
+                : List.of();
+    }
+
+    /** @param unknown is told if the tiers cannot be looked at, which need not hold up the other steps */
+    private List<Work> tiering(Declaration wanted, Consumer<PlatformException> unknown) {
         try {
-            work.addAll(tiers.work(wanted));
+            return tiers.work(wanted);
         } catch (PlatformException e) {
             unknown.accept(e);
+            return List.of();
         }
-        return work;
     }
 
     private static Declaration parse(String json) {

@@ -58,6 +58,12 @@ final class Admission {
                     shards.size(),
                     shard.replicas().stream().map(membership::member).toList()));
         }
+        if (!shards.isEmpty() && !membership.isReplicated()) {
+            // The gateway has just found it there, wherever it was when the topology was stored.
+            Member home = shards.getFirst().replicas().getFirst();
+            Topology.Node node = home.node();
+            home.describeAs(new Topology.Node(node.name(), seeds.getFirst(), node.tcp(), node.secure()));
+        }
         if (shards.isEmpty()) {
             shards.add(new Shard(
                     0,

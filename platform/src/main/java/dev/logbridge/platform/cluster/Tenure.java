@@ -14,6 +14,9 @@ import java.util.concurrent.locks.LockSupport;
 public final class Tenure {
     private static final int TERM_DIGITS = 12;
 
+    /** Long enough for a busy server to answer, or one that died to restart. */
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
     private final Duration lease;
     private final String nonce = UUID.randomUUID().toString().substring(0, 8);
     private final AtomicLong fencings = new AtomicLong();
@@ -31,9 +34,9 @@ public final class Tenure {
         return ended.copy();
     }
 
-    /** Whether no other gateway can have answered a request yet. It waits a little for a lease that has lapsed. */
+    /** Whether no other gateway can have answered a request yet. It waits for a lease that has lapsed. */
     public boolean isCertain() {
-        long deadline = System.nanoTime() + lease.toNanos() * 2;
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!ended.isDone() && System.nanoTime() - confirmedNanos >= lease.toNanos()) {
             if (System.nanoTime() > deadline) {
                 return false;
@@ -43,7 +46,8 @@ public final class Tenure {
         return !ended.isDone();
     }
 
-    boolean hasBegun() {
+    /** False for a lone gateway on a lone server, which needs no tokens. */
+    public boolean hasBegun() {
         return !term.isEmpty();
     }
 

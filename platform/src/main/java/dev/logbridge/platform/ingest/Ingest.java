@@ -79,6 +79,9 @@ public final class Ingest {
             }
             return writer;
         });
+        if (context.catalog().cluster().tenure().hasBegun()) {
+            context.sequences().leaveGap(context.clock().instant());
+        }
         checkpoint();
     }
 

@@ -10,6 +10,7 @@ import java.time.Instant;
 public final class Sequences {
     public static final int DAY_SHIFT = 38;
     private static final long COUNTER_LIMIT = 1L << 32;
+    private static final long GAP = 1L << 22;
     private static final Instant FIRST_DAY = Instant.parse("2025-01-01T00:00:00Z");
 
     private long last;
@@ -17,6 +18,11 @@ public final class Sequences {
     /** Notes a number that is in use. */
     public synchronized void skipPast(long sequence) {
         last = Math.max(last, sequence);
+    }
+
+    /** Passes over the numbers that a former owner may have handed out and not stored, and may yet act on. */
+    public synchronized void leaveGap(Instant now) {
+        last = Math.max(last, firstOfDay(now)) + GAP;
     }
 
     /** The first of {@code count} new numbers, all in one partition. */
