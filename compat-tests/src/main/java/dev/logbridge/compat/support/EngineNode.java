@@ -59,7 +59,9 @@ public final class EngineNode implements AutoCloseable {
     private final String password;
     private final int httpPort = Server.freePort();
     private final int tcpPort = Server.freePort();
-    private Process process;
+    private volatile Process process;
+    private volatile boolean answered;
+    private boolean stopped;
 
     /** @param settings further elements of the server's configuration */
     public EngineNode(Path folder, String password, String settings) throws IOException {
@@ -87,7 +89,20 @@ public final class EngineNode implements AutoCloseable {
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log().toFile()));
         builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
-        return builder.start();
+        Process started = builder.start();
+        started.onExit().thenRun(() -> revive(started));
+        return started;
+    }
+
+    /** Unlike ClickHouse's server, the embedded engine can abort when a native connection is reset. */
+    private synchronized void revive(Process ended) {
+        try {
+            if (!stopped && ended == process && answered) {
+                process = spawn();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public EngineNode awaitReady() {
@@ -101,6 +116,7 @@ public final class EngineNode implements AutoCloseable {
                 return false;
             }
         });
+        answered = true;
         return this;
     }
 
@@ -135,7 +151,10 @@ public final class EngineNode implements AutoCloseable {
 
     public void restart() throws IOException {
         close();
-        process = spawn();
+        synchronized (this) {
+            stopped = false;
+            process = spawn();
+        }
         awaitReady();
     }
 
@@ -146,6 +165,9 @@ public final class EngineNode implements AutoCloseable {
     /** As {@code kill -9} does. */
     @Override
     public void close() {
+        synchronized (this) {
+            stopped = true;
+        }
         process.destroyForcibly().onExit().join();
     }
 }

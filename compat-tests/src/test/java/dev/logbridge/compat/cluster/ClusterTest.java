@@ -86,12 +86,15 @@ class ClusterTest {
     @Test
     @Order(2)
     void aShardIsAddedWithNoFailedRequest() throws IOException {
+        String views = "SELECT count() > 0 FROM system.tables WHERE database = 'logbridge_views'";
+        Await.until("an SQL view", () -> cluster.first().sql(views).equals("1"));
         Child apply = admin("apply", cluster.state(2));
         assertThat(apply.awaitExit()).as(apply.output()).isZero();
         assertThat(apply.output()).contains("- add shard [s2], on data-2", "Done.");
         Await.until("logs on the new shard", () -> rows(cluster.second(), "logs") > 0);
         load.awaitProgress();
         assertThat(load.failedRequests()).isZero();
+        assertThat(cluster.first().sql(views)).as("views that would show one shard").isEqualTo("0");
         assertThat(plan(cluster.state(2))).isEqualTo("[]");
         assertThat(refusal(cluster.state(1))).contains("can be neither removed nor renamed");
     }
@@ -109,13 +112,9 @@ class ClusterTest {
         cluster.second().restart();
         load.awaitProgress();
         standby.backend().require("POST", "/made-meanwhile/_doc?refresh", "{\"colour\":\"red\"}");
-        standby.backend().require("POST", "/made-meanwhile/_doc?refresh", "{\"colour\":\"red\"}");
-        assertThat(standby.backend()
-                        .require("GET", "/made-meanwhile/_count?q=colour:red", "")
-                        .body()
-                        .path("count")
-                        .asInt())
-                .isEqualTo(3);
+        standby.backend().require("PUT", "/made-meanwhile/_doc/named?refresh", "{\"colour\":\"red\"}");
+        assertThat(count("/made-meanwhile/_count?q=colour:red", "")).isEqualTo(3);
+        assertThat(count("/made-meanwhile/_count", "{\"query\":{\"ids\":{\"values\":[\"named\"]}}}")).isEqualTo(1);
     }
 
     @Test
@@ -186,7 +185,7 @@ class ClusterTest {
     }
 
     private static Server startGateway() throws IOException, InterruptedException {
-        return cluster.startGateway(Launch.LIGHT_JVM, true, "");
+        return cluster.startGateway(Launch.LIGHT_JVM, true, "sql_views.enabled: true");
     }
 
     private static Child admin(String command, ObjectNode state) throws IOException {
@@ -207,6 +206,10 @@ class ClusterTest {
         Answer answer = standby.backend().send("PUT", "/_logbridge/state", state.toString());
         assertThat(answer.status()).as(answer.body().toString()).isEqualTo(400);
         return answer.body().at("/error/reason").asText();
+    }
+
+    private static int count(String target, String body) {
+        return standby.backend().require("POST", target, body).body().path("count").asInt();
     }
 
     private static String status() {

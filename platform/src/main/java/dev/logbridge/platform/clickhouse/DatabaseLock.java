@@ -93,7 +93,7 @@ public final class DatabaseLock implements AutoCloseable {
                 .map(text -> new Holder(
                         text.group(1),
                         text.group(2) == null ? null : URI.create(text.group(2)),
-                        running.stream().anyMatch(row -> row.getFirst().asText().equals(beatId(server, text.group(1))))));
+                        running.stream().anyMatch(row -> row.getFirst().asText().startsWith(beatId(server, text.group(1))))));
     }
 
     /** Frees the lock if that holder has it. Whoever takes it next must fence the holder, which may only be stalled. */
@@ -149,9 +149,10 @@ public final class DatabaseLock implements AutoCloseable {
     }
 
     private void beat(ClickHouse on) {
-        while (!closed) {
+        // The server may still list a statement that it has answered, so each has an id of its own.
+        for (long beat = 0; !closed; beat++) {
             try {
-                on.occupy(beatId(on, name), "SELECT sleep(0.5)");
+                on.occupy(beatId(on, name) + "-" + beat, "SELECT sleep(0.5)");
             } catch (PlatformException _) {
                 pause(100);
             }

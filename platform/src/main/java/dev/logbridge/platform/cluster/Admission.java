@@ -6,6 +6,7 @@ import dev.logbridge.platform.sql.Fn;
 import dev.logbridge.platform.sql.SelectBuilder;
 import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.store.Layout;
+import dev.logbridge.platform.views.ViewDatabase;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -212,9 +214,22 @@ final class Admission {
                 .stream()
                 .toList();
         membership.read(serving, through);
+        if (!through.isEmpty()) {
+            Stream.concat(shards.getFirst().replicas().stream(), queryNodes.stream())
+                    .filter(member -> member.isAdmitted() && !through.contains(member))
+                    .forEach(Admission::dropViews);
+        }
     }
 
-    void distribute(Member queryNode, List<Member> serving) {
+    private static void dropViews(Member member) {
+        try {
+            ViewDatabase.dropAll(member.connection());
+        } catch (PlatformException e) {
+            LOG.warn("The node [{}] may have outdated SQL views: {}", member.node().name(), e.getMessage());
+        }
+    }
+
+    private void distribute(Member queryNode, List<Member> serving) {
         membership
                 .definitions()
                 .distributeAll(

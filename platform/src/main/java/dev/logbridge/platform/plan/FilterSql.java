@@ -82,7 +82,8 @@ record FilterSql(RowContext row) {
                 .boxed()
                 .toList();
         return Sql.or(
-                new Sql.InSelect(Layout.SEQUENCE, written),
+                // Only the first shard has the table.
+                new Sql.InSelect(Layout.SEQUENCE, written, row.scope().table().mayBeSharded()),
                 Sql.and(Layout.isOneOf(Layout.SEQUENCE, generated), Fn.empty.of(Layout.ID)));
     }
 

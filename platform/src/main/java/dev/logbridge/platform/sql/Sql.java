@@ -59,7 +59,12 @@ public sealed interface Sql {
     /** Each candidate is a literal, or a tuple of literals. */
     record In(Sql value, List<Sql> candidates) implements Sql {}
 
-    record InSelect(Sql value, Select select) implements Sql {}
+    /** @param once in a cluster, the query node selects and sends the result along; otherwise each shard selects */
+    record InSelect(Sql value, Select select, boolean once) implements Sql {
+        public InSelect(Sql value, Select select) {
+            this(value, select, false);
+        }
+    }
 
     static Sql of(long value) {
         return new Literal(new Value.Whole(value));

@@ -141,10 +141,10 @@ public final class SqlRenderer {
                 arguments(candidates);
                 text.append(')');
             }
-            case Sql.InSelect(Sql value, Select select) -> {
+            case Sql.InSelect(Sql value, Select select, boolean once) -> {
                 text.append('(');
                 expression(value);
-                text.append(" IN (");
+                text.append(once ? " GLOBAL IN (" : " IN (");
                 select(select);
                 text.append("))");
             }

@@ -81,6 +81,10 @@ public final class LogTable {
         return name.substring("t_".length(), name.lastIndexOf('_'));
     }
 
+    public boolean mayBeSharded() {
+        return cluster.tenure().hasBegun();
+    }
+
     Cluster cluster() {
         return cluster;
     }

@@ -79,14 +79,28 @@ public final class ViewDatabase implements SqlViews {
         }
     }
 
-    private void recount() {
-        clickHouse.execute("CREATE DATABASE IF NOT EXISTS %s", database);
+    /** For a server whose views are not kept up, or would show one shard only. */
+    public static void dropAll(ClickHouse server) {
+        var database = new Sql.Name(server.database() + DATABASE_SUFFIX);
+        viewsOn(server, database)
+                .forEach(row -> server.execute(
+                        "DROP VIEW IF EXISTS %s.%s",
+                        database, new SqlRenderer.Quoted(row.getFirst().asText())));
+    }
+
+    /** The name and comment of each. */
+    private static List<List<Value>> viewsOn(ClickHouse server, Sql.Name database) {
         var comment = new Sql.Name("comment");
-        List<List<Value>> rows = clickHouse.rows(SelectBuilder.fromSystem("tables")
+        return server.rows(SelectBuilder.fromSystem("tables")
                 .select(new Sql.Name("name"), comment)
                 .where(Fn.equals.of(new Sql.Name("database"), Sql.of(database.name())))
                 .where(Fn.startsWith.of(comment, Sql.of(MARK)))
                 .build());
+    }
+
+    private void recount() {
+        clickHouse.execute("CREATE DATABASE IF NOT EXISTS %s", database);
+        List<List<Value>> rows = viewsOn(clickHouse, database);
         comments.clear();
         rows.forEach(row -> comments.put(row.getFirst().asText(), row.getLast().asText()));
         planned.entrySet().removeIf(view -> !view.getValue().comment().equals(comments.getOrDefault(view.getKey(), "")));
