@@ -83,6 +83,7 @@ public final class ConfigFile {
     }
 
     private static Config config(JsonObject root) {
+        Config.ClickHouse clickHouse = section(root, "clickhouse", ConfigFile::clickHouse);
         var config = new Config(
                 root.text("host", "127.0.0.1"),
                 (int) within(root, "port", 0, 65_535, 9200),
@@ -93,14 +94,14 @@ public final class ConfigFile {
                 convert(root, "es_version", Dialect::parse).orElse(Dialect.DEFAULT),
                 (int) within(root, "max_buckets", 1, Integer.MAX_VALUE - 1, 65_535),
                 duration(root, "slow_query_time", Duration.ofSeconds(5)),
-                section(root, "tenants", TenantsSection::read),
+                section(root, "tenants", tenants -> TenantsSection.read(tenants, clickHouse.url() == null)),
                 section(root, "access", AccessSection::read),
                 HttpSection.read(root),
                 UpstreamSection.read(root),
                 section(root, "kafka", KafkaSection::read).orElse(null),
                 section(root, "cluster", ClusterSection::read),
-                section(root, "clickhouse", ConfigFile::clickHouse),
-                section(root, "sql_views", views -> SqlViewsSection.read(views, section(root, "clickhouse", ConfigFile::clickHouse))),
+                clickHouse,
+                section(root, "sql_views", views -> SqlViewsSection.read(views, clickHouse)),
                 section(root, "engine", ConfigFile::engine),
                 section(root, "store", ConfigFile::store));
         root.finish();

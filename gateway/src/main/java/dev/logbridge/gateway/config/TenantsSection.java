@@ -21,7 +21,9 @@ final class TenantsSection {
 
     private TenantsSection() {}
 
-    static TenantSettings read(JsonObject tenants) {
+    /** @param embedded whether ClickHouse runs on this machine, whose cores are known */
+    static TenantSettings read(JsonObject tenants, boolean embedded) {
+        int cores = (int) within(tenants, "cores", 0, 65_536, embedded ? Runtime.getRuntime().availableProcessors() : 0);
         TenantLimits defaults = section(tenants, "defaults", given -> limits(given, TenantLimits.DEFAULT));
         var names = new HashSet<String>();
         return new TenantSettings(defaults, entries(tenants, "groups", group -> {
@@ -34,7 +36,7 @@ final class TenantsSection {
                     name,
                     index -> indices.stream().anyMatch(pattern -> Wildcards.matches(pattern, index)),
                     limits(group, defaults));
-        }));
+        }), cores);
     }
 
     private static TenantLimits limits(JsonObject given, TenantLimits usual) {

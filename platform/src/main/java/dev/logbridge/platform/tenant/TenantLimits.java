@@ -25,6 +25,11 @@ public record TenantLimits(
                 time.compareTo(other.time) <= 0 ? time : other.time);
     }
 
+    TenantLimits withAtMost(int someThreads) {
+        return new TenantLimits(
+                ingestBytesPerSecond, queriesInFlight, queue, (int) lower(threads, someThreads), memoryBytes, time);
+    }
+
     private static long lower(long one, long other) {
         return one == 0 || other == 0 ? Math.max(one, other) : Math.min(one, other);
     }

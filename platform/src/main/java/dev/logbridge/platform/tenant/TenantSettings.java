@@ -8,10 +8,9 @@ import java.util.function.Predicate;
  *
  * @param defaults for a namespace that no group covers, which is a tenant together with its other dates and rollovers
  * @param groups the first that covers a namespace counts
+ * @param cores ClickHouse's, of which a flooding tenant gets half while others query; 0 if they are not known
  */
-public record TenantSettings(TenantLimits defaults, List<Group> groups) {
-    public static final TenantSettings DEFAULT = new TenantSettings(TenantLimits.DEFAULT, List.of());
-
+public record TenantSettings(TenantLimits defaults, List<Group> groups, int cores) {
     public record Group(String name, Predicate<String> covers, TenantLimits limits) {}
 
     public TenantSettings {

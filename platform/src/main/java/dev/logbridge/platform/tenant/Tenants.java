@@ -19,7 +19,7 @@ public final class Tenants {
 
     private final TenantSettings settings;
     private final TenantObserver observer;
-    private final Turns turns = new Turns(QUERIES_IN_FLIGHT);
+    private final Turns turns;
     private final Map<String, Tenant> groups = new HashMap<>();
     private final LoadingCache<String, Tenant> families;
     private final LoadingCache<String, Tenant> byNamespace =
@@ -28,6 +28,7 @@ public final class Tenants {
     public Tenants(TenantSettings settings, TenantObserver observer) {
         this.settings = settings;
         this.observer = observer;
+        turns = new Turns(QUERIES_IN_FLIGHT, settings.cores(), System::nanoTime);
         settings.groups().forEach(group -> groups.put(group.name(), create(group.name(), group.limits())));
         // A family lives for as long as one of its namespaces is remembered.
         families = Caffeine.newBuilder().weakValues().build(family -> create(family, settings.defaults()));
@@ -75,6 +76,7 @@ public final class Tenants {
                 limits,
                 new IngestRate(
                         name, limits.ingestBytesPerSecond(), System::nanoTime, bytes -> observer.onIngest(name, bytes)),
-                turns.new Line(limits.queriesInFlight(), limits.queue()));
+                // Kibana polls its own indices all day, which is no sign of a second tenant.
+                turns.new Line(limits.queriesInFlight(), limits.queue(), !name.startsWith(".")));
     }
 }

@@ -40,7 +40,7 @@ record Turn(Tenant tenant, TenantLimits limits, Duration waited, TenantObserver 
         Duration waited = Duration.ofNanos(System.nanoTime() - arrived);
         tenants.observer().onWait(tenant.name(), waited, granted);
         if (granted) {
-            return new Turn(tenant, limits, waited, tenants.observer());
+            return new Turn(tenant, limits.withAtMost(tenant.line().threads()), waited, tenants.observer());
         }
         if (timeout != null && waited.compareTo(timeout) >= 0) {
             throw timedOut();

@@ -18,9 +18,9 @@ class TurnsTest {
 
     @Test
     void aLongLineDoesNotDelayAShortOne() throws InterruptedException {
-        var turns = new Turns(1);
-        Turns.Line noisy = turns.new Line(1, 10);
-        Turns.Line quiet = turns.new Line(1, 10);
+        var turns = new Turns(1, 0, System::nanoTime);
+        Turns.Line noisy = turns.new Line(1, 10, true);
+        Turns.Line quiet = turns.new Line(1, 10, true);
         assertThat(noisy.enter(LONG)).isTrue();
         var waiters = new ArrayList<Thread>();
         for (String name : List.of("n1", "n2", "n3", "q1", "q2")) {
@@ -36,17 +36,39 @@ class TurnsTest {
 
     @Test
     void aFullLineRefusesAndOneWhoLeavesItMakesRoom() throws InterruptedException {
-        var turns = new Turns(4);
-        Turns.Line line = turns.new Line(1, 1);
+        var turns = new Turns(4, 0, System::nanoTime);
+        Turns.Line line = turns.new Line(1, 1, true);
         assertThat(line.enter(LONG)).isTrue();
         Thread waiter = join(turns, line, "never");
         assertThat(line.enter(LONG)).isFalse();
-        assertThat(turns.new Line(1, 0).enter(LONG)).isTrue();
+        assertThat(turns.new Line(1, 0, true).enter(LONG)).isTrue();
         waiter.interrupt();
         waiter.join();
         assertThat(line.enter(Duration.ofMillis(1))).isFalse();
         assertThat(turns.waiting()).isZero();
         assertThat(served).isEmpty();
+    }
+
+    @Test
+    void aFloodIsHeldBackOnlyWhileAnotherTenantQueries() throws InterruptedException {
+        var nanos = new AtomicLong();
+        var turns = new Turns(48, 2, nanos::get);
+        Turns.Line noisy = turns.new Line(16, 10, true);
+        Turns.Line quiet = turns.new Line(16, 10, true);
+        for (int i = 0; i < 3; i++) {
+            assertThat(noisy.enter(Duration.ZERO)).isTrue();
+        }
+        assertThat(quiet.enter(Duration.ZERO)).isTrue();
+        assertThat(noisy.enter(Duration.ZERO)).as("a short burst").isTrue();
+
+        nanos.addAndGet(Duration.ofSeconds(10).toNanos());
+        assertThat(noisy.enter(Duration.ZERO)).as("a flood alone").isTrue();
+        assertThat(noisy.threads()).isZero();
+
+        assertThat(quiet.enter(Duration.ZERO)).isTrue();
+        assertThat(noisy.enter(Duration.ZERO)).as("a flood beside another").isFalse();
+        assertThat(noisy.threads()).isEqualTo(1);
+        assertThat(quiet.threads()).isZero();
     }
 
     @Test
