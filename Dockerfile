@@ -12,5 +12,5 @@ WORKDIR /var/lib/logbridge
 VOLUME /var/lib/logbridge
 EXPOSE 9200
 ENTRYPOINT ["/opt/logbridge/logbridge"]
-# Refused until you add --allow-anonymous, because the gateway has no authentication.
+# Refused until you configure users and TLS (docs/access.md), or add --allow-anonymous.
 CMD ["serve", "--host", "0.0.0.0"]
