@@ -6,11 +6,13 @@ import dev.logbridge.gateway.kafka.KafkaIngest;
 import dev.logbridge.gateway.kafka.KafkaSettings;
 import dev.logbridge.gateway.kafka.LogSink;
 import dev.logbridge.gateway.metrics.Metrics;
+import dev.logbridge.gateway.region.RegionSettings;
 import dev.logbridge.gateway.sql.ViewKeeper;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.tenant.Tenants;
 import dev.logbridge.translator.document.DocumentServices;
 import dev.logbridge.translator.index.IndexCatalog;
+import dev.logbridge.translator.region.Regions;
 import dev.logbridge.translator.search.SearchService;
 import java.time.Clock;
 import java.util.ArrayDeque;
@@ -30,6 +32,7 @@ public final class Services implements AutoCloseable {
     private final Tenants tenants;
     private final IndexCatalog catalog;
     private final DocumentServices documents;
+    private final Regions regions;
     private final SearchService searches;
 
     Services(Config config, Platform platform, Clock clock) {
@@ -39,7 +42,8 @@ public final class Services implements AutoCloseable {
         tenants = metrics.meteredTenants(config.tenants(), config.slowQueryTime());
         catalog = new IndexCatalog(platform, clock);
         documents = closeOnExit(DocumentServices.create(platform, catalog, clock));
-        searches = closeOnExit(new SearchService(catalog, clock, config.maxBuckets()));
+        regions = new Regions(catalog, config.regions().stream().map(RegionSettings::connect).toList());
+        searches = closeOnExit(new SearchService(catalog, regions, clock, config.maxBuckets()));
         closeOnExit(new ViewKeeper(catalog, platform.sqlViews(), config.sqlViews().enabled()));
         KafkaSettings kafka = config.kafka();
         if (kafka != null) {
@@ -58,6 +62,10 @@ public final class Services implements AutoCloseable {
 
     public DocumentServices documents() {
         return documents;
+    }
+
+    public Regions regions() {
+        return regions;
     }
 
     public SearchService searches() {

@@ -119,24 +119,25 @@ final class CrowdBenchmark implements Callable<Integer> {
                             () -> write(gateway, "tenant%04d".formatted(tenant), Corpus.Kind.SERVICE.of(DAYS * LOGS_OF_OTHERS, tenant)), writers))
                     .toList()
                     .forEach(CompletableFuture::join);
-            long found = gateway.require("POST", "/tenant*/_refresh", "").succeeded()
-                    ? gateway.require("GET", "/tenant*/_count", "").body().path("count").asLong()
-                    : 0;
-            if (found != logs / DAYS * DAYS + (wanted - 1L) * DAYS * LOGS_OF_OTHERS) {
+            gateway.require("POST", "/tenant*/_refresh", "");
+            long found = gateway.require("GET", "/tenant*/_count", "").body().path("count").asLong();
+            if (found != logs + (wanted - 1L) * DAYS * LOGS_OF_OTHERS) {
                 throw new IllegalStateException("The gateway holds " + found + " logs, which is not what was written");
             }
-            System.err.printf(Locale.ROOT, "Grew from %d to %d tenants in %.0f s, using %.0f MiB%n", loaded, wanted, (System.nanoTime() - started) / 1e9, residentMebibytes(server));
+            System.err.printf(Locale.ROOT, "Grew from %d to %d tenants in %.0f s and %d s of CPU, using %.0f MiB%n", loaded, wanted, (System.nanoTime() - started) / 1e9, server.cpuTime().toSeconds(), residentMebibytes(server));
         }
         Files.writeString(count, Integer.toString(wanted));
     }
 
     private static void write(Backend gateway, String tenant, Corpus corpus) {
-        int perDay = corpus.size() / DAYS;
-        for (int day = 0; day < DAYS; day++) {
-            for (int done = 0; done < perDay; done += BATCH) {
-                byte[] body = corpus.bulk(day * perDay + done, Math.min(BATCH, perDay - done));
-                gateway.require("POST", "/%s-2026.03.%02d/_bulk".formatted(tenant, day + 2), new String(body, StandardCharsets.UTF_8));
+        for (int first = 0; first < corpus.size(); first += BATCH) {
+            var body = new StringBuilder();
+            for (int log = first; log < Math.min(first + BATCH, corpus.size()); log++) {
+                body.append("{\"index\":{\"_index\":\"%s-2026.03.%02d\"}}\n".formatted(tenant, 2 + (long) log * DAYS / corpus.size()));
+                corpus.append(body, log);
+                body.append('\n');
             }
+            gateway.require("POST", "/_bulk", body.toString());
         }
     }
 

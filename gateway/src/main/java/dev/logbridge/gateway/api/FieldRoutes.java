@@ -21,15 +21,18 @@ import dev.logbridge.translator.index.IndexCatalog;
 import dev.logbridge.translator.index.IndexNames;
 import dev.logbridge.translator.index.IndexOptions;
 import dev.logbridge.translator.index.Targets;
+import dev.logbridge.translator.region.Regions;
 import java.util.List;
 import java.util.Set;
 
 /** {@code _mapping}, {@code _field_caps}, {@code _resolve} and {@code _terms_enum}. */
 final class FieldRoutes {
     private final IndexCatalog catalog;
+    private final Regions regions;
 
     FieldRoutes(Services services) {
         this.catalog = services.catalog();
+        this.regions = services.regions();
     }
 
     void register(Router router) {
@@ -52,7 +55,7 @@ final class FieldRoutes {
         router.on(Rule.READ, "GET,POST", "/{index}/_terms_enum").handle(this::termsEnum);
         router.on(Rule.DESCRIBE, "GET", "/_resolve/index/{name}")
                 .params(IndexOptions.PARAMETERS)
-                .handle(request -> Response.of(resolve(request)));
+                .handle(request -> Response.of(regions.resolve(request.pathList("name"), IndexOptions.LENIENT.with(request.params()::get))));
         router.on(Rule.DESCRIBE, "GET", "/_resolve/cluster/{name}")
                 .params(IndexOptions.PARAMETERS)
                 .params("timeout")
@@ -91,9 +94,8 @@ final class FieldRoutes {
                 body.get("index_filter").map(IndexFilter::parse).orElse(Query.MATCH_ALL),
                 body.get("runtime_mappings").map(RuntimeField::parseAll).orElse(List.of()));
         body.finish();
-        try (Targets targets = open(request)) {
-            return Response.of(new FieldCaps(parsed, targets));
-        }
+        return Response.of(regions.read(expression(request), IndexOptions.SEARCH.with(request.params()::get), Regions.Partial.AS_CONFIGURED,
+                (targets, reach) -> reach.noteIn(new FieldCaps(parsed, targets))));
     }
 
     private Response termsEnum(Request request) {
@@ -104,6 +106,9 @@ final class FieldRoutes {
     }
 
     private Response resolveCluster(Request request) {
+        if (regions.areNamedIn(request.path("name"))) {
+            throw RequestException.unsupported("[_resolve/cluster] for another region");
+        }
         boolean matching = !resolve(request).isEmpty();
         return Response.of((json, _) -> {
             json.writeStartObject();
@@ -125,7 +130,7 @@ final class FieldRoutes {
     }
 
     private Targets open(Request request) {
-        return catalog.open(expression(request), IndexOptions.SEARCH.with(request.params()::get));
+        return regions.open(expression(request), IndexOptions.SEARCH.with(request.params()::get));
     }
 
     private static String expression(Request request) {

@@ -11,7 +11,7 @@ final class PlatformRoutes {
     private final DirectQueries queries;
 
     PlatformRoutes(Services services) {
-        this.queries = new DirectQueries(services.catalog(), services.config().maxBuckets());
+        this.queries = new DirectQueries(services.regions(), services.config().maxBuckets());
     }
 
     void register(Router router) {

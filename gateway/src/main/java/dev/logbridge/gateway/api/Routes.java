@@ -3,6 +3,7 @@ package dev.logbridge.gateway.api;
 import dev.logbridge.gateway.Services;
 import dev.logbridge.gateway.admin.StateRoutes;
 import dev.logbridge.gateway.http.Router;
+import dev.logbridge.gateway.region.RegionRoutes;
 import dev.logbridge.gateway.sql.SqlRoutes;
 
 /** The list of every group of routes. */
@@ -28,6 +29,7 @@ public final class Routes {
         new FieldRoutes(services).register(router);
         new BackupRoutes(services).register(router);
         new DeliveryRoutes(services).register(router);
+        new RegionRoutes(services).register(router);
         new SqlRoutes(services).register(router);
         new TuningRoutes(services).register(router);
         new StateRoutes(services.platform().administration()).register(router);

@@ -4,6 +4,7 @@ import dev.logbridge.gateway.access.AccessSettings;
 import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.gateway.engine.Visitors;
 import dev.logbridge.gateway.kafka.KafkaSettings;
+import dev.logbridge.gateway.region.RegionSettings;
 import dev.logbridge.gateway.server.HttpSettings;
 import dev.logbridge.gateway.upstream.UpstreamSettings;
 import dev.logbridge.platform.Optimisation;
@@ -13,6 +14,7 @@ import dev.logbridge.platform.tenant.TenantSettings;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,7 @@ public record Config(
         @Nullable KafkaSettings kafka,
         Cluster cluster,
         ClickHouse clickHouse,
+        List<RegionSettings> regions,
         SqlViews sqlViews,
         Engine engine,
         Store store) {

@@ -101,6 +101,7 @@ public final class ConfigFile {
                 section(root, "kafka", KafkaSection::read).orElse(null),
                 section(root, "cluster", ClusterSection::read),
                 clickHouse,
+                RegionsSection.read(root),
                 section(root, "sql_views", views -> SqlViewsSection.read(views, clickHouse)),
                 section(root, "engine", ConfigFile::engine),
                 section(root, "store", ConfigFile::store));

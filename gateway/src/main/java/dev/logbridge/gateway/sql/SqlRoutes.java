@@ -16,7 +16,7 @@ public final class SqlRoutes {
     private final SqlService sql;
 
     public SqlRoutes(Services services) {
-        sql = services.closeOnExit(new SqlService(services.catalog(), services.clock(), services.config().maxBuckets()));
+        sql = services.closeOnExit(new SqlService(services.catalog(), services.regions(), services.clock(), services.config().maxBuckets()));
     }
 
     public void register(Router router) {

@@ -1,6 +1,7 @@
 package dev.logbridge.platform.query;
 
 import java.util.List;
+import java.util.function.LongToDoubleFunction;
 
 /** What a calculation computes. All but {@code Count} read every value of their input, repeats included. */
 public sealed interface Aggregate {
@@ -38,6 +39,15 @@ public sealed interface Aggregate {
             if (levels.isEmpty() || !levels.stream().allMatch(level -> level >= 0 && level <= 1)) {
                 throw new IllegalArgumentException("quantile levels must lie between 0 and 1: " + levels);
             }
+        }
+
+        /** One level of {@code count} values, given the value at each rank from 0. */
+        public static double at(double level, long count, LongToDoubleFunction atRank) {
+            double position = count > FEW_VALUES ? level * (count - 1) : Math.clamp(level * count - 0.5, 0, count - 1);
+            double below = atRank.applyAsDouble((long) position);
+            double weight = position - Math.floor(position);
+            double above = weight == 0 ? below : atRank.applyAsDouble((long) position + 1);
+            return below == above ? below : below * (1 - weight) + above * weight;
         }
     }
 }

@@ -42,15 +42,7 @@ final class ValueCounts {
             return new Value.Many(List.of());
         }
         return new Value.Many(levels.stream()
-                .<Value>map(level -> {
-                    double position = total > Aggregate.Quantiles.FEW_VALUES
-                            ? level * (total - 1)
-                            : Math.clamp(level * total - 0.5, 0, total - 1);
-                    double below = atRank((long) position);
-                    double weight = position - Math.floor(position);
-                    double above = weight == 0 ? below : atRank((long) position + 1);
-                    return new Value.Real(below == above ? below : below * (1 - weight) + above * weight);
-                })
+                .<Value>map(level -> new Value.Real(Aggregate.Quantiles.at(level, total, this::atRank)))
                 .toList());
     }
 

@@ -3,9 +3,9 @@ package dev.logbridge.translator.direct;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.translator.Reply;
-import dev.logbridge.translator.index.IndexCatalog;
 import dev.logbridge.translator.index.IndexOptions;
 import dev.logbridge.translator.index.Targets;
+import dev.logbridge.translator.region.Regions;
 import java.util.List;
 
 /** Answers one request with one platform query. */
@@ -16,11 +16,11 @@ public final class DirectQueries {
         BUCKET
     }
 
-    private final IndexCatalog catalog;
+    private final Regions regions;
     private final int maxGroups;
 
-    public DirectQueries(IndexCatalog catalog, int maxGroups) {
-        this.catalog = catalog;
+    public DirectQueries(Regions regions, int maxGroups) {
+        this.regions = regions;
         this.maxGroups = maxGroups;
     }
 
@@ -31,7 +31,7 @@ public final class DirectQueries {
         if (namespaces.texts().isEmpty() || namespaces.texts().stream().anyMatch(String::isBlank)) {
             throw namespaces.invalid("expected at least one name, and no empty ones");
         }
-        try (Targets targets = catalog.open(String.join(",", namespaces.texts()), IndexOptions.SEARCH)) {
+        try (Targets targets = regions.open(String.join(",", namespaces.texts()), IndexOptions.SEARCH)) {
             var scope = new Scope(targets);
             return switch (kind) {
                 case RAW -> RawRequest.run(request, scope);

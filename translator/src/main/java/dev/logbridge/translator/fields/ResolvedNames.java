@@ -24,7 +24,7 @@ public final class ResolvedNames implements Reply {
     private final Map<String, List<Index>> aliases = new LinkedHashMap<>();
     private final List<DataStream> dataStreams = new ArrayList<>();
 
-    /** There are no remote clusters, so a name on one matches nothing. */
+    /** Leaves out the names that are another region's. */
     public ResolvedNames(IndexCatalog catalog, List<String> expression, IndexOptions options) {
         String local = expression.stream()
                 .filter(name -> name.startsWith("<") || !name.contains(":"))

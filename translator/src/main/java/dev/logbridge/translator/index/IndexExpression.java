@@ -30,7 +30,7 @@ final class IndexExpression {
         return terms.isEmpty() ? List.of() : new IndexExpression(permitted, options, terms).resolve();
     }
 
-    /** There are no remote clusters, so a pattern of their names matches nothing. */
+    /** A pattern of regions matches nothing in this one. */
     static List<String> localTerms(String expression, long now) {
         if (expression.isEmpty() || expression.equals("_all")) {
             return List.of("*");

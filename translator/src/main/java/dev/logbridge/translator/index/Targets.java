@@ -103,6 +103,11 @@ public final class Targets implements AutoCloseable {
         return new Targets(catalog, resolved, sameLogs, now, runtimeFields, storedTypes);
     }
 
+    /** @param wider takes over the duty to close this view */
+    public Targets widenedTo(List<ResolvedIndex> all, View wider) {
+        return new Targets(catalog, all, wider, now);
+    }
+
     public Targets withNow(long millis) {
         return new Targets(catalog, resolved, view, millis, runtimeFields, storedTypes);
     }

@@ -43,7 +43,8 @@ public final class Mapping {
         return MappingMerge.create(empty(settings), MappingLayers.combine(layers));
     }
 
-    private static IndexSettings relevant(IndexSettings settings) {
+    /** Those of an index's settings that decide how logs are read. */
+    public static IndexSettings relevant(IndexSettings settings) {
         return settings.filter(key -> key.startsWith("index.analysis.")
                 || key.startsWith("index.mapping.")
                 || key.startsWith("index.max_ngram_diff")

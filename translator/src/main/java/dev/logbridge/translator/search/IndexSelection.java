@@ -2,6 +2,7 @@ package dev.logbridge.translator.search;
 
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.translator.index.IndexOptions;
+import dev.logbridge.translator.region.Regions;
 import java.util.List;
 import java.util.Map;
 
@@ -10,8 +11,9 @@ import java.util.Map;
  *
  * @param expression names and patterns joined by commas; empty for every index
  * @param allowPartialResults whether the other indices still answer when some cannot, or time runs out
+ * @param partialRegions a region that is down needs more than the default of that option: the caller must have said so
  */
-public record IndexSelection(String expression, IndexOptions options, boolean allowPartialResults) {
+public record IndexSelection(String expression, IndexOptions options, boolean allowPartialResults, Regions.Partial partialRegions) {
     /** What a URL, or a header line of a multi-search, may say about the selection. */
     public static final List<String> PARAMETERS = List.of(
             "ignore_unavailable",
@@ -37,6 +39,8 @@ public record IndexSelection(String expression, IndexOptions options, boolean al
             throw RequestException.illegalArgument(
                     "[allow_partial_search_results] must be true or false: [" + partial + "]");
         }
-        return new IndexSelection(expression, IndexOptions.SEARCH.with(parameters::get), !partial.equals("false"));
+        return new IndexSelection(expression, IndexOptions.SEARCH.with(parameters::get), !partial.equals("false"),
+                partial.equals("false") ? Regions.Partial.NEVER
+                        : parameters.containsKey("allow_partial_search_results") ? Regions.Partial.ALLOWED : Regions.Partial.AS_CONFIGURED);
     }
 }

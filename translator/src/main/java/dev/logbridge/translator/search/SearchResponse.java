@@ -32,6 +32,7 @@ record SearchResponse(
         json.writeBooleanField("timed_out", findings.timedOut());
         writeTerminatedEarly(json);
         shards.writeField(json);
+        shards.reach().writeClusters(json);
         json.writeFieldName("hits");
         findings.hits().writeTo(json, style);
         Reply aggregations = findings.aggregations();
@@ -42,7 +43,7 @@ record SearchResponse(
     }
 
     boolean isPartial() {
-        return findings.timedOut() || !shards.failures().isEmpty();
+        return findings.timedOut() || shards.arePartial();
     }
 
     Reply asCount() {

@@ -9,6 +9,7 @@ import dev.logbridge.translator.aggregation.AggregationRunner;
 import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.index.IndexCatalog;
 import dev.logbridge.translator.index.Targets;
+import dev.logbridge.translator.region.Regions;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
@@ -24,6 +25,7 @@ public final class SearchService implements AutoCloseable {
     private static final long SWEEP_SECONDS = 5;
 
     private final IndexCatalog catalog;
+    private final Regions regions;
     private final Clock clock;
     private final AggregationRunner aggregationRunner;
     private final HeldViews heldViews;
@@ -31,8 +33,9 @@ public final class SearchService implements AutoCloseable {
     private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
             Thread.ofVirtual().name("search-expiry").factory());
 
-    public SearchService(IndexCatalog catalog, Clock clock, int maxBuckets) {
+    public SearchService(IndexCatalog catalog, Regions regions, Clock clock, int maxBuckets) {
         this.catalog = catalog;
+        this.regions = regions;
         this.clock = clock;
         this.aggregationRunner = new AggregationRunner(maxBuckets);
         this.heldViews = new HeldViews(clock);
@@ -67,7 +70,7 @@ public final class SearchService implements AutoCloseable {
 
     public Reply openPointInTime(IndexSelection where, Duration keepAlive) {
         HeldViews.checkKeepAlive(keepAlive);
-        Targets targets = catalog.open(where.expression(), where.options());
+        Targets targets = openToHold(where, "a point in time");
         try {
             String id = heldViews.holdPointInTime(targets, keepAlive);
             return (json, _) -> {
@@ -111,13 +114,19 @@ public final class SearchService implements AutoCloseable {
             }
         }
         Duration keepAlive = request.scroll();
+        if (keepAlive == null) {
+            return regions.read(where.expression(), where.options(), where.partialRegions(), (targets, reach) -> {
+                Searcher.Outcome outcome = searcher.run(targets);
+                return new SearchResponse(clock.millis() - start, outcome.shards().within(reach), outcome.findings(), null, null);
+            });
+        }
         HeldViews.checkKeepAlive(keepAlive);
-        Targets targets = catalog.open(where.expression(), where.options());
+        Targets targets = openToHold(where, "a scroll");
         String scrollId = null;
         try {
             Searcher.Outcome outcome = searcher.run(targets);
             Scroll scroll = outcome.scroll();
-            if (scroll != null && keepAlive != null) {
+            if (scroll != null) {
                 scrollId = heldViews.holdScroll(scroll, targets, keepAlive);
             }
             return respond(start, outcome, scrollId, null);
@@ -126,6 +135,13 @@ public final class SearchService implements AutoCloseable {
                 targets.close();
             }
         }
+    }
+
+    private Targets openToHold(IndexSelection where, String kind) {
+        if (regions.areNamedIn(where.expression())) {
+            throw RequestException.unsupported(kind + " across regions; page with [search_after]");
+        }
+        return catalog.open(where.expression(), where.options());
     }
 
     private SearchResponse respond(
@@ -137,6 +153,9 @@ public final class SearchService implements AutoCloseable {
     private Scores scores(IndexSelection where, SearchRequest request) {
         var boosts = new HashMap<Namespace, Float>();
         for (SearchRequest.IndexBoost boost : request.indexBoosts()) {
+            if (regions.areNamedIn(where.expression())) {
+                throw RequestException.unsupported("[indices_boost] across regions");
+            }
             for (Index index : catalog.indices(boost.indices(), where.options())) {
                 boosts.putIfAbsent(index.namespace(), boost.boost());
             }

@@ -4,13 +4,26 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.region.Reach;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
 /** A reply's {@code _shards}. Each index counts as the number of shards that its settings declare. */
-record Shards(int total, Map<Index, RequestException> failures) {
+record Shards(int total, Map<Index, RequestException> failures, Reach reach) {
+    Shards(int total, Map<Index, RequestException> failures) {
+        this(total, failures, Reach.LOCAL);
+    }
+
+    Shards within(Reach regions) {
+        return new Shards(total, failures, regions);
+    }
+
+    boolean arePartial() {
+        return !failures.isEmpty() || !reach.missing().isEmpty();
+    }
+
     static Shards of(List<Index> indices) {
         return new Shards(count(indices), Map.of());
     }
@@ -24,11 +37,11 @@ record Shards(int total, Map<Index, RequestException> failures) {
     void writeField(JsonGenerator json) throws IOException {
         int failed = count(failures.keySet());
         json.writeObjectFieldStart("_shards");
-        json.writeNumberField("total", total);
+        json.writeNumberField("total", total + reach.missing().size());
         json.writeNumberField("successful", total - failed);
         json.writeNumberField("skipped", 0);
-        json.writeNumberField("failed", failed);
-        if (failed > 0) {
+        json.writeNumberField("failed", failed + reach.missing().size());
+        if (arePartial()) {
             json.writeArrayFieldStart("failures");
             for (Map.Entry<Index, RequestException> failure : failures.entrySet()) {
                 json.writeStartObject();
@@ -37,6 +50,9 @@ record Shards(int total, Map<Index, RequestException> failures) {
                 json.writeFieldName("reason");
                 Failures.write(json, failure.getValue());
                 json.writeEndObject();
+            }
+            for (Reach.Missing region : reach.missing()) {
+                Reach.writeShardFailure(json, region);
             }
             json.writeEndArray();
         }

@@ -11,6 +11,7 @@ import dev.logbridge.platform.query.ScalarFunction;
 import dev.logbridge.platform.query.ScriptFunction;
 import dev.logbridge.platform.query.Test;
 import dev.logbridge.translator.mapping.Addresses;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
@@ -20,16 +21,16 @@ import java.util.Locale;
  * Works out, with the platform's meaning, the expressions that SQL builds over constants and over one group. The
  * platform returns only a group's keys and results, so a column such as {@code SUM(a) / COUNT(*)} is finished here.
  */
-record Evaluator(Group group) {
+public record Evaluator(Group group) {
     static final Evaluator CONSTANTS = new Evaluator(new Group(List.of(), List.of()));
 
-    Value value(Expression expression) {
+    public Value value(Expression expression) {
         return switch (expression) {
             case Expression.Constant(Value value) -> value;
             case Expression.Nothing _ -> Value.NONE;
             case Expression.Key key -> group.keys().get(key.index());
-            // A percentile arrives as a list of one.
-            case Expression.Result result -> group.results().get(result.calculation()).asList().stream().findFirst().orElse(Value.NONE);
+            // Percentiles arrive as a list.
+            case Expression.Result result -> group.results().get(result.calculation()).asList().stream().skip(result.level()).findFirst().orElse(Value.NONE);
             case Expression.Choose(Filter condition, Expression then, Expression otherwise) -> value(holds(condition) ? then : otherwise);
             case Expression.OrElse(Expression values, Expression fallback) -> {
                 Value first = value(values);
@@ -44,7 +45,7 @@ record Evaluator(Group group) {
         };
     }
 
-    boolean holds(Filter filter) {
+    public boolean holds(Filter filter) {
         return switch (filter) {
             case Filter.AllOf(List<Filter> parts) -> parts.stream().allMatch(this::holds);
             case Filter.AnyOf(List<Filter> parts) -> parts.stream().anyMatch(this::holds);
@@ -66,18 +67,22 @@ record Evaluator(Group group) {
                 };
     }
 
+    /** NaN is neither before nor after anything. */
     static boolean precedes(Value left, Value right, boolean orEquals) {
-        int order;
-        if (left instanceof Value.Whole(long first) && right instanceof Value.Whole(long second)) {
-            order = Long.compare(first, second);
-        } else if (left instanceof Value.Text(String text)) {
-            order = Arrays.compare(text.codePoints().toArray(), right.asText().codePoints().toArray());
-        } else if (left instanceof Value.Address first && right instanceof Value.Address second) {
-            order = Arrays.compareUnsigned(first.bytes(), second.bytes());
-        } else {
+        if (left instanceof Value.Real || right instanceof Value.Real) {
             return orEquals ? left.asDouble() <= right.asDouble() : left.asDouble() < right.asDouble();
         }
-        return orEquals ? order <= 0 : order < 0;
+        return compare(left, right) < (orEquals ? 1 : 0);
+    }
+
+    /** As ClickHouse sorts values of one type: strings by their code points, and the two zeros alike. */
+    public static int compare(Value left, Value right) {
+        return switch (left) {
+            case Value.Whole(long first) when right instanceof Value.Whole(long second) -> Long.compare(first, second);
+            case Value.Text(String text) -> Arrays.compareUnsigned(text.getBytes(StandardCharsets.UTF_8), right.asText().getBytes(StandardCharsets.UTF_8));
+            case Value.Address first when right instanceof Value.Address second -> Arrays.compareUnsigned(first.bytes(), second.bytes());
+            default -> Double.compare(left.asDouble() + 0.0, right.asDouble() + 0.0);
+        };
     }
 
     private static Value slice(Value value, Expression.Slice slice) {

@@ -10,6 +10,7 @@ import dev.logbridge.platform.query.Filter;
 import dev.logbridge.translator.index.IndexCatalog;
 import dev.logbridge.translator.index.IndexOptions;
 import dev.logbridge.translator.index.Targets;
+import dev.logbridge.translator.region.Regions;
 import dev.logbridge.translator.script.ScriptCompiler;
 import dev.logbridge.translator.search.Leases;
 import dev.logbridge.translator.search.Matching;
@@ -31,13 +32,15 @@ public final class SqlService implements AutoCloseable {
     private static final Pattern CURSOR = Pattern.compile("([\\w-]{32})\\.(\\d{1,9})");
 
     private final IndexCatalog catalog;
+    private final Regions regions;
     private final int maxGroups;
     private final Leases<Cursor> cursors;
     private final ScheduledExecutorService sweeper =
             Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().name("sql-expiry").factory());
 
-    public SqlService(IndexCatalog catalog, Clock clock, int maxGroups) {
+    public SqlService(IndexCatalog catalog, Regions regions, Clock clock, int maxGroups) {
         this.catalog = catalog;
+        this.regions = regions;
         this.maxGroups = maxGroups;
         cursors = new Leases<>("SQL cursors", MAX_CURSORS, clock);
         sweeper.scheduleWithFixedDelay(cursors::sweep, SWEEP_SECONDS, SWEEP_SECONDS, TimeUnit.SECONDS);
@@ -84,7 +87,7 @@ public final class SqlService implements AutoCloseable {
             case SqlStatement.ShowColumns show -> show.from();
             case SqlStatement.ShowTables _ -> null;
         };
-        Targets targets = catalog.open(Objects.requireNonNullElse(from, NO_INDEX), IndexOptions.SEARCH);
+        Targets targets = regions.open(Objects.requireNonNullElse(from, NO_INDEX), IndexOptions.SEARCH);
         if (from != null && targets.indices().isEmpty()) {
             targets.close();
             throw new RequestException(404, "index_not_found_exception", "no such index [" + from + "]");

@@ -1,0 +1,5 @@
+/** The HTTP side of searches across regions. */
+@NullMarked
+package dev.logbridge.gateway.region;
+
+import org.jspecify.annotations.NullMarked;
