@@ -38,6 +38,7 @@ final class CrowdBenchmark implements Callable<Integer> {
     private static final int DAYS = 5;
     private static final int BATCH = 5000;
     private static final int LOGS_OF_OTHERS = 20;
+    private static final int STEP = 25;
     private static final int WRITERS = 4;
     private static final Duration IDLE = Duration.ofSeconds(5);
     /** In the middle of the others' names, which is the worst place for any search among them. */
@@ -105,28 +106,36 @@ final class CrowdBenchmark implements Callable<Integer> {
             Project.deleteTree(folder);
             loaded = 0;
         }
-        Files.deleteIfExists(count);
         try (Server server = start(folder); ExecutorService writers = Executors.newFixedThreadPool(WRITERS)) {
             Backend gateway = server.backend();
             ObjectNode template = Json.MAPPER.createObjectNode().put("index_patterns", "tenant*");
             gateway.require("PUT", "/_index_template/tenants", template.set("template", Corpus.Kind.SERVICE.workload().index()).toString());
             if (loaded == 0) {
                 write(gateway, SUBJECT, Corpus.Kind.SERVICE.of(logs, 1));
+                Files.writeString(count, "1");
             }
-            long started = System.nanoTime();
-            IntStream.range(Math.max(loaded, 1), wanted)
-                    .mapToObj(tenant -> CompletableFuture.runAsync(
-                            () -> write(gateway, "tenant%04d".formatted(tenant), Corpus.Kind.SERVICE.of(DAYS * LOGS_OF_OTHERS, tenant)), writers))
-                    .toList()
-                    .forEach(CompletableFuture::join);
+            for (int first = Math.max(loaded, 1); first < wanted; first += STEP) {
+                int end = Math.min(first + STEP, wanted);
+                // An earlier run may have been stopped in the middle of this step.
+                gateway.require("DELETE", IntStream.range(first, end).mapToObj(tenant -> name(tenant) + "-*").collect(Collectors.joining(",", "/", "")), "");
+                IntStream.range(first, end)
+                        .mapToObj(tenant -> CompletableFuture.runAsync(
+                                () -> write(gateway, name(tenant), Corpus.Kind.SERVICE.of(DAYS * LOGS_OF_OTHERS, tenant)), writers))
+                        .toList()
+                        .forEach(CompletableFuture::join);
+                Files.writeString(count, Integer.toString(end));
+                System.err.printf(Locale.ROOT, "%d tenants: %d s of CPU so far, %.0f MiB%n", end, server.cpuTime().toSeconds(), residentMebibytes(server));
+            }
             gateway.require("POST", "/tenant*/_refresh", "");
             long found = gateway.require("GET", "/tenant*/_count", "").body().path("count").asLong();
             if (found != logs + (wanted - 1L) * DAYS * LOGS_OF_OTHERS) {
                 throw new IllegalStateException("The gateway holds " + found + " logs, which is not what was written");
             }
-            System.err.printf(Locale.ROOT, "Grew from %d to %d tenants in %.0f s and %d s of CPU, using %.0f MiB%n", loaded, wanted, (System.nanoTime() - started) / 1e9, server.cpuTime().toSeconds(), residentMebibytes(server));
         }
-        Files.writeString(count, Integer.toString(wanted));
+    }
+
+    private static String name(int tenant) {
+        return "tenant%04d".formatted(tenant);
     }
 
     private static void write(Backend gateway, String tenant, Corpus corpus) {

@@ -32,6 +32,9 @@ public final class DatabaseLock implements AutoCloseable {
     /** Long enough for the server to notice that the last holder has died. */
     private static final Duration PATIENCE = Duration.ofSeconds(4);
 
+    /** A server that is busy, or loading many tables, may be slow to start the statement. */
+    private static final Duration SLOW_SERVER = Duration.ofMinutes(1);
+
     private final List<ClickHouse> servers;
     private final ClickHouse server;
     private final String name = UUID.randomUUID().toString();
@@ -59,8 +62,12 @@ public final class DatabaseLock implements AutoCloseable {
         lock.keep(lock.server, address != null, lost);
         try {
             for (long deadline = System.nanoTime() + PATIENCE.toNanos(); !lock.isHeld(); pause(10)) {
-                if (System.nanoTime() > deadline) {
+                long late = System.nanoTime() - deadline;
+                if (late > 0 && lock.isHeldByAnother(lock.server)) {
                     throw taken(lock.server);
+                }
+                if (late > SLOW_SERVER.toNanos()) {
+                    throw new PlatformException(PlatformException.Kind.UNAVAILABLE, "ClickHouse does not run the statement that locks the database");
                 }
             }
         } catch (RuntimeException e) {
