@@ -135,7 +135,7 @@ final class Retention {
         sweeper.delete(
                 List.of(Layout.IDS),
                 Sql.and(
-                        Layout.isOneOf(Layout.NAMESPACE, List.copyOf(table.tenants())),
+                        Layout.inNamespaces(catalog.tenantsOf(table).stream().map(Catalog.Tenant::namespace).toList()),
                         arrivedOn(day),
                         Sql.not(new Sql.Name("deleted"))));
         sweeper.dropPartition(table.sources(), day);

@@ -8,6 +8,12 @@ import dev.logbridge.compat.support.Child;
 import dev.logbridge.compat.support.Launch;
 import dev.logbridge.compat.support.Project;
 import dev.logbridge.compat.support.Server;
+import dev.logbridge.gateway.config.ConfigFile;
+import dev.logbridge.gateway.http.GatewayClient;
+import dev.logbridge.gateway.kafka.KafkaIngest;
+import dev.logbridge.gateway.kafka.KafkaSettings;
+import dev.logbridge.gateway.kafka.RemoteSink;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -199,7 +205,7 @@ class KafkaIngestTest {
     }
 
     @Test
-    void aLoneIngestStoresOnlyWhatIsMissingWhenItsOffsetsAreMoved() throws IOException {
+    void aLoneIngestStoresOnlyWhatIsMissingWhenItsOffsetsAreMoved() {
         IntStream.range(0, 10).forEach(n -> send("lone", "{\"n\":" + n + "}"));
         send("lone", "broken");
         runLoneIngestFrom(6);
@@ -216,14 +222,14 @@ class KafkaIngestTest {
         assertThat(count("lone")).as("a new topic of the same name has offsets of its own").isEqualTo(11);
     }
 
-    private void runLoneIngestFrom(long offset) throws IOException {
+    private void runLoneIngestFrom(long offset) {
         Broker.join(broker.admin()
                 .alterConsumerGroupOffsets("lone", Map.of(new TopicPartition("lone", 0), new OffsetAndMetadata(offset)))
                 .all());
-        Path config = Files.writeString(
-                folder.resolve("lone.yml"), "kafka: {brokers: '%s', group: lone, topics: lone}".formatted(broker.address()));
-        try (Child _ = Launch.command(
-                folder.resolve("lone.log"), "ingest", "--config", config.toString(), "--url", gateway.url().toString())) {
+        KafkaSettings settings = ConfigFile.parse("kafka: {brokers: '%s', group: lone, topics: lone}".formatted(broker.address())).kafka();
+        // The command itself runs in FaultsTest.
+        try (var client = new GatewayClient(gateway.url(), null, null);
+                var _ = new KafkaIngest(settings, new RemoteSink(client), new SimpleMeterRegistry())) {
             Await.until("the lone ingest", () -> broker.lag("lone", "lone") == 0);
         }
     }
