@@ -32,6 +32,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -227,7 +228,7 @@ class KafkaIngestTest {
                 .alterConsumerGroupOffsets("lone", Map.of(new TopicPartition("lone", 0), new OffsetAndMetadata(offset)))
                 .all());
         KafkaSettings settings = ConfigFile.parse("kafka: {brokers: '%s', group: lone, topics: lone}".formatted(broker.address())).kafka();
-        // The command itself runs in FaultsTest.
+        // The command itself runs in FaultSuiteTest.
         try (var client = new GatewayClient(gateway.url(), null, null);
                 var _ = new KafkaIngest(settings, new RemoteSink(client), new SimpleMeterRegistry())) {
             Await.until("the lone ingest", () -> broker.lag("lone", "lone") == 0);
@@ -243,7 +244,7 @@ class KafkaIngestTest {
 
     @Test
     void theDnsExampleRuns() throws IOException {
-        org.junit.jupiter.api.Assumptions.assumeTrue(hasCapnp(), "the capnp tool is installed");
+        Assumptions.assumeTrue(hasCapnp(), "the capnp tool is installed");
         gateway.require("PUT", "/dns", Files.readString(example("index.json")));
         Child sender = Launch.main(folder.resolve("dns.log"), example("Producer.java").toString(), broker.address(), "4000");
         assertThat(sender.awaitExit()).as(sender::output).isZero();

@@ -1,23 +1,20 @@
 package dev.logbridge.compat.operation;
 
-import dev.logbridge.compat.support.Backend;
+import dev.logbridge.compat.support.Await;
 import dev.logbridge.compat.support.Child;
+import dev.logbridge.compat.support.EngineNode;
 import dev.logbridge.compat.support.Launch;
 import dev.logbridge.gateway.engine.EmbeddedEngine;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
-import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -64,15 +61,11 @@ final class EngineHost implements AutoCloseable {
     }
 
     String sql(String statement) {
-        String login = Base64.getEncoder().encodeToString(("logbridge:" + password()).getBytes(StandardCharsets.UTF_8));
-        HttpResponse<byte[]> reply = new Backend(URI.create("http://127.0.0.1:" + port()))
-                .exchange("POST", "/", Map.of("Authorization", "Basic " + login), statement.getBytes(StandardCharsets.UTF_8));
-        String text = new String(reply.body(), StandardCharsets.UTF_8).strip();
-        assertThat(reply.statusCode()).as(text).isEqualTo(200);
-        return text;
+        return EngineNode.sql(URI.create("http://127.0.0.1:" + port()), "logbridge", password(), statement);
     }
 
     ProcessHandle engine() {
+        Await.until("an engine", () -> host.process().children().findAny().isPresent());
         return host.process().children().findAny().orElseThrow();
     }
 

@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,8 +25,8 @@ class FailedWritesTest {
     @Test
     void aWriteWaitsForSpaceAndAnyOtherFaultEndsTheEngine(@TempDir Path folder) throws IOException {
         try (var host = new EngineHost(folder)) {
-            org.junit.jupiter.api.Assumptions.assumeTrue(host.hasOwnDisk(), "the system allows `unshare -rm`");
-            host.sql(CREATE);
+            Assumptions.assumeTrue(host.hasOwnDisk(), "the system allows `unshare -rm`");
+            assertThat(host.sql(CREATE)).isEmpty();
             Path ballast = host.fillDisk(100_000);
             var insert = CompletableFuture.supplyAsync(() -> host.sql(INSERT), Thread::startVirtualThread);
             Await.until("the insert to fill the disk", () -> ballast.toFile().getUsableSpace() == 0);
@@ -34,13 +36,13 @@ class FailedWritesTest {
                             || host.sql("SELECT count() FROM system.processes WHERE query LIKE 'INSERT%' AND elapsed > 0.3").equals("1"));
             assertThat(insert).isNotDone();
             Files.delete(ballast);
-            insert.join();
+            assertThat(insert.join()).isEmpty();
             assertThat(host.sql("SELECT uniqExact(n) FROM t")).isEqualTo("300000");
 
             ProcessHandle engine = host.engine();
             var limit = new Child(List.of("prlimit", "--fsize=3000000", "--pid=" + engine.pid()), folder.resolve("limit.log"));
             assertThat(limit.awaitExit()).as(limit::output).isZero();
-            org.assertj.core.api.Assertions.assertThatThrownBy(() -> host.sql(INSERT)).isInstanceOf(UncheckedIOException.class);
+            Assertions.assertThatThrownBy(() -> host.sql(INSERT)).isInstanceOf(UncheckedIOException.class);
             Await.until("the engine to end", () -> !engine.isAlive());
         }
     }

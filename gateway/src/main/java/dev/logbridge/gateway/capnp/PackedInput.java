@@ -2,9 +2,10 @@ package dev.logbridge.gateway.capnp;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.capnproto.BufferedInputStream;
 
 /** The bytes of one packed message. At their end it fails, where the library's own stream would wait for ever. */
-record PackedInput(ByteBuffer bytes) implements org.capnproto.BufferedInputStream {
+record PackedInput(ByteBuffer bytes) implements BufferedInputStream {
     @Override
     public ByteBuffer getReadBuffer() throws IOException {
         if (!bytes.hasRemaining()) {

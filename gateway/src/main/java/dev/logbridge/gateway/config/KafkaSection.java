@@ -6,6 +6,7 @@ import dev.logbridge.gateway.kafka.Clients;
 import dev.logbridge.gateway.kafka.IndexTemplate;
 import dev.logbridge.gateway.kafka.KafkaSettings;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -126,7 +127,7 @@ final class KafkaSection {
     private static Map<String, String> propertiesFile(JsonValue file) {
         var properties = new Properties();
         try {
-            properties.load(new java.io.StringReader(
+            properties.load(new StringReader(
                     Files.readString(Path.of(file.text())).replaceFirst("^\uFEFF", "")));
         } catch (CharacterCodingException _) {
             throw file.invalid(file.text() + " is not UTF-8");

@@ -11,7 +11,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -94,8 +96,8 @@ final class DeadLetters implements AutoCloseable {
             try {
                 Clients.await(admin.createTopics(List.of(new NewTopic(topic, Optional.of(1), Optional.empty())))
                         .all());
-            } catch (org.apache.kafka.common.errors.ApiException e) {
-                if (e instanceof org.apache.kafka.common.errors.RetriableException) {
+            } catch (ApiException e) {
+                if (e instanceof RetriableException) {
                     throw e;
                 }
                 LOG.debug("The topic {} exists, or is for an administrator to create", topic, e);

@@ -12,6 +12,7 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,7 +159,7 @@ final class Lane {
 
     private static long size(ConsumerRecord<byte[], byte[]> record) {
         long size = RECORD_OVERHEAD + record.serializedKeySize() + record.serializedValueSize();
-        for (org.apache.kafka.common.header.Header header : record.headers()) {
+        for (Header header : record.headers()) {
             size += RECORD_OVERHEAD + (header.value() == null ? 0 : header.value().length);
         }
         return size;

@@ -19,6 +19,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -129,7 +130,7 @@ final class Session implements ConsumerRebalanceListener, AutoCloseable {
 
     private Run runOf(ConsumerRecord<byte[], byte[]> first) {
         var partition = new TopicPartition(first.topic(), first.partition());
-        var options = new org.apache.kafka.clients.admin.DescribeTopicsOptions().timeoutMs((int) PATIENCE.toMillis());
+        var options = new DescribeTopicsOptions().timeoutMs((int) PATIENCE.toMillis());
         String topicId = Clients.await(
                         admin.describeTopics(List.of(first.topic()), options).allTopicNames())
                 .values()

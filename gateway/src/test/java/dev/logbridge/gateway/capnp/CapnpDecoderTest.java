@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -37,7 +38,7 @@ class CapnpDecoderTest {
         try {
             capnp("", "--version");
         } catch (IOException _) {
-            org.junit.jupiter.api.Assumptions.abort("the capnp tool is not installed");
+            Assumptions.abort("the capnp tool is not installed");
         }
     }
 

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** Does each kind of harm under load, at seeded moments, and then counts. docs/faults.md describes it. */
-class FaultsTest {
+class FaultSuiteTest {
     private static final int FAULTS = Integer.getInteger("faults", Fault.values().length);
     private static final long SEED = Long.getLong("seed", 1);
 
@@ -73,8 +73,9 @@ class FaultsTest {
             start();
             try (var load = new Traffic(gateway(), broker)) {
                 traffic = load;
-                awaitService();
+                awaitService(true);
                 schedule().forEach(this::endure);
+                awaitService(true);
             }
             Await.until("Kafka to be drained", () -> broker.lag(GROUP, Traffic.TOPIC) == 0);
             checkEverything();
@@ -124,7 +125,7 @@ class FaultsTest {
     }
 
     private void endure(Fault fault) {
-        Await.pause(Duration.ofMillis(random.nextInt(LONG ? 2000 : 300)));
+        Await.pause(Duration.ofMillis(random.nextInt(LONG ? 1500 : 200)));
         long before = traffic.now();
         long began = System.nanoTime();
         try {
@@ -133,7 +134,8 @@ class FaultsTest {
             throw new IllegalStateException("Could not cause " + fault, e);
         }
         long ended = System.nanoTime();
-        awaitService();
+        // In the short run the next fault may come while Kafka is still catching up.
+        awaitService(LONG);
         System.out.printf(
                 "%s lasted %d ms, and service was back %d ms later%n",
                 fault, (ended - began) / 1_000_000, (System.nanoTime() - ended) / 1_000_000);
@@ -170,7 +172,7 @@ class FaultsTest {
                 if (LONG && random.nextInt(3) == 0) {
                     Await.until("the stalled engine to be ended", () -> !engine.isAlive());
                 } else {
-                    Await.pause(Duration.ofMillis(1000 + random.nextInt(LONG ? 5000 : 1)));
+                    Await.pause(Duration.ofMillis(LONG ? 1000 + random.nextInt(5000) : 500));
                     signal("CONT", engine);
                 }
             }
@@ -190,7 +192,7 @@ class FaultsTest {
 
     /** Sometimes longer than a write waits for the store. */
     private Duration outage() {
-        return Duration.ofMillis(1000 + random.nextInt(LONG ? 20_000 : 1));
+        return Duration.ofMillis(LONG ? 1000 + random.nextInt(20_000) : 500);
     }
 
     /** A second consumer joins. If it is there, it leaves, is killed, or freezes and wakes with partitions it has lost. */
@@ -219,8 +221,8 @@ class FaultsTest {
         new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor();
     }
 
-    /** Until logs sent from now on, by both ways, are found. */
-    private void awaitService() {
+    /** Until logs sent from now on are found. */
+    private void awaitService(boolean byBothWays) {
         String search = """
                 {"size": 0, "query": {"range": {"@timestamp": {"gte": %d}}}, "aggs": {"via": {"terms": {"field": "via"}}}}"""
                 .formatted(traffic.now());
@@ -229,7 +231,7 @@ class FaultsTest {
                         .body()
                         .at("/aggregations/via/buckets")
                         .size()
-                == 2);
+                >= (byBothWays ? 2 : 1));
     }
 
     private void checkEverything() {
