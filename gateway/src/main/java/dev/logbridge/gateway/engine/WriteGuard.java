@@ -3,9 +3,11 @@ package dev.logbridge.gateway.engine;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -49,6 +51,7 @@ final class WriteGuard {
     private static final long PAGE = 4096;
     private static final int READ_WRITE = 3;
     private static final int READ_EXECUTE = 5;
+    private static final int PRIVATE_ANONYMOUS = 0x22;
     private static final int RTLD_LAZY = 1;
     private static final int RTLD_DI_LINKMAP = 2;
 
@@ -70,7 +73,8 @@ final class WriteGuard {
 
     /** For a library that is loaded and not yet running. */
     static void install(Path library) throws Throwable {
-        MemorySegment code = Arena.global().allocate(PAGE, PAGE);
+        // SELinux may forbid running code from the heap.
+        MemorySegment code = MEMORY.asSlice(call("mmap", 0, PAGE, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0), PAGE);
         byte[] instructions = HexFormat.of()
                 .parseHex(CODE.lines()
                         .map(line -> line.substring(0, line.indexOf("  ")).replace(" ", ""))
@@ -89,7 +93,7 @@ final class WriteGuard {
     private static long slotOfWrite(Path library) throws Throwable {
         MemorySegment linkMap = Arena.global().allocate(ValueLayout.ADDRESS);
         long handle =
-                call("dlopen", Arena.global().allocateFrom(library.toString()).address(), RTLD_LAZY, 0);
+                call("dlopen", Arena.global().allocateFrom(library.toString()).address(), RTLD_LAZY);
         if (handle == 0 || (int) call("dlinfo", handle, RTLD_DI_LINKMAP, linkMap.address()) != 0) {
             throw new IllegalStateException("Cannot inspect " + library);
         }
@@ -116,11 +120,12 @@ final class WriteGuard {
         }
     }
 
-    private static long call(String function, long first, long second, long third) throws Throwable {
-        ValueLayout word = ValueLayout.JAVA_LONG;
+    private static long call(String function, long... arguments) throws Throwable {
+        MemoryLayout[] words = new MemoryLayout[arguments.length];
+        Arrays.fill(words, ValueLayout.JAVA_LONG);
         return (long) Linker.nativeLinker()
-                .downcallHandle(libc(function), FunctionDescriptor.of(word, word, word, word))
-                .invokeExact(first, second, third);
+                .downcallHandle(libc(function), FunctionDescriptor.of(ValueLayout.JAVA_LONG, words))
+                .invokeWithArguments(Arrays.stream(arguments).boxed().toList());
     }
 
     private static MemorySegment libc(String function) {

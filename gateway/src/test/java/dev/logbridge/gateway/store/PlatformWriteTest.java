@@ -86,7 +86,11 @@ class PlatformWriteTest {
         assertThat(deliver(second, logs, stream, 0)).isEqualTo(Outcome.CREATED);
         assertThat(deliver(second, logs, new Origin.Stream("topic 1", 0, 0), 1)).isEqualTo(Outcome.CREATED);
         assertThat(deliver(second, logs, new Origin.Stream("topic 0", 2, 5), 4)).isEqualTo(Outcome.REPEAT);
-        assertThat(all(second, logs)).containsExactly("{'n':0}", "{'n':1}");
+        assertThat(deliver(second, logs, new Origin.Stream("topic 2", 0, 9), 9)).isEqualTo(Outcome.CREATED);
+        assertThat(deliver(second, logs, new Origin.Stream("topic 2", 3, 3), 3))
+                .as("what a sender settled with a store that is no more")
+                .isEqualTo(Outcome.CREATED);
+        assertThat(all(second, logs)).containsExactly("{'n':0}", "{'n':1}", "{'n':9}", "{'n':3}");
     }
 
     private static Outcome deliver(Platform platform, Namespace namespace, Origin.Stream stream, long position) {

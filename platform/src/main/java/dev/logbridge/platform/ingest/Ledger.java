@@ -25,6 +25,9 @@ final class Ledger {
     private static final class Account {
         final Positions stored = new Positions();
 
+        /** The earliest position at which a delivery to this process began. */
+        long servedFrom = Long.MAX_VALUE;
+
         /** Held through a whole commit, and guards the writers whose last insert for this stream failed. */
         final ReentrantLock turn = new ReentrantLock();
 
@@ -89,10 +92,16 @@ final class Ledger {
         return changes;
     }
 
+    /**
+     * Believes the sender only about what it sent to this process. The store may since have been emptied, or restored
+     * from a backup, and the earlier logs must then be taken again.
+     */
     private void closeGaps(Origin.Stream stream) {
-        var settled = new Positions();
-        settled.add(stream.settledFrom(), stream.settledUntil());
-        add(stream.name(), settled);
+        Account account = account(stream.name());
+        synchronized (account) {
+            account.servedFrom = Math.min(account.servedFrom, stream.settledUntil());
+            account.stored.add(Math.max(stream.settledFrom(), account.servedFrom), stream.settledUntil());
+        }
     }
 
     private void add(String stream, Positions positions) {
