@@ -30,7 +30,7 @@ public record Presentation(boolean pretty, boolean yaml, PathFilter filter) {
             .build();
 
     public static Presentation of(Map<String, String> params) {
-        // Replies have no stack traces, and no second, readable form of their numbers. The values are still checked.
+        // Replies have no stack traces, and few have a readable form of their numbers. The values are still checked.
         Request.bool(params, "human", false);
         Request.bool(params, "error_trace", false);
         String format = params.getOrDefault("format", "json");
