@@ -35,13 +35,22 @@ public final class Json {
 
     private Json() {}
 
+    /** For text from a client, which is held to a limit that stored text must not be. */
+    public static JsonValue parseRequest(byte[] bytes, int offset, int length) {
+        checkTokens(bytes, offset, length);
+        return parse(bytes, offset, length);
+    }
+
+    public static JsonValue parseRequest(byte[] body) {
+        return parseRequest(body, 0, body.length);
+    }
+
     /** An empty body reads as an empty object. */
     public static JsonValue parse(byte[] body) {
         return parse(body, 0, body.length);
     }
 
     public static JsonValue parse(byte[] bytes, int offset, int length) {
-        checkTokens(bytes, offset, length);
         try {
             JsonNode node = MAPPER.readTree(bytes, offset, length);
             return new JsonValue(node.isMissingNode() ? MAPPER.createObjectNode() : node, "");

@@ -114,7 +114,7 @@ public final class BulkParser {
     private Write update(WriteAction action) {
         JsonValue json;
         try {
-            json = Json.parse(body, start, end - start);
+            json = Json.parseRequest(body, start, end - start);
         } catch (RequestException e) {
             return new Write.Unreadable(action, e);
         }
@@ -153,7 +153,7 @@ public final class BulkParser {
                 && !writes.isEmpty()
                 && writes.getLast() instanceof Write.Put(var _, var _, int offset, int length)) {
             try {
-                Json.parse(body, offset, length);
+                Json.parseRequest(body, offset, length);
             } catch (RequestException _) {
                 brokenItem = writes.size();
             }

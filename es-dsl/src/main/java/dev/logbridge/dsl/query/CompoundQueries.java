@@ -126,6 +126,6 @@ final class CompoundQueries {
         } catch (IllegalArgumentException _) {
             throw new RequestException(400, "json_parse_exception", "[" + encoded.path() + "] is not Base64");
         }
-        return QueryParser.parse(new JsonValue(Json.parse(decoded).node(), encoded.path()));
+        return QueryParser.parse(new JsonValue(Json.parseRequest(decoded).node(), encoded.path()));
     }
 }

@@ -102,11 +102,11 @@ public record Request(
 
     /** An empty body reads as an empty object. */
     public JsonValue json() {
-        return Json.parse(body);
+        return Json.parseRequest(body);
     }
 
     public JsonValue requiredJson() {
-        return Json.parse(requiredBody());
+        return Json.parseRequest(requiredBody());
     }
 
     public Request withBody(byte[] replacement) {

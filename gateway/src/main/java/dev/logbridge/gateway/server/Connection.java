@@ -12,6 +12,7 @@ import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -203,6 +204,10 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         Front front = dispatcher.front();
         if (front != null && exchange.rejection() == null) {
             try {
+                if (exchange.head().headers().contains(HttpHeaderNames.CONTENT_ENCODING)) {
+                    // The front gets the body inflated, and a stranger's few bytes could become many.
+                    dispatcher.authenticator().authenticate(exchange.headers());
+                }
                 return Relay.send(context, exchange, front.answer(Relay.request(context, exchange)));
             } catch (RequestException e) {
                 return reply(context, new Exchange(exchange.head(), exchange.body(), exchange.keepAlive(), e));

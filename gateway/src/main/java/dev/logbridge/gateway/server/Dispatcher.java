@@ -178,7 +178,7 @@ public final class Dispatcher {
         }
         var request = new Request(method, route.bind(path.segments()), target.params(), headers, body, style);
         return Headroom.reserving(
-                    ParsingCost.of(body, route.rule() == Rule.WRITE),
+                    ParsingCost.of(body, route.rule() == Rule.WRITE || route.rule() == Rule.MANAGE),
                     () -> types != null && dialect.hasTypes()
                             ? types.handle(path, request, dialect, route.handler())
                             : route.handler().handle(request));

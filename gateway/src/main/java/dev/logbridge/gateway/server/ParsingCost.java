@@ -11,7 +11,7 @@ final class ParsingCost {
 
     private ParsingCost() {}
 
-    /** @param logs whether it holds logs, which are read as a stream, or else becomes a tree */
+    /** @param logs whether it may hold logs, which are read as a stream, or else becomes a tree */
     static long of(byte[] body, boolean logs) {
         long lines = count(body, '\n');
         if (logs && lines > 1) {

@@ -5,6 +5,7 @@ import dev.logbridge.dsl.search.SearchRequest;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.QueryListener;
 import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.aggregation.AggregationRunner;
 import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.index.IndexCatalog;
@@ -110,6 +111,7 @@ public final class SearchService implements AutoCloseable {
                 throw RequestException.validation("[indices] cannot be used with point in time");
             }
             try (Leases<Targets>.Lease lease = heldViews.pointInTime(pointInTime.id(), pointInTime.keepAlive())) {
+                lease.value().indices().forEach(index -> index.require(Right.READ));
                 return respond(start, searcher.run(lease.value().withNow(start)), null, pointInTime.id());
             }
         }
