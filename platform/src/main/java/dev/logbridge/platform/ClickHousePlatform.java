@@ -140,6 +140,7 @@ public final class ClickHousePlatform implements Platform {
 
     @Override
     public Map<Namespace, NamespaceStats> stats(Collection<Namespace> namespaces) {
+        cluster.requireWhole();
         return reader.stats(namespaces);
     }
 

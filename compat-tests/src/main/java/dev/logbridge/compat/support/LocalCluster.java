@@ -14,6 +14,7 @@ public final class LocalCluster implements AutoCloseable {
     private final Path folder;
     private final String password = "p'%" + UUID.randomUUID();
     private final List<Server> gateways = new ArrayList<>();
+    private final List<EngineNode> nodes = new ArrayList<>();
     private final EngineNode first;
     private final EngineNode second;
     private final EngineNode queryNode;
@@ -21,10 +22,10 @@ public final class LocalCluster implements AutoCloseable {
     /** The nodes know nothing of each other until a state is applied. */
     public LocalCluster(Path folder) throws IOException {
         this.folder = folder;
-        first = new EngineNode(folder.resolve("data-1"), password, "");
-        second = new EngineNode(folder.resolve("data-2"), password, "");
-        queryNode = new EngineNode(folder.resolve("query-1"), password, "");
-        List.of(first, second, queryNode).forEach(EngineNode::awaitReady);
+        first = startNode("data-1");
+        second = startNode("data-2");
+        queryNode = startNode("query-1");
+        nodes.forEach(EngineNode::awaitReady);
     }
 
     public EngineNode first() {
@@ -41,6 +42,13 @@ public final class LocalCluster implements AutoCloseable {
 
     public String password() {
         return password;
+    }
+
+    /** A further server, which no state names yet. */
+    public EngineNode startNode(String name) throws IOException {
+        var node = new EngineNode(folder.resolve(name), password, "");
+        nodes.add(node);
+        return node;
     }
 
     /**
@@ -68,16 +76,16 @@ public final class LocalCluster implements AutoCloseable {
     /** A state with the query node and the first shard, or both. */
     public ObjectNode state(int shards) {
         ObjectNode state = Json.MAPPER.createObjectNode();
-        ObjectNode nodes = state.putObject("nodes");
+        ObjectNode declared = state.putObject("nodes");
         for (int shard = 1; shard <= shards; shard++) {
             EngineNode node = shard == 1 ? first : second;
-            nodes.putObject("data-" + shard)
+            declared.putObject("data-" + shard)
                     .put("role", "data")
                     .put("shard", "s" + shard)
                     .put("url", node.url().toString())
                     .put("tcp", node.tcp());
         }
-        nodes.putObject("query-1").put("role", "query").put("url", queryNode.url().toString());
+        declared.putObject("query-1").put("role", "query").put("url", queryNode.url().toString());
         return state;
     }
 
@@ -95,6 +103,6 @@ public final class LocalCluster implements AutoCloseable {
     @Override
     public void close() {
         gateways.forEach(Server::kill);
-        List.of(first, second, queryNode).forEach(EngineNode::close);
+        nodes.forEach(EngineNode::close);
     }
 }

@@ -107,6 +107,8 @@ class ClusterTest {
         Answer search = standby.backend().send("GET", "/logs-*/_search?q=n:1");
         assertThat(search.status()).isEqualTo(503);
         assertThat(search.body().toString()).contains("data-2");
+        assertThat(standby.backend().send("GET", "/_cluster/health").body().path("status").asText())
+                .isEqualTo("red");
         standby.backend().require("POST", "/made-meanwhile/_doc?refresh", "{\"colour\":\"red\"}");
 
         cluster.second().restart();
@@ -138,6 +140,39 @@ class ClusterTest {
 
     @Test
     @Order(5)
+    void writesPassOverAShardThatHasNoRoom() {
+        Backend gateway = owner.backend();
+        gateway.require("POST", "/crowded/_doc", "{}");
+        gateway.require("POST", "/crowded/_doc", "{}");
+        String table = cluster.first().sql("SELECT name FROM system.tables WHERE name LIKE 't\\_crowded%sources'");
+        assertThat(cluster.first().sql("ALTER TABLE logbridge." + table + " MODIFY SETTING parts_to_throw_insert = 1"))
+                .isEmpty();
+        gateway.require("POST", "/crowded/_doc", "{}");
+        gateway.require("POST", "/crowded/_doc?refresh", "{}");
+        assertThat(count("/crowded/_count", "")).isEqualTo(4);
+        assertThat(cluster.first().sql("SELECT count() FROM logbridge." + table)).isEqualTo("1");
+    }
+
+    @Test
+    @Order(6)
+    void nodesAreReplacedAndReaddressed() throws IOException {
+        ObjectNode state = cluster.state(2);
+        String url = cluster.startNode("query-2").awaitReady().url().toString();
+        state.withObject("/nodes/query-2").put("role", "query").put("url", url);
+        state.withObject("/nodes/data-2").put("url", cluster.second().url() + "/");
+        LocalCluster.apply(standby.backend(), state);
+        cluster.queryNode().close();
+        load.awaitProgress();
+
+        state.withObject("/nodes").remove("query-1");
+        assertThat(plan(state)).contains("remove query node [query-1]");
+        LocalCluster.apply(standby.backend(), state);
+        load.awaitProgress();
+        assertThat(plan(state)).isEqualTo("[]");
+    }
+
+    @Test
+    @Order(7)
     @EnabledIfSystemProperty(named = "stalls", matches = "true")
     void aStalledOwnerIsReplacedAndThenStandsBy() throws Exception {
         Server stalled = owner;
@@ -158,7 +193,7 @@ class ClusterTest {
     }
 
     @Test
-    @Order(6)
+    @Order(8)
     @EnabledIfSystemProperty(named = "stalls", matches = "true")
     void aStalledShardDoesNotDoubleWhatWasSentElsewhere() throws Exception {
         signal("STOP", cluster.second().process());
@@ -172,14 +207,14 @@ class ClusterTest {
     }
 
     @Test
-    @Order(7)
+    @Order(9)
     void everyAcknowledgedLogIsThereOnce() {
         load.close();
         load.verify(owner.backend());
     }
 
     @Test
-    @Order(8)
+    @Order(10)
     void generatedSearchesGetElasticsearchsAnswers() {
         ClusterSlice.check(new Comparison(Servers.elasticsearch(), standby.backend()));
     }

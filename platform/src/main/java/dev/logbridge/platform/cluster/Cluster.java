@@ -69,9 +69,9 @@ public final class Cluster implements AutoCloseable {
                 .collect(Collectors.toMap(member -> member.node().name(), Member::trouble, (first, _) -> first));
     }
 
-    /** Whether searches can be answered. */
-    public boolean isWhole() {
-        return membership.gap().isEmpty();
+    /** Fails while a node that searches need is out of service. */
+    public void requireWhole() {
+        membership.requireWhole();
     }
 
     /** Fails, and changes nothing, if {@link #change} would refuse the topology. */
@@ -86,10 +86,9 @@ public final class Cluster implements AutoCloseable {
 
     /** The shard for the rows with these sequence numbers. Those in service take turns. */
     public Destination destination(Sql.Name table, long first, long last) {
-        List<Shard> serving = membership.shards().stream()
-                .filter(shard -> shard.number() == 0 || shard.serving().isPresent())
-                .toList();
-        Shard shard = serving.get(Math.floorMod(turns.merge(table, table.hashCode(), (turn, _) -> turn + 1), serving.size()));
+        List<Shard> open = membership.shards().stream().filter(Shard::takesLogs).toList();
+        int turn = turns.merge(table, table.hashCode(), (previous, _) -> previous + 1);
+        Shard shard = open.isEmpty() ? membership.home() : open.get(Math.floorMod(turn, open.size()));
         return new Destination(membership, shard, table, first, last);
     }
 

@@ -1,11 +1,16 @@
 package dev.logbridge.platform.cluster;
 
+import com.clickhouse.client.api.ServerException;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.sql.Sql;
+import java.util.Set;
 
 /** The shard that one insert goes to, whole. */
 public final class Destination {
+    /** Not enough space, and too many parts. */
+    private static final Set<Integer> NO_ROOM = Set.of(243, 252);
+
     private final Membership membership;
     private final Shard shard;
     private final Shard.Disowned rows;
@@ -27,6 +32,23 @@ public final class Destination {
     /** Fails if what was just read from the server may be the work of another gateway, which reuses numbers. */
     public void requireOwnership() {
         membership.requireOwnership(shard.require());
+    }
+
+    /**
+     * For a first attempt that the server has refused, and so has surely not stored.
+     *
+     * @return whether that is what happened, and another shard can take the rows
+     */
+    public boolean passOver(PlatformException failure) {
+        if (!hasNoRoom(failure)) {
+            return false;
+        }
+        shard.rest();
+        return membership.shards().stream().anyMatch(Shard::takesLogs);
+    }
+
+    private static boolean hasNoRoom(PlatformException failure) {
+        return failure.getCause() instanceof ServerException refusal && NO_ROOM.contains(refusal.getCode());
     }
 
     /**

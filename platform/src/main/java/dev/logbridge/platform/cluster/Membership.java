@@ -232,7 +232,7 @@ final class Membership implements AutoCloseable {
         return down;
     }
 
-    private void requireWhole() {
+    void requireWhole() {
         Optional<String> gap = gap();
         if (gap.isPresent()) {
             throw new PlatformException(PlatformException.Kind.UNAVAILABLE, gap.get());

@@ -2,6 +2,7 @@ package dev.logbridge.platform.cluster;
 
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.sql.Sql;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -11,10 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The replicas of one shard. One of them serves all reads and writes, so that a search sees every write before it. */
 final class Shard {
+    private static final Duration REST = Duration.ofSeconds(10);
+
     private final int number;
     private final Set<Disowned> disowned = ConcurrentHashMap.newKeySet();
     private volatile List<Member> replicas;
     private volatile @Nullable Member current;
+    private volatile long restsUntilNanos = System.nanoTime();
 
     /** An insert whose outcome was never learnt, and whose rows went to another shard. Here they must not stay. */
     record Disowned(int shard, Sql.Name table, long first, long last) {
@@ -57,6 +61,16 @@ final class Shard {
 
     Optional<Member> serving() {
         return Optional.ofNullable(current).filter(Member::isAdmitted);
+    }
+
+    /** For a shard that is full, or behind with its merges. It is still read. */
+    void rest() {
+        restsUntilNanos = System.nanoTime() + REST.toNanos();
+    }
+
+    /** The first shard counts even while it is down, because nothing can be written without it. */
+    boolean takesLogs() {
+        return (number == 0 || serving().isPresent()) && System.nanoTime() - restsUntilNanos >= 0;
     }
 
     Member require() {

@@ -38,11 +38,16 @@ final class OnceOnlyInsert {
     /** Returns once the rows are stored. After a failure it may be called again. */
     void run() {
         while (true) {
+            boolean isFirst = !attempted;
             try {
                 attempt();
                 return;
             } catch (PlatformException e) {
-                leaveShard(e);
+                if (isFirst && destination.passOver(e)) {
+                    startAgain();
+                } else {
+                    leaveShard(e);
+                }
             }
         }
     }
@@ -84,6 +89,10 @@ final class OnceOnlyInsert {
         if (!destination.leave(failure)) {
             throw failure;
         }
+        startAgain();
+    }
+
+    private void startAgain() {
         destination = cluster.destination(table, first, last);
         token = UUID.randomUUID().toString();
         attempted = false;
