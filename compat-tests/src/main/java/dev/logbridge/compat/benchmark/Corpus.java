@@ -76,6 +76,8 @@ abstract sealed class Corpus permits ServiceLogs, WebLogs {
         for (int id = 0; id < CHOSEN_IDS; id++) {
             body.append("{\"index\":{\"_id\":\"chosen-").append(id).append("\"}}\n");
             append(body, (int) (size * (2 + 3.0 * id / CHOSEN_IDS) / 7));
+            // Hits are told apart by their sources, so it must differ from the log that it was made from.
+            body.insert(body.length() - 1, ",\"chosen\":true");
             body.append('\n');
         }
         return body.toString().getBytes(StandardCharsets.UTF_8);
