@@ -119,7 +119,7 @@ record RandomQueries(Random random) {
     }
 
     private Filter condition(List<Namespace> namespaces, int depth) {
-        return switch (random.nextInt(depth == 0 ? 11 : 20)) {
+        return switch (random.nextInt(depth == 0 ? 11 : 21)) {
             case 0 -> is(LEVEL, "l" + random.nextInt(4));
             case 1 -> is(WORDS, any(VOCABULARY));
             case 2 -> new Filter.Matches(WORDS, new Test.Pattern("a.b|u1[0-3]1.*"));
@@ -138,8 +138,18 @@ record RandomQueries(Random random) {
                 new Filter.AtLeast(
                         new Expression.Constant(new Value.Whole(2)),
                         Stream.generate(() -> condition(namespaces, 0)).limit(3).toList());
+            case 17 -> anywhere(any(List.of("a", "l1", "t1", "v2", "nowhere")));
             default -> Filter.ALL;
         };
+    }
+
+    private Filter anywhere(String word) {
+        return Filter.anyOf(
+                is(WORDS, word),
+                is(LEVEL, word),
+                is(TAGS, word),
+                is(new Expression.Field("absent", FieldType.STRING), word),
+                new Filter.Matches(SIZE, Test.is(new Value.Whole(random.nextInt(200)))));
     }
 
     /** Many logs share a time, on the edge of a slice. */

@@ -38,7 +38,7 @@ record Cells(Packed values, @Nullable RowSet present) {
     }
 
     private static Cells codes(Stream<List<Value>> rows, Dictionary dictionary) {
-        return new Cells(new Packed(rows.mapToLong(dictionary::code).toArray()), null);
+        return new Cells(new Packed(dictionary.codes(rows)), null);
     }
 
     private static Cells numbers(List<List<Value>> rows) {

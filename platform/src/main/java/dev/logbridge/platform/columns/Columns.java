@@ -6,12 +6,13 @@ import dev.logbridge.platform.query.QueryTrees;
 import dev.logbridge.platform.rollup.Timeline;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 
 /** Hands a query the columns of a copy while it is planned, and notes which it asked for. */
 final class Columns {
-    private static final Dictionary ABSENT = new Dictionary();
+    private static final Dictionary UNUSED = new Dictionary(ColumnKey.numbers(Expression.Property.SEQUENCE));
 
     private final Timeline timeline;
     private final Map<ColumnKey, Dictionary> held;
@@ -47,7 +48,7 @@ final class Columns {
     Column numbers(Expression values) {
         if (isTime(values) || values == Expression.Property.SEQUENCE) {
             boolean time = isTime(values);
-            return new Column(segment -> new Cells(time ? segment.times() : segment.sequences(), null), ABSENT);
+            return new Column(segment -> new Cells(time ? segment.times() : segment.sequences(), null), UNUSED);
         }
         if (!isNumber(values)) {
             throw new Unfit("a log may have several numbers");
@@ -68,6 +69,7 @@ final class Columns {
 
     private Column get(ColumnKey key) {
         asked.add(key);
-        return new Column(segment -> segment.cells(key), held.getOrDefault(key, ABSENT));
+        return new Column(
+                segment -> segment.cells(key), Objects.requireNonNullElseGet(held.get(key), () -> new Dictionary(key)));
     }
 }

@@ -103,10 +103,16 @@ final class GroupScan {
         if (measure == Measure.COUNT && (distinct || !columns.isNumber(input))) {
             Columns.Column column = columns.codes(withoutDistinct(input));
             Dictionary dictionary = column.dictionary();
-            return new Term(measure, own.and(sieves.coded(column)), dictionary.hasLists() ? column : null, code -> {
-                Dictionary.Entry entry = dictionary.entry((int) code);
-                return distinct ? entry.members().length : entry.values().size();
-            });
+            Sieve valued = own.and(sieves.coded(column));
+            if (!dictionary.hasLists()) {
+                return new Term(measure, valued, null, LongUnaryOperator.identity());
+            }
+            int[] lengths = IntStream.range(0, dictionary.size())
+                    .map(code -> distinct
+                            ? dictionary.members(code).length
+                            : dictionary.values(code).size())
+                    .toArray();
+            return new Term(measure, valued, column, code -> lengths[(int) code]);
         }
         Columns.Column column = columns.numbers(input);
         return new Term(
@@ -125,15 +131,11 @@ final class GroupScan {
         @Override
         public List<Value> get(int group) {
             if (radixes.length == 1) {
-                return keys.getFirst().dictionary().entry(group).values();
+                return keys.getFirst().dictionary().values(group);
             }
             var values = new Value[radixes.length];
             for (int i = radixes.length - 1, rest = group; i >= 0; rest /= radixes[i--]) {
-                values[i] = keys.get(i)
-                        .dictionary()
-                        .entry(rest % radixes[i])
-                        .values()
-                        .getFirst();
+                values[i] = keys.get(i).dictionary().values(rest % radixes[i]).getFirst();
             }
             return Arrays.asList(values);
         }
@@ -272,7 +274,7 @@ final class GroupScan {
             int code = digits % radixes[key];
             Dictionary dictionary = keys.get(key).dictionary();
             if (dictionary.hasLists()) {
-                for (int member : dictionary.entry(code).members()) {
+                for (int member : dictionary.members(code)) {
                     add(combination, key - 1, digits / radixes[key], group + member * weight, weight * radixes[key]);
                 }
             } else if (code != 0) {

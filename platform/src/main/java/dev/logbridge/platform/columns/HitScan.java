@@ -52,9 +52,8 @@ final class HitScan {
     private static ValueReader reader(Expression expression, Columns columns) {
         if (!columns.isNumber(expression)) {
             Columns.Column column = columns.codes(expression);
-            return (segment, row) -> column.dictionary()
-                    .entry((int) column.values(segment).get(row))
-                    .values();
+            return (segment, row) ->
+                    column.dictionary().values((int) column.values(segment).get(row));
         }
         Columns.Column column = columns.numbers(expression);
         return (segment, row) -> {

@@ -156,8 +156,7 @@ final class Keeper {
             return;
         }
         OptionalLong added = held == null ? OptionalLong.empty() : timeline.addedSince(held.version());
-        if (held != null
-                && (added.isEmpty() || added.getAsLong() > maxRows() - held.rows() || held.weight() > budget)) {
+        if (held != null && (added.isEmpty() || added.getAsLong() > maxRows() - held.rows())) {
             lose(held);
             if (!eager) {
                 return;
@@ -169,7 +168,7 @@ final class Keeper {
         }
         if (held != null) {
             long started = System.nanoTime();
-            copy.set(loader.update(held, fitting(held.rows()), added.orElseThrow(), Integer.MAX_VALUE));
+            publish(loader.update(held, fitting(held.rows()), added.orElseThrow(), Integer.MAX_VALUE));
             loadingNanos = Math.max(loadingNanos, System.nanoTime() - started);
         }
     }
@@ -182,13 +181,18 @@ final class Keeper {
                 new long[] {earlier <= timeline.bounds().earliest() ? Long.MIN_VALUE : earlier, wished.from()}) {
             long rows = loader.countFrom(horizon);
             if (rows <= maxRows() * 3 / 4) {
-                copy.set(loader.load(horizon, fitting(rows)));
+                publish(loader.load(horizon, fitting(rows)));
                 loadingNanos = System.nanoTime() - started;
                 return true;
             }
         }
         tooEarly = Math.max(tooEarly, wished.from());
         return false;
+    }
+
+    /** Leaves room for the logs that requests add. */
+    private void publish(Copy loaded) {
+        copy.set(loaded.within(budget * 9 / 10, key -> demand.refuse(key, Copy.FULL)));
     }
 
     private long maxRows() {
@@ -198,7 +202,7 @@ final class Keeper {
     private List<ColumnKey> fitting(long rows) {
         List<ColumnKey> wanted = demand.wanted();
         long room = budget * 3 / 4 / (BYTES_PER_CELL * Math.max(1, rows)) - CELLS_OF_A_BARE_ROW;
-        wanted.stream().skip(Math.max(0, room)).forEach(key -> demand.refuse(key, "the cache is full"));
+        wanted.stream().skip(Math.max(0, room)).forEach(key -> demand.refuse(key, Copy.FULL));
         return wanted.stream().limit(Math.max(0, room)).toList();
     }
 

@@ -18,6 +18,8 @@ import dev.logbridge.platform.query.TimeWindow;
 import dev.logbridge.platform.rollup.Timeline;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +34,7 @@ final class Loader {
     private static final int SEGMENT_ROWS = 32_768;
     private static final int MAX_ROWS_OF_ONE_TIME = 250_000;
     private static final int CELLS_PER_STATEMENT = 200_000;
+    private static final long MAX_DICTIONARY_BYTES = 56 << 20;
     private static final int STRETCHES = 2048;
 
     private final List<Namespace> namespaces;
@@ -57,7 +60,7 @@ final class Loader {
     }
 
     Copy load(long horizon, Collection<ColumnKey> wanted) {
-        wanted.forEach(key -> columns.put(key, new Dictionary()));
+        wanted.forEach(key -> columns.put(key, new Dictionary(key)));
         var segments = new ArrayList<Segment>();
         addByTime(timeline.writtenAfter(null), horizon, timeline.bounds().latest(), segments);
         return copy(horizon, segments);
@@ -71,7 +74,7 @@ final class Loader {
      * @param maxReread how large a segment that may make
      */
     Copy update(Copy old, Collection<ColumnKey> wanted, long added, int maxReread) {
-        wanted.forEach(key -> columns.put(key, old.columns().getOrDefault(key, new Dictionary())));
+        wanted.forEach(key -> columns.put(key, old.columns().getOrDefault(key, new Dictionary(key))));
         var segments = new ArrayList<>(old.segments());
         Timeline.Version since = old.version();
         long rows = added;
@@ -97,15 +100,7 @@ final class Loader {
     }
 
     private Copy copy(long horizon, List<Segment> segments) {
-        segments.replaceAll(segment -> {
-            if (segment.columns().size() == columns.size()) {
-                return segment;
-            }
-            var kept = new HashMap<>(segment.columns());
-            kept.keySet().retainAll(columns.keySet());
-            return segment.with(kept);
-        });
-        return new Copy(horizon, timeline.version(), Map.copyOf(columns), List.copyOf(segments));
+        return new Copy(horizon, timeline.version(), columns, segments).keeping(columns.keySet());
     }
 
     /** Counts the logs in stretches of time, and joins neighbours until they fill a segment. */
@@ -183,6 +178,11 @@ final class Loader {
             } catch (Unfit e) {
                 refuse(key, String.valueOf(e.getMessage()));
             }
+        }
+        while (columns.values().stream().mapToLong(Dictionary::bytes).sum() > MAX_DICTIONARY_BYTES) {
+            Comparator<Map.Entry<ColumnKey, Dictionary>> bySize =
+                    Map.Entry.comparingByValue(Comparator.comparingLong(Dictionary::bytes));
+            refuse(Collections.max(columns.entrySet(), bySize).getKey(), Copy.FULL);
         }
     }
 

@@ -15,7 +15,6 @@ import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /**
  * Makes sieves of filters. Only comparisons and whole words are judged here, so that they can take any constant. For
@@ -123,8 +122,7 @@ record Sieves(Columns columns) {
             return any(column, ValueTests.predicate(test));
         }
         int[] codes = wanted.stream()
-                .flatMap(value -> dictionary.find(value).stream())
-                .mapToInt(Integer::intValue)
+                .flatMapToInt(value -> dictionary.find(value).stream())
                 .toArray();
         if (codes.length <= 1) {
             long code = codes.length == 0 ? -1 : codes[0];
@@ -137,9 +135,12 @@ record Sieves(Columns columns) {
 
     /** Ruling out the codes around those that pass is quick, and often all there is to do. */
     private static Sieve passing(Columns.Column column, byte[] passes) {
-        IntSummaryStatistics codes = IntStream.range(0, passes.length)
-                .filter(code -> passes[code] == 1)
-                .summaryStatistics();
+        var codes = new IntSummaryStatistics();
+        for (int code = 0; code < passes.length; code++) {
+            if (passes[code] == 1) {
+                codes.accept(code);
+            }
+        }
         boolean gapless = codes.getCount() == (long) codes.getMax() - codes.getMin() + 1;
         return (segment, rows) -> {
             column.values(segment).keepBetween(rows, codes.getMin(), codes.getMax());
@@ -152,14 +153,14 @@ record Sieves(Columns columns) {
     private static Sieve any(Columns.Column column, Predicate<Value> test) {
         Dictionary dictionary = column.dictionary();
         byte[] passes = new byte[dictionary.size()];
-        for (int code = 0; code < passes.length; code++) {
-            Dictionary.Entry entry = dictionary.entry(code);
-            if (entry.values().size() == 1) {
-                passes[code] = (byte) (test.test(entry.values().getFirst()) ? 1 : 0);
-            }
-            // A list's values have lower codes than the list, so they have been judged.
-            for (int member : entry.members()) {
-                passes[code] |= passes[member];
+        for (int code = 1; code < passes.length; code++) {
+            List<Value> values = dictionary.values(code);
+            if (values.size() == 1) {
+                passes[code] = (byte) (test.test(values.getFirst()) ? 1 : 0);
+            } else {
+                for (int member : dictionary.members(code)) {
+                    passes[code] |= passes[member];
+                }
             }
         }
         return passing(column, passes);

@@ -12,7 +12,9 @@ import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.store.SkipIndex;
 import dev.logbridge.platform.store.TokenFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -27,9 +29,7 @@ record WordIndexSql(RowContext row) {
         return switch (filter) {
             case Filter.AllOf(List<Filter> parts) ->
                 Sql.and(parts.stream().map(this::where).toList());
-            case Filter.AnyOf(List<Filter> parts)
-            when parts.size() < OverflowScan.WORTHWHILE_FIELDS ->
-                Sql.or(parts.stream().map(this::where).toList());
+            case Filter.AnyOf(List<Filter> parts) -> anyOf(parts);
             case Filter.Matches(Expression.Field(String field, FieldType type), Test test)
             when type == FieldType.TOKENS ->
                 indexed(field).flatMap(column -> anyOf(column, test)).orElseGet(() -> row.condition(filter));
@@ -40,6 +40,27 @@ record WordIndexSql(RowContext row) {
                                 .orElse(Sql.TRUE),
                         row.condition(filter));
             default -> row.condition(filter);
+        };
+    }
+
+    /** Many conditions are written together, so that those on the overflow can share a pass over it. */
+    private Sql anyOf(List<Filter> parts) {
+        Map<Boolean, List<Filter>> alone = parts.stream()
+                .collect(Collectors.partitioningBy(
+                        part -> parts.size() < OverflowScan.WORTHWHILE_FIELDS || isIndexed(part)));
+        return Sql.or(
+                Sql.or(alone.getOrDefault(true, List.of()).stream()
+                        .map(this::where)
+                        .toList()),
+                row.condition(Filter.anyOf(alone.getOrDefault(false, List.of()))));
+    }
+
+    private boolean isIndexed(Filter part) {
+        return switch (part) {
+            case Filter.Matches(Expression.Field(String field, FieldType type), Test.OneOf _) ->
+                type == FieldType.TOKENS && indexed(field).isPresent();
+            case Filter.Phrase phrase -> indexed(phrase.field()).isPresent();
+            default -> false;
         };
     }
 

@@ -10,6 +10,10 @@ public sealed interface GroupedQuery extends PlatformQuery permits AggregationQu
 
     Selection selection();
 
+    default GroupedQuery withFilter(Filter other) {
+        return of(namespaces(), other, steps(), calculations(), selection());
+    }
+
     /** An Aggregation query if the steps only group by fields, and otherwise a Bucket query. */
     static GroupedQuery of(
             List<Namespace> namespaces,

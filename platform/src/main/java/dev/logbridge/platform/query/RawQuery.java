@@ -28,4 +28,8 @@ public record RawQuery(
             throw new IllegalArgumentException("offset and limit must not be negative");
         }
     }
+
+    public RawQuery withFilter(Filter other) {
+        return new RawQuery(namespaces, other, steps, sort, values, offset, limit);
+    }
 }

@@ -2,7 +2,6 @@ package dev.logbridge.platform.read;
 
 import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Namespace;
-import dev.logbridge.platform.Optimisation;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.QueryListener;
 import dev.logbridge.platform.StoredLog;
@@ -19,7 +18,6 @@ import dev.logbridge.platform.query.Hit;
 import dev.logbridge.platform.query.PlatformQuery;
 import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.query.Step;
-import dev.logbridge.platform.rollup.Timeline;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.Entry;
 import dev.logbridge.platform.store.FieldSchema;
@@ -41,7 +39,7 @@ record Snapshot(
         Runnable release)
         implements View {
     /** Scanning this many takes about as long as sending a statement at all. */
-    private static final long FEW_ROWS = 100_000;
+    static final long FEW_ROWS = 100_000;
 
     @Override
     public List<Hit> find(RawQuery query) {
@@ -53,9 +51,7 @@ record Snapshot(
         if (read.isEmpty() || query.limit() == 0) {
             return List.of();
         }
-        return (reader.isOn(Optimisation.COLUMN_CACHE) ? timeline(query.namespaces()) : Optional.<ViewTimeline>empty())
-                .flatMap(timeline -> reader.columnCache().find(query, timeline, request()))
-                .orElseGet(() -> scan(query));
+        return shortcuts(read).map(ways -> ways.find(query)).orElseGet(() -> scan(query));
     }
 
     private List<Hit> scan(RawQuery query) {
@@ -73,9 +69,7 @@ record Snapshot(
     private List<Group> groups(GroupedQuery query) {
         List<TableView> read = tablesOf(query);
         boolean keyless = query.steps().stream().noneMatch(Step.GroupBy.class::isInstance);
-        List<Group> groups = (read.isEmpty() ? Optional.<ViewTimeline>empty() : timeline(query.namespaces()))
-                .flatMap(timeline -> fromRollups(query, timeline).or(() -> fromColumns(query, timeline)))
-                .orElseGet(() -> scan(query, false));
+        List<Group> groups = shortcuts(read).map(ways -> ways.aggregate(query)).orElseGet(() -> scan(query, false));
         if (groups.size() > query.selection().maxGroups() && !keyless) {
             throw new PlatformException(
                     PlatformException.Kind.TOO_MANY_GROUPS,
@@ -88,25 +82,11 @@ record Snapshot(
                 : groups;
     }
 
-    private Optional<List<Group>> fromRollups(GroupedQuery query, ViewTimeline timeline) {
-        return reader.isOn(Optimisation.ROLLUPS) && (reader.isEager() || rows(timeline.tables()) >= FEW_ROWS)
-                ? reader.rollups()
-                        .answer(
-                                query,
-                                timeline.scanningBy(edges -> fromColumns(edges, timeline)),
-                                () -> fromColumns(query, timeline))
-                : Optional.empty();
-    }
-
-    private Optional<List<Group>> fromColumns(GroupedQuery query, Timeline timeline) {
-        return reader.isOn(Optimisation.COLUMN_CACHE)
-                ? reader.columnCache().aggregate(query, timeline, request())
-                : Optional.empty();
-    }
-
-    /** A request has one view, and all that are derived from it share its tables. */
-    private int request() {
-        return System.identityHashCode(tables);
+    private Optional<Shortcuts> shortcuts(List<TableView> read) {
+        // A request has one view, and all that are derived from it share its tables.
+        int request = System.identityHashCode(tables);
+        return ViewTimeline.of(read, this::scan, this::scan)
+                .map(timeline -> new Shortcuts(reader, timeline, () -> rows(read), request));
     }
 
     Optional<ViewTimeline> timeline(List<Namespace> namespaces) {

@@ -101,7 +101,7 @@ public final class MergePlan {
         List<Totals> totals = partials.stream().map(Totals::new).toList();
         List<Map<Long, List<Partials.Slice>>> labelled =
                 partials.stream().map(part -> byLabel(part.slices())).toList();
-        int keys = (int) steps.stream().filter(Step.GroupBy.class::isInstance).count();
+        int keys = keyCount();
         Totals main = totals.getFirst();
         for (long label : labelled.getFirst().keySet()) {
             var values = new ArrayList<Map<List<Value>, ValueCounts>>();
@@ -120,6 +120,11 @@ public final class MergePlan {
             }
         }
         return selector.selected();
+    }
+
+    /** Without the key on time. */
+    private int keyCount() {
+        return (int) steps.stream().filter(Step.GroupBy.class::isInstance).count();
     }
 
     private Optional<GroupSelector> selector() {
@@ -142,6 +147,7 @@ public final class MergePlan {
         private final Value label;
         private final List<Map<List<Value>, ValueCounts>> values;
         private final @Nullable Value[] known = new Value[outputs.size()];
+        private final int keyCount = keyCount();
         private int group;
 
         final List<Value> keys = new AbstractList<>() {
@@ -153,7 +159,7 @@ public final class MergePlan {
 
             @Override
             public int size() {
-                return totals.key(group).size() + (buckets == null ? 0 : 1);
+                return keyCount + (buckets == null ? 0 : 1);
             }
         };
 
@@ -188,8 +194,7 @@ public final class MergePlan {
         return switch (step) {
             case Step.GroupBy(Expression key)
             when buckets == null && TimeBuckets.isKey(key, timeline.timeField()) -> {
-                buckets = new TimeBuckets(key, (int)
-                        steps.stream().filter(Step.GroupBy.class::isInstance).count());
+                buckets = new TimeBuckets(key, keyCount());
                 yield true;
             }
             case Step.GroupBy(Expression key) -> !QueryTrees.anyIn(key, MergePlan::isKey) && steps.add(step);

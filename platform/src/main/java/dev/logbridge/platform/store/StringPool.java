@@ -1,5 +1,6 @@
 package dev.logbridge.platform.store;
 
+import dev.logbridge.platform.clickhouse.ByteReader;
 import dev.logbridge.platform.clickhouse.Bytes;
 import java.util.Arrays;
 
@@ -46,8 +47,20 @@ public final class StringPool {
         }
     }
 
+    /** The strings so far. Adding more does not change them, so other threads may read it meanwhile. */
+    public Contents contents() {
+        return new Contents(bytes.array(), ends, size);
+    }
+
+    public record Contents(byte[] bytes, int[] ends, int size) {
+        public ByteReader read(int code) {
+            int start = code == 0 ? 0 : ends[code - 1];
+            return new ByteReader(bytes, start, ends[code] - start);
+        }
+    }
+
     /** The code of these bytes, or -1. */
-    int find(byte[] source, int from, int to) {
+    public int find(byte[] source, int from, int to) {
         return cells[cellOf(hash(source, from, to), source, from, to)] - 1;
     }
 
@@ -86,7 +99,7 @@ public final class StringPool {
     }
 
     public long memory() {
-        return bytes.array().length + 4L * ends.length;
+        return bytes.array().length + 4L * (ends.length + hashes.length + cells.length);
     }
 
     /** The cell that holds these bytes, or the empty one where they belong. */

@@ -50,7 +50,7 @@ public final class Tuner {
     /** A smaller table is scanned in about the time that a statement takes anyway. */
     private static final long WORTHWHILE_ROWS = 200_000;
 
-    private static final Map<SkipIndex, Integer> INDEX_BUDGET = Map.of(SkipIndex.VALUES, 16, SkipIndex.WORDS, 4);
+    private static final Map<SkipIndex, Integer> INDEX_BUDGET = Map.of(SkipIndex.VALUES, 16, SkipIndex.WORDS, 8);
     private static final Duration IDLE_LIMIT = Duration.ofDays(14);
     private static final int GRANULE_ROWS = 8192;
     private static final int SAMPLED_GRANULES = 24;

@@ -12,13 +12,17 @@ import java.util.Locale;
 
 /** How values appear in a reply. */
 record Cells(ZoneId zone) {
-    static final DateTimeFormatter NANOS = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSSSSXXXXX", Locale.ROOT);
-    private static final DateTimeFormatter MILLIS = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSXXXXX", Locale.ROOT);
+    static final DateTimeFormatter NANOS =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSSSSXXXXX", Locale.ROOT);
+    private static final DateTimeFormatter MILLIS =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSXXXXX", Locale.ROOT);
 
     String print(Value value, DataType type) {
         return switch (value) {
-            case Value.Whole(long time) when type.isTime() -> {
-                Instant instant = type == DataType.DATETIME ? Instant.ofEpochMilli(time) : Instant.ofEpochSecond(0, time);
+            case Value.Whole(long time)
+            when type.isTime() -> {
+                Instant instant =
+                        type == DataType.DATETIME ? Instant.ofEpochMilli(time) : Instant.ofEpochSecond(0, time);
                 yield (instant.getNano() % 1_000_000 == 0 ? MILLIS : NANOS).format(instant.atZone(zone));
             }
             case Value.Real(double number) when type.isSinglePrecision() -> Float.toString((float) number);

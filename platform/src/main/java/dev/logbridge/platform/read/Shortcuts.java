@@ -1,0 +1,77 @@
+package dev.logbridge.platform.read;
+
+import dev.logbridge.platform.Optimisation;
+import dev.logbridge.platform.query.Calculation;
+import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.Group;
+import dev.logbridge.platform.query.GroupedQuery;
+import dev.logbridge.platform.query.Hit;
+import dev.logbridge.platform.query.PlatformQuery;
+import dev.logbridge.platform.query.RawQuery;
+import dev.logbridge.platform.query.Selection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+
+/**
+ * Answers a query in the quickest way that the platform has: from rollups, from cached columns, or by the least that
+ * can be asked of ClickHouse.
+ *
+ * @param rows about how many the tables hold
+ * @param request tells the queries of one request from those of the next
+ */
+record Shortcuts(Reader reader, ViewTimeline timeline, LongSupplier rows, int request) {
+    List<Hit> find(RawQuery query) {
+        return fromColumns(query).orElseGet(() -> {
+            RawQuery pruned = query.withFilter(prune(query));
+            return (pruned.equals(query) ? Optional.<List<Hit>>empty() : fromColumns(pruned))
+                    .orElseGet(() -> timeline.find(pruned));
+        });
+    }
+
+    List<Group> aggregate(GroupedQuery query) {
+        return fromRollups(query).or(() -> fromColumns(query)).orElseGet(() -> {
+            Filter filter = prune(query);
+            GroupedQuery pruned = query.withFilter(filter);
+            return (filter.equals(query.filter()) ? Optional.<List<Group>>empty() : fromColumns(pruned))
+                    .orElseGet(() -> timeline.scan(pruned, false));
+        });
+    }
+
+    private Optional<List<Group>> fromRollups(GroupedQuery query) {
+        return reader.isOn(Optimisation.ROLLUPS) && isLarge()
+                ? reader.rollups().answer(query, timeline.scanningBy(this::fromColumns), () -> fromColumns(query))
+                : Optional.empty();
+    }
+
+    private Optional<List<Group>> fromColumns(GroupedQuery query) {
+        return reader.isOn(Optimisation.COLUMN_CACHE)
+                ? reader.columnCache().aggregate(query, timeline, request)
+                : Optional.empty();
+    }
+
+    private Optional<List<Hit>> fromColumns(RawQuery query) {
+        return reader.isOn(Optimisation.COLUMN_CACHE)
+                ? reader.columnCache().find(query, timeline, request)
+                : Optional.empty();
+    }
+
+    private Filter prune(PlatformQuery query) {
+        if (!isLarge()) {
+            return query.filter();
+        }
+        return Alternatives.prune(query.filter(), timeline, (filter, indexed) -> {
+            GroupedQuery count = GroupedQuery.of(
+                    query.namespaces(), filter, List.of(), List.of(Calculation.COUNT), Selection.all(1));
+            return fromColumns(count)
+                    .or(() -> indexed ? Optional.of(timeline.scan(count, false)) : Optional.empty())
+                    .map(total -> total.isEmpty()
+                            ? 0
+                            : total.getFirst().results().getFirst().asLong());
+        });
+    }
+
+    private boolean isLarge() {
+        return reader.isEager() || rows.getAsLong() >= Snapshot.FEW_ROWS;
+    }
+}
