@@ -1,6 +1,5 @@
 package dev.logbridge.platform;
 
-import dev.logbridge.gateway.http.Rule;
 import dev.logbridge.platform.admin.Administration;
 import dev.logbridge.platform.cluster.Tenure;
 import dev.logbridge.platform.write.WriteBatch;
