@@ -54,7 +54,7 @@ class EvidenceTest {
             assertThat(answer.backend()).isEqualTo("elasticsearch");
             assertThat(answer.text()).doesNotContain("img");
             fromDashboard(index, "/" + index + "/_search", "{'size':0,'aggs':{'levels':{'terms':{'field':'level'}}}}");
-            fromDashboard(index, "/_msearch", "{'index':'%s'}\n{'size':0,'aggs':{'n':{'sum':{'field':'n'}}}}\n{'index':'%1$s'}\n{'query':{'more_like_this':{'like':'a'}}}\n".formatted(index));
+            fromDashboard(index, "/_msearch", "{'index':'%s'}\n{'size':0,'aggs':{'n':{'sum':{'field':'n'}}}}\n{'index':'%1$s'}\n{'query':{'more_like_this':{'fields':['level'],'like':'a'}}}\n".formatted(index));
             JsonNode tally = stand.awaitShadow(index, 4);
             assertThat(Stream.of("matched", "different", "refused").map(what -> tally.path(what).asInt())).as(tally::toString).containsExactly(1, 2, 1);
         } finally {

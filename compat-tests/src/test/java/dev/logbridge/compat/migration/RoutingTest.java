@@ -91,6 +91,14 @@ class RoutingTest {
         assertThat(tally.path("fallbacks").asLong()).isEqualTo(before + 1);
         assertThat(tally.path("fallback_reasons").toString()).contains("more_like_this");
         assertThat(STAND.send("POST", "/" + MOVED + "/_search", REFUSED_QUERY).reason()).contains("more_like_this");
+        String failsLate = "{'aggs':{'a':{'avg':{'field':'level'}}}}";
+        assertThat(STAND.send("POST", "/" + BOTH + "/_async_search?wait_for_completion_timeout=1m", failsLate).backend()).isEqualTo("elasticsearch");
+    }
+
+    @Test
+    void sqlOnAMovedIndexIsAnsweredHere() {
+        JsonNode first = STAND.ok("POST", "/_sql", "{'query':'SELECT n FROM \\\"%s\\\" ORDER BY n','fetch_size':4}".formatted(MOVED)).body();
+        assertThat(STAND.ok("POST", "/_sql", "{'cursor':" + first.path("cursor") + "}").body().path("rows").toString()).isEqualTo("[[4],[5]]");
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.logbridge.gateway.config.Config;
 import dev.logbridge.gateway.http.Router;
 import dev.logbridge.gateway.migration.copy.Origin;
 import dev.logbridge.gateway.migration.copy.Replica;
+import dev.logbridge.gateway.migration.flags.Flag;
 import dev.logbridge.gateway.migration.flags.FlagStore;
 import dev.logbridge.gateway.migration.routing.Administration;
 import dev.logbridge.gateway.migration.routing.DualWrites;
@@ -32,9 +33,11 @@ import dev.logbridge.gateway.upstream.UpstreamSettings;
 import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.tenant.Errand;
 import dev.logbridge.translator.access.Caller;
+import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.index.IndexCatalog;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 
 /** Wires a migration into a gateway. Without an upstream, the gateway only takes copies. */
 public final class Migration {
@@ -86,6 +89,7 @@ public final class Migration {
         var readiness = new Readiness(follower, ledger, gaps);
         var repairs = new Repairs(origin, replica, readiness, flags, clock);
         Report report = storedReport(repairs);
+        services.documents().writer().beforeDelivery(this::noteOwnLog);
 
         new CopyRoutes(copies, ledger, traffic, follower, clock).register(router);
         var changes = new FlagChanges(flags, origin, replica, readiness, repairs, traffic, catalog, clock);
@@ -100,6 +104,16 @@ public final class Migration {
         dispatcher.standBehind(new MigrationFront(
                 services.config(), sides, placer, traffic, new Searches(placer, sides, shadow, report), writes,
                 new Administration(placer, sides, writes, follower, traffic)));
+    }
+
+    /** A log from Kafka never reaches Elasticsearch, so no repair may take it for a mistake. */
+    private void noteOwnLog(Index index) {
+        Flag flag = flags.current().of(index);
+        if (flag.onlyClickHouse()) {
+            flags.noteMissedWrite(flag, services.clock().instant());
+        } else if (ledger.of(index.name()).filter(copy -> !copy.diverged()).isPresent()) {
+            ledger.update(List.of(index.name()), Ledger.Copy::asDiverged);
+        }
     }
 
     private Report storedReport(Repairs background) {

@@ -17,6 +17,7 @@ import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.Reply;
 import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.admin.IndexCreator;
+import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.index.IndexCatalog;
 import dev.logbridge.translator.ingest.IngestPipelines;
 import java.nio.charset.StandardCharsets;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +56,7 @@ public final class DocumentWriter {
     private final IndexCreator creator;
     private final IngestPipelines pipelines;
     private final Clock clock;
+    private volatile Consumer<Index> beforeDelivery = _ -> {};
 
     public DocumentWriter(
             Platform platform, IndexCatalog catalog, IndexCreator creator, IngestPipelines pipelines, Clock clock) {
@@ -84,6 +87,11 @@ public final class DocumentWriter {
         return Delivery.Outcome.of(logs, applied.outcomes(), tenants);
     }
 
+    /** Deliveries do not pass the gateway's front. This is told the index of each before it is stored. */
+    public void beforeDelivery(Consumer<Index> listener) {
+        beforeDelivery = listener;
+    }
+
     Applied apply(List<Write> writes, Refresh refresh) {
         return apply(writes, _ -> null, refresh, Admission.ALL_OR_NONE);
     }
@@ -104,6 +112,9 @@ public final class DocumentWriter {
                 case BY_TENANT -> throttle.admitSome(outcomes);
                 case UNCHECKED -> pending;
             };
+            if (admission == Admission.UNCHECKED) {
+                admitted.forEach(write -> beforeDelivery.accept(write.destination().index()));
+            }
             commitAll(admitted, batch, outcomes);
             if (refresh != Refresh.NONE) {
                 platform.refresh(destinations.namespaces());

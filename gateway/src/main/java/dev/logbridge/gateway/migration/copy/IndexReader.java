@@ -44,7 +44,7 @@ public record IndexReader(Endpoint server, String index) {
         return logs;
     }
 
-    void scan(String query, int pageSize, Consumer<List<LogCopy>> pages) {
+    public void scan(String query, int pageSize, Consumer<List<LogCopy>> pages) {
         Page page = post(
                 path("/_search?rest_total_hits_as_int=true&scroll=" + KEEP_ALIVE),
                 "{\"size\":%d,\"sort\":[\"_doc\"],\"version\":true,\"query\":%s}".formatted(pageSize, query));

@@ -45,7 +45,7 @@ public final class FlagStore {
 
     /** Call before a write that Elasticsearch will not get. */
     public void noteMissedWrite(Flag flag, Instant now) {
-        if (missed.get(flag.pattern()).isEmpty()) {
+        if (!missed.has(flag.pattern())) {
             missed.put(flag.pattern(), now.toString());
         }
     }

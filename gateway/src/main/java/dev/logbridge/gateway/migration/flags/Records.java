@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.platform.Metadata;
 import java.util.List;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +20,8 @@ public final class Records<T> {
         this.type = type;
     }
 
-    public Optional<T> get(String key) {
-        return metadata.get(kind, key).map(this::read);
+    public boolean has(String key) {
+        return metadata.get(kind, key).isPresent();
     }
 
     public SortedMap<String, T> all() {

@@ -6,6 +6,7 @@ import dev.logbridge.dsl.Json;
 import dev.logbridge.gateway.http.RawRequest;
 import dev.logbridge.gateway.http.RawResponse;
 import dev.logbridge.gateway.migration.sync.Follower;
+import dev.logbridge.gateway.migration.sync.Mirror;
 import dev.logbridge.gateway.migration.sync.Traffic;
 import dev.logbridge.gateway.upstream.Endpoint;
 import dev.logbridge.gateway.upstream.Message;
@@ -14,6 +15,8 @@ import dev.logbridge.translator.index.Index;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -82,7 +85,7 @@ public final class Administration {
         List<String> here = Stream.concat(placer.dual(expression).stream(), names(place).stream()).toList();
         if (reply.succeeded() && !here.isEmpty() && !call.api().equals("_forcemerge") && !call.api().equals("_cache")) {
             Endpoint system = sides::asSystem;
-            system.get(Endpoint.segment(String.join(",", here)) + "/_refresh?ignore_unavailable=true");
+            briefly(() -> system.get(Endpoint.segment(String.join(",", here)) + "/_refresh?ignore_unavailable=true"));
         }
         return place.side() == Place.Side.UPSTREAM ? reply.raw() : Sides.present(call, reply, Sides.MIXED);
     }
@@ -127,13 +130,20 @@ public final class Administration {
     /** So that the caller's next request is routed by what it has just changed. */
     private Message followed(Message reply) {
         if (reply.succeeded()) {
-            try {
-                follower.refresh();
-            } catch (RuntimeException e) {
-                LOG.debug("A change will be followed later", e);
-            }
+            briefly(follower::refresh);
         }
         return reply;
+    }
+
+    /** Elasticsearch has answered, and trouble in ClickHouse must not keep that answer from the caller. */
+    private static void briefly(Runnable work) {
+        CompletableFuture.runAsync(work, Thread::startVirtualThread)
+                .orTimeout(Mirror.PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .exceptionally(failure -> {
+                    LOG.debug("ClickHouse will catch up later", failure);
+                    return null;
+                })
+                .join();
     }
 
     /** Elasticsearch keeps every template, policy and pipeline. Indices that only ClickHouse takes need them here too. */

@@ -74,14 +74,14 @@ public final class MigrationFront implements Front {
         }
         return switch (call.api()) {
             case "_search" -> call.after(0).equals("scroll") ? cursors.scroll(call) : searches.search(call, call.expression());
-            case "_count", "_terms_enum", "_validate", "_eql", "_graph", "_rank_eval", "_mvt", "_knn_search", "_rollup_search" ->
+            case "_count", "_terms_enum", "_eql", "_graph", "_rank_eval", "_mvt", "_knn_search", "_rollup_search" ->
                 call.startsWithIndex() || call.api().equals("_count") ? searches.search(call, call.expression()) : sides.pass(call.raw());
             case "_async_search" -> call.after(0).isEmpty() ? searches.search(call, call.expression()) : cursors.asyncSearch(call);
             case "_pit" -> call.startsWithIndex() ? searches.search(call, call.expression()) : cursors.follow(call, call.json().path("id").asText());
             case "_tasks" -> cursors.follow(call, call.after(0));
             case "_msearch" -> isReadable(call) ? MultiSearch.answer(call, searches, sides) : sides.pass(call.raw());
             case "_mget", "_mtermvectors" -> isReadable(call) ? gets.multiple(call) : sides.pass(call.raw());
-            case "_source", "_explain", "_termvectors" -> gets.single(call);
+            case "_source", "_validate", "_explain", "_termvectors" -> gets.single(call);
             case "_doc", "_create", "_update" -> call.onlyLooks() ? gets.single(call) : traffic.write(() -> writes.single(call));
             case "_bulk" -> traffic.write(() -> writes.bulk(call));
             case "_delete_by_query", "_update_by_query" -> call.startsWithIndex() ? traffic.write(() -> writes.byQuery(call)) : sides.pass(call.raw());

@@ -36,8 +36,10 @@ import org.slf4j.LoggerFactory;
  * version. It never fails a write. Whatever it cannot do in time becomes a gap.
  */
 public final class Mirror {
+    /** The longest that a caller whom Elasticsearch has answered waits for ClickHouse. */
+    public static final Duration PATIENCE = Duration.ofSeconds(5);
+
     private static final Logger LOG = LoggerFactory.getLogger(Mirror.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     /**
      * One write that Elasticsearch made.

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -55,7 +56,7 @@ public final class Repairs implements AutoCloseable {
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final Set<String> working = ConcurrentHashMap.newKeySet();
     private final Map<String, Setback> setbacks = new ConcurrentHashMap<>();
-    private final Map<String, Long> lastAudited = new HashMap<>();
+    private final Map<String, Long> lastAudited = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
     public Repairs(Origin origin, Replica replica, Readiness readiness, FlagStore flags, Clock clock) {
@@ -74,7 +75,10 @@ public final class Repairs implements AutoCloseable {
         Flags current = flags.current();
         gaps.start(catalog.indices().stream().filter(index -> current.of(index).dual()).map(Index::name).toList(), clock.millis());
         if (!current.all().isEmpty()) {
-            quietly(follower::refresh);
+            // Not for long: with the upstream down, what is migrated should still be served.
+            CompletableFuture<Void> first = CompletableFuture.runAsync(() -> quietly(follower::refresh), threads);
+            first.thenRunAsync(() -> quietly(this::audit), threads);
+            first.copy().completeOnTimeout(null, Mirror.PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
         }
         every(WATCH, follower::refresh);
         every(ROUND, gaps::store);

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** WireMock stands between the gateway and a real Elasticsearch, and misbehaves on demand. */
-class FaultsTest {
+class UpstreamFaultsTest {
     private static final String BULK = "{'index':{}}\n{'n':-1}\n";
     private static final String KEY_PASSWORD = "changeit";
     private static final Path FOLDER = Stand.folder();
