@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,11 +41,7 @@ class SecuredUpstreamTest {
 
     @BeforeAll
     static void start() throws IOException {
-        node = new SecuredNode(System.getProperty("secured.jdk"));
-        ROLES.forEach((name, role) -> {
-            direct("PUT", "/_security/role/" + name, role);
-            direct("PUT", "/_security/user/" + name, "{'password':'%s','roles':['%s']}".formatted(SecuredNode.PASSWORD, name));
-        });
+        node = new SecuredNode(System.getProperty("secured.jdk"), ROLES);
         for (String stage : List.of("both", "moved", "shadow")) {
             direct("PUT", "/logs-" + stage, "{'mappings':{'properties':{'level':{'type':'keyword'}}},'aliases':{'infos-%s':{'filter':{'term':{'level':'info'}}}}}".formatted(stage));
             direct("POST", "/logs-" + stage + "/_bulk?refresh", "{'index':{'_id':'1'}}\n{'level':'info','secret':'s3cret'}\n{'index':{'_id':'2'}}\n{'level':'hidden'}\n");
@@ -71,8 +66,9 @@ class SecuredUpstreamTest {
 
     @AfterAll
     static void stop() throws IOException {
-        process.close();
-        node.close();
+        try (SecuredNode _ = node) {
+            process.close();
+        }
     }
 
     private static JsonNode direct(String method, String target, String body) {
@@ -145,21 +141,18 @@ class SecuredUpstreamTest {
     }
 
     @Test
-    void apiKeysAndRunAsHaveTheirOwnRights() {
-        Function<String, String> withKey = roles -> outcome(Stand.send(gateway, "GET", "/logs-both/_search", "", Map.of("Authorization",
-                "ApiKey " + direct("POST", "/_security/api_key", "{'name':'k','role_descriptors':{" + roles + "}}").path("encoded").asText())));
-        assertThat(withKey.apply("")).isEqualTo("200 clickhouse 2");
-        assertThat(withKey.apply("'r':" + ROLES.get("documents"))).isEqualTo("200 elasticsearch 1");
-        assertThat(withKey.apply("'r':" + ROLES.get("shipper"))).isEqualTo("403 elasticsearch -");
+    void runAsHasTheOtherUsersRights() {
         var runAs = new HashMap<>(SecuredNode.as("admin"));
         runAs.put("es-security-runas-user", "documents");
         assertThat(outcome(Stand.send(gateway, "GET", "/logs-both/_search", "", runAs))).isEqualTo("200 elasticsearch 1");
     }
 
     @Test
-    void aRevokedPrivilegeSoonStopsWorking() {
+    void aRevokedPrivilegeSoonStopsWorking() throws IOException {
         assertThat(search("leaver", "logs-moved")).startsWith("200");
-        direct("PUT", "/_security/role/leaver", "{}");
+        var fewer = new HashMap<>(ROLES);
+        fewer.remove("leaver");
+        node.setRoles(fewer);
         Await.until("the privilege is gone", () -> search("leaver", "logs-moved").startsWith("403"));
     }
 

@@ -229,6 +229,15 @@ class UpstreamFaultsTest {
         Function<String, Stand.Reply> ask = path -> Stand.send(stand.gateway(), "GET", path, "", Map.of("Authorization", "Bearer " + both));
         assertThat(ask.apply("/" + both + "/_count").backend()).isEqualTo("elasticsearch");
         assertThat(Stream.of("/" + moved + "/_count", "/" + moved + "/_doc/0", "/_logbridge/report").map(ask)).extracting(Stand.Reply::status).containsOnly(503);
+        on("/_security/user/_has_privileges", okJson("{\"index\":{\"" + moved + "\":{\"read\":true}}}"));
+        on("/_security/user/_privileges", status(400));
+        assertThat(ask.apply("/" + moved + "/_count").reason()).contains("API keys with roles of their own");
+
+        on("/_security/_authenticate", okJson("{\"username\":\"_anonymous\"}"));
+        proxy.stubFor(any(urlPathEqualTo("/_security/_authenticate")).withHeader("Authorization", containing("Broken")).willReturn(status(400)));
+        assertThat(Stand.send(stand.gateway(), "GET", "/" + moved + "/_count", "", Map.of("Authorization", "Broken")).status())
+                .as("an error for bad credentials is no sign of an open cluster")
+                .isEqualTo(403);
         behave();
         Stand.succeeded(Stand.send(stand.gateway(), "DELETE", "/_logbridge/routes/" + moved, "", Map.of("Authorization", "Bearer " + moved)));
     }

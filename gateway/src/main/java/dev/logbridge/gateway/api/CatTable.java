@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class CatTable {
     static final List<String> PARAMS = List.of("v", "h", "s", "bytes", "help", "local", "time");
 
-
     /** A cell that is printed in the unit that the caller asks for. */
     record Size(long bytes) {}
 

@@ -21,13 +21,25 @@ import picocli.CommandLine.Option;
 final class BothSides implements AutoCloseable {
     private final List<HttpEndpoint> opened = new ArrayList<>();
 
-    @Option(names = "--from", required = true, paramLabel = "ELASTICSEARCH_URL", description = "Signs in with LOGBRIDGE_UPSTREAM_API_KEY, or LOGBRIDGE_UPSTREAM_USER and LOGBRIDGE_UPSTREAM_PASSWORD.")
+    @Option(
+            names = "--from",
+            required = true,
+            paramLabel = "ELASTICSEARCH_URL",
+            description =
+                    "Signs in with LOGBRIDGE_UPSTREAM_API_KEY, or LOGBRIDGE_UPSTREAM_USER and LOGBRIDGE_UPSTREAM_PASSWORD.")
     private String from = "";
 
-    @Option(names = "--to", required = true, paramLabel = "LOGBRIDGE_URL", description = "Signs in with LOGBRIDGE_API_KEY, or LOGBRIDGE_USER and LOGBRIDGE_PASSWORD.")
+    @Option(
+            names = "--to",
+            required = true,
+            paramLabel = "LOGBRIDGE_URL",
+            description = "Signs in with LOGBRIDGE_API_KEY, or LOGBRIDGE_USER and LOGBRIDGE_PASSWORD.")
     private String to = "";
 
-    @Option(names = "--from-ca-cert", paramLabel = "FILE", description = "The PEM certificate to trust for Elasticsearch.")
+    @Option(
+            names = "--from-ca-cert",
+            paramLabel = "FILE",
+            description = "The PEM certificate to trust for Elasticsearch.")
     private @Nullable Path fromAuthority;
 
     @Option(names = "--to-ca-cert", paramLabel = "FILE", description = "The PEM certificate to trust for the gateway.")
@@ -43,9 +55,12 @@ final class BothSides implements AutoCloseable {
 
     Replica replica() {
         return connect("--to", () -> {
-            String authorization = Credentials.fromEnvironment(System.getenv()).map(Credentials::header).orElse(null);
+            String authorization = Credentials.fromEnvironment(System.getenv())
+                    .map(Credentials::header)
+                    .orElse(null);
             var replica = new Replica(open(to, authorization, toAuthority));
-            if (List.of(400, 404, 405).contains(replica.server().get("/_logbridge/live").status())) {
+            if (List.of(400, 404, 405)
+                    .contains(replica.server().get("/_logbridge/live").status())) {
                 throw new IllegalArgumentException("this is not a Logbridge");
             }
             replica.drain();
@@ -55,7 +70,10 @@ final class BothSides implements AutoCloseable {
 
     private Endpoint open(String url, @Nullable String authorization, @Nullable Path authority) {
         var http = new HttpEndpoint(new UpstreamSettings(
-                UpstreamSettings.address(url), null, authority == null ? null : Trust.only(authority), UpstreamSettings.DEFAULT_TIMEOUT));
+                UpstreamSettings.address(url),
+                null,
+                authority == null ? null : Trust.only(authority),
+                UpstreamSettings.DEFAULT_TIMEOUT));
         opened.add(http);
         return http.with("Authorization", authorization);
     }

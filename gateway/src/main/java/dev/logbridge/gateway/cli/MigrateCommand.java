@@ -24,7 +24,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "migrate", sortOptions = false, description = "Copies indices from Elasticsearch to a gateway, and verifies them. Run it again to resume.")
+@Command(
+        name = "migrate",
+        sortOptions = false,
+        description = "Copies indices from Elasticsearch to a gateway, and verifies them. Run it again to resume.")
 final class MigrateCommand implements Callable<Integer> {
     private static final Set<Integer> PASSING_TROUBLE = Set.of(429, 500, 502, 503, 504);
     private static final int ATTEMPTS = 8;
@@ -70,7 +73,8 @@ final class MigrateCommand implements Callable<Integer> {
         if (indices.isEmpty()) {
             throw new StartupException("No index or data stream in Elasticsearch matches [" + pattern + "]");
         }
-        patiently(() -> SharedDefinitions.copy(origin, replica, pattern), bar).forEach(failure -> bar.note("Warning: " + failure));
+        patiently(() -> SharedDefinitions.copy(origin, replica, pattern), bar)
+                .forEach(failure -> bar.note("Warning: " + failure));
         long logs = 0;
         int failed = 0;
         for (int i = 0; i < indices.size(); i++) {
@@ -81,17 +85,33 @@ final class MigrateCommand implements Callable<Integer> {
             }
             String place = index.name() + " (" + (i + 1) + " of " + indices.size() + ")";
             try {
-                Backfill.Outcome outcome = patiently(() -> new Backfill(origin, replica, index, new Backfill.Options(batch, rate, overwrite),
-                        (phase, done, total) -> bar.show(done, total, phase.name().toLowerCase(Locale.ROOT) + " " + place)).run(), bar);
+                Backfill.Outcome outcome = patiently(
+                        () -> new Backfill(
+                                        origin,
+                                        replica,
+                                        index,
+                                        new Backfill.Options(batch, rate, overwrite),
+                                        (phase, done, total) -> bar.show(
+                                                done, total, phase.name().toLowerCase(Locale.ROOT) + " " + place))
+                                .run(),
+                        bar);
                 bar.clear();
-                out.printf(Locale.ROOT, "%s: verified %,d logs in %,d time slices, and corrected %,d%n", index.name(), outcome.logs(), outcome.slices(), outcome.mended()).flush();
+                out.printf(
+                                Locale.ROOT,
+                                "%s: verified %,d logs in %,d time slices, and corrected %,d%n",
+                                index.name(),
+                                outcome.logs(),
+                                outcome.slices(),
+                                outcome.mended())
+                        .flush();
                 logs += outcome.logs();
             } catch (RequestException e) {
                 bar.note(index.name() + ": " + e.reason());
                 failed++;
             }
         }
-        out.printf(Locale.ROOT, "Verified %,d logs. Indices that failed: %d.%n", logs, failed).flush();
+        out.printf(Locale.ROOT, "Verified %,d logs. Indices that failed: %d.%n", logs, failed)
+                .flush();
         return failed == 0 ? 0 : 1;
     }
 

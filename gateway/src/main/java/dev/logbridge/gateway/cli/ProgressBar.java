@@ -28,7 +28,14 @@ final class ProgressBar {
             advances++;
         }
         int filled = total == 0 ? WIDTH : (int) (done * WIDTH / Math.max(done, total));
-        String bar = String.format(Locale.ROOT, "[%s%s] %,d of %,d logs, %s", "#".repeat(filled), "-".repeat(WIDTH - filled), done, total, task);
+        String bar = String.format(
+                Locale.ROOT,
+                "[%s%s] %,d of %,d logs, %s",
+                "#".repeat(filled),
+                "-".repeat(WIDTH - filled),
+                done,
+                total,
+                task);
         if (terminal) {
             err.print("\r\033[K" + bar);
         } else if (System.nanoTime() - printedAt >= BETWEEN_LINES.toNanos()) {

@@ -20,7 +20,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "replay", sortOptions = false, description = "Puts recorded reads to Elasticsearch and to a gateway, and reports how the answers agree.")
+@Command(
+        name = "replay",
+        sortOptions = false,
+        description = "Puts recorded reads to Elasticsearch and to a gateway, and reports how the answers agree.")
 final class ReplayCommand implements Callable<Integer> {
     @CommandLine.Spec
     private CommandLine.Model.@Nullable CommandSpec spec;
@@ -40,7 +43,8 @@ final class ReplayCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         CommandLine command = Objects.requireNonNull(spec).commandLine();
-        try (BothSides servers = sides; var lines = new TextFile(file, encoding)) {
+        try (BothSides servers = sides;
+                var lines = new TextFile(file, encoding)) {
             var replay = new Replay(servers.origin().server(), servers.replica(), Clock.systemUTC());
             int problems = 0;
             for (String line = lines.next(); line != null; line = lines.next()) {
@@ -57,7 +61,11 @@ final class ReplayCommand implements Callable<Integer> {
             ObjectNode report = replay.report().toJson();
             command.getOut().print(json ? report.toPrettyString() + "\n" : ReportText.of(report) + replay.summary());
             command.getOut().flush();
-            return problems > 0 || replay.report().hasProblems() || report.path("shapes").isEmpty() ? 1 : 0;
+            return problems > 0
+                            || replay.report().hasProblems()
+                            || report.path("shapes").isEmpty()
+                    ? 1
+                    : 0;
         } catch (IOException e) {
             throw new StartupException("Cannot read " + file + ": " + e, e);
         }

@@ -51,7 +51,10 @@ final class ServeCommand implements Callable<Integer> {
         overrides.put("es_version", value);
     }
 
-    @Option(names = "--upstream", paramLabel = "URL", description = "An Elasticsearch that answers whatever is not migrated.")
+    @Option(
+            names = "--upstream",
+            paramLabel = "URL",
+            description = "An Elasticsearch that answers whatever is not migrated.")
     void upstream(String value) {
         overrides.put("upstream.url", value);
     }
@@ -78,7 +81,9 @@ final class ServeCommand implements Callable<Integer> {
         Gateway gateway = Gateway.start(config());
         Runtime.getRuntime().addShutdownHook(new Thread(gateway::close, "shutdown"));
         if (demo && gateway.isOwner() && !gateway.services().catalog().exists(Demo.INDEX)) {
-            Demo.load(gateway.services().documents().writer(), gateway.services().clock().instant());
+            Demo.load(
+                    gateway.services().documents().writer(),
+                    gateway.services().clock().instant());
         }
         System.out.println("Logbridge is ready at " + gateway.url());
         if (demo) {

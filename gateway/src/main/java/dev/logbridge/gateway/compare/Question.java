@@ -19,11 +19,13 @@ public record Question(String method, String target, String body) {
 
     /** The searches of a multi-search, each as a request of its own. */
     public List<Question> searches() {
-        return Search.ofMultiSearch(this, Reference.UNAVAILABLE).stream().map(search -> {
-            var target = new QueryStringEncoder(search.path());
-            search.parameters().forEach(target::addParam);
-            return post(target.toString(), search.body().toString());
-        }).toList();
+        return Search.ofMultiSearch(this, Reference.UNAVAILABLE).stream()
+                .map(search -> {
+                    var target = new QueryStringEncoder(search.path());
+                    search.parameters().forEach(target::addParam);
+                    return post(target.toString(), search.body().toString());
+                })
+                .toList();
     }
 
     public String path() {

@@ -41,7 +41,8 @@ final class UpstreamSection {
             var settings = new UpstreamSettings(
                     convert(upstream, "url", UpstreamSettings::address).orElseThrow(),
                     UpstreamSettings.authorization(secrets),
-                    convert(upstream, "ca_cert", path -> Trust.only(Path.of(path))).orElse(null),
+                    convert(upstream, "ca_cert", path -> Trust.only(Path.of(path)))
+                            .orElse(null),
                     timeout);
             return new Config.Upstream(settings, !root.has("es_version"));
         });

@@ -21,10 +21,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,15 @@ final class FlagChanges {
     private final Clock clock;
     private final ReentrantLock applying = new ReentrantLock();
 
-    FlagChanges(FlagStore store, Origin origin, Replica replica, Readiness readiness, Repairs repairs, Traffic traffic, IndexCatalog catalog, Clock clock) {
+    FlagChanges(
+            FlagStore store,
+            Origin origin,
+            Replica replica,
+            Readiness readiness,
+            Repairs repairs,
+            Traffic traffic,
+            IndexCatalog catalog,
+            Clock clock) {
         this.store = store;
         this.origin = origin;
         this.replica = replica;
@@ -59,8 +66,10 @@ final class FlagChanges {
         Flags before = store.current();
         Flags after = before.with(pattern, flag);
         Optional<Flag> old = before.named(pattern);
-        boolean sameWrites = flag != null && old.filter(was -> was.write() == flag.write()).isPresent();
-        boolean movesWrites = !sameWrites && (after.anyDual() || after.anyOnlyClickHouse() || before.anyOnlyClickHouse());
+        boolean sameWrites =
+                flag != null && old.filter(was -> was.write() == flag.write()).isPresent();
+        boolean movesWrites =
+                !sameWrites && (after.anyDual() || after.anyOnlyClickHouse() || before.anyOnlyClickHouse());
         boolean readsHere = flag == null ? !after.all().isEmpty() : flag.read() == Flag.Reads.CLICKHOUSE;
         var objections = new LinkedHashSet<String>();
         // Turning reads back waits for nothing: neither for writes, nor for an upstream that may be the trouble.
@@ -75,34 +84,41 @@ final class FlagChanges {
             }
         }
         refuseUnless(force, pattern, objections);
-        var applied = new AtomicReference<FlagStore.Change>();
-        Runnable apply = () -> {
+        Supplier<FlagStore.Change> apply = () -> {
             applying.lock();
             try {
                 if (!store.current().equals(before)) {
-                    throw new RequestException(409, "version_conflict_engine_exception", "the flags were changed meanwhile; try again");
+                    throw new RequestException(
+                            409, "version_conflict_engine_exception", "the flags were changed meanwhile; try again");
                 }
                 Guard guard = guard(before, after, pattern);
                 objections.addAll(objections(guard));
                 refuseUnless(force, pattern, objections);
-                Flag settled = flag == null ? null : flag.settled(
-                        !objections.isEmpty() && flag.read() == Flag.Reads.CLICKHOUSE, sameWrites ? old.orElseThrow().since() : clock.millis());
-                applied.set(new FlagStore.Change(clock.instant().toString(), user, pattern, settled, force, named(objections)));
-                apply(guard, applied.get());
+                Flag settled = flag == null
+                        ? null
+                        : flag.settled(
+                                !objections.isEmpty() && flag.read() == Flag.Reads.CLICKHOUSE,
+                                sameWrites ? old.orElseThrow().since() : clock.millis());
+                var change = new FlagStore.Change(
+                        clock.instant().toString(), user, pattern, settled, force, named(objections));
+                apply(guard, change);
+                return change;
             } finally {
                 applying.unlock();
             }
         };
-        if (movesWrites) {
-            traffic.between(apply);
-        } else {
-            apply.run();
-        }
-        return Objects.requireNonNull(applied.get());
+        return movesWrites ? traffic.between(apply) : apply.get();
     }
 
     private Guard guard(Flags before, Flags after, String pattern) {
-        return new Guard(before, after, pattern, readiness.follower().known().orElse(Topology.EMPTY), catalog.indices(), readiness, repairs);
+        return new Guard(
+                before,
+                after,
+                pattern,
+                readiness.follower().known().orElse(Topology.EMPTY),
+                catalog.indices(),
+                readiness,
+                repairs);
     }
 
     private List<String> objections(Guard guard) {
@@ -116,22 +132,33 @@ final class FlagChanges {
     /** The slow checks, made while writes go on. */
     private List<String> investigate(Flags before, Flags after, String pattern, boolean force) {
         Topology topology = readiness.follower().refresh();
-        boolean alias = topology.index(pattern).isEmpty() && !topology.streams().containsKey(pattern) && !topology.behind(pattern).isEmpty();
+        boolean alias = topology.index(pattern).isEmpty()
+                && !topology.streams().containsKey(pattern)
+                && !topology.behind(pattern).isEmpty();
         if (alias && after.named(pattern).isPresent()) {
-            throw RequestException.illegalArgument("[" + pattern + "] is an alias, which is routed by its indices; give a pattern that matches "
-                    + topology.behind(pattern).getFirst().name());
+            throw RequestException.illegalArgument(
+                    "[" + pattern + "] is an alias, which is routed by its indices; give a pattern that matches "
+                            + topology.behind(pattern).getFirst().name());
         }
-        if (guard(before, after, pattern).advancing().anyMatch(index -> readiness.missing(index).isPresent())) {
+        if (guard(before, after, pattern)
+                .advancing()
+                .anyMatch(index -> readiness.missing(index).isPresent())) {
             repairs.hurry(REPAIR_PATIENCE);
         }
         Guard guard = guard(before, after, pattern);
         var objections = new ArrayList<>(objections(guard));
         if (objections.isEmpty()) {
-            guard.advancing().filter(index -> !index.closed()).forEach(index -> repairs.recount(index.name()).ifPresent(objections::add));
+            guard.advancing()
+                    .filter(index -> !index.closed())
+                    .forEach(index -> repairs.audit().recount(index.name()).ifPresent(objections::add));
         }
         if (objections.isEmpty() || force) {
             after.all().stream()
-                    .filter(flag -> flag.onlyClickHouse() && (flag.pattern().equals(pattern) && before.named(pattern).filter(Flag::onlyClickHouse).isEmpty()))
+                    .filter(flag -> flag.onlyClickHouse()
+                            && (flag.pattern().equals(pattern)
+                                    && before.named(pattern)
+                                            .filter(Flag::onlyClickHouse)
+                                            .isEmpty()))
                     .flatMap(flag -> SharedDefinitions.copy(origin, replica, flag.pattern()).stream())
                     .filter(SharedDefinitions.Failure::needed)
                     .forEach(failure -> objections.add(failure.toString()));
@@ -145,27 +172,36 @@ final class FlagChanges {
         ledger.update(guard.diverging(store.missedWrites().keySet()), Ledger.Copy::asDiverged);
         List<String> joining = guard.joining().stream().map(Index::name).toList();
         for (String index : joining) {
-            readiness.gaps().add(Gaps.Gap.anywhere(index, "it was not written to both sides all the time since it was copied", clock.millis()));
+            readiness
+                    .gaps()
+                    .add(Gaps.Gap.anywhere(
+                            index,
+                            "it was not written to both sides all the time since it was copied",
+                            clock.millis()));
         }
         repairs.excuseUntouched(joining);
         readiness.gaps().store();
         store.apply(change);
-        if (change.flag() == null || !change.flag().onlyClickHouse()) {
-            if (store.missedWrites().containsKey(change.pattern())) {
-                store.forgetMissedWrites(change.pattern());
-            }
+        boolean stillAlone = change.flag() != null && change.flag().onlyClickHouse();
+        if (!stillAlone && store.missedWrites().containsKey(change.pattern())) {
+            store.forgetMissedWrites(change.pattern());
         }
     }
 
     private static void refuseUnless(boolean force, String pattern, Collection<String> objections) {
         if (!force && !objections.isEmpty()) {
-            throw new RequestException(409, "illegal_state_exception",
-                    "cannot change [" + pattern + "]: " + String.join("; ", named(objections)) + ". [force] overrides this, and is recorded.");
+            throw new RequestException(
+                    409,
+                    "illegal_state_exception",
+                    "cannot change [" + pattern + "]: " + String.join("; ", named(objections))
+                            + ". [force] overrides this, and is recorded.");
         }
     }
 
     static List<String> named(Collection<String> problems) {
-        Stream<String> rest = problems.size() > MOST_NAMED ? Stream.of("and " + (problems.size() - MOST_NAMED) + " more") : Stream.empty();
+        Stream<String> rest = problems.size() > MOST_NAMED
+                ? Stream.of("and " + (problems.size() - MOST_NAMED) + " more")
+                : Stream.empty();
         return Stream.concat(problems.stream().limit(MOST_NAMED), rest).toList();
     }
 }

@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Finds what speaks against one change of the flags. */
@@ -20,16 +21,23 @@ final class Guard {
     private final Flags after;
     private final String pattern;
     private final Topology topology;
-    private final List<Index> local;
+    private final SortedMap<String, Index> local = new TreeMap<>();
     private final Readiness readiness;
     private final Repairs repairs;
 
-    Guard(Flags before, Flags after, String pattern, Topology topology, List<Index> local, Readiness readiness, Repairs repairs) {
+    Guard(
+            Flags before,
+            Flags after,
+            String pattern,
+            Topology topology,
+            List<Index> local,
+            Readiness readiness,
+            Repairs repairs) {
         this.before = before;
         this.after = after;
         this.pattern = pattern;
         this.topology = topology;
-        this.local = local;
+        local.forEach(index -> this.local.put(index.name(), index));
         this.readiness = readiness;
         this.repairs = repairs;
     }
@@ -46,14 +54,17 @@ final class Guard {
             }
         });
         missedWrites.forEach((missed, since) -> {
-            boolean itself = missed.equals(pattern) && after.named(pattern).filter(Flag::onlyClickHouse).isEmpty();
+            boolean itself = missed.equals(pattern)
+                    && after.named(pattern).filter(Flag::onlyClickHouse).isEmpty();
             if (itself || returning().anyMatch(index -> covers(missed, index))) {
                 objections.add("Elasticsearch has missed writes to [" + missed + "] since " + since);
             }
         });
         advancing().forEach(index -> missing(index).ifPresent(objections::add));
-        local.stream().filter(this::isOrphan).forEach(index -> {
-            boolean wanted = after.of(index).dual() && after.of(index).read() == Flag.Reads.CLICKHOUSE && !after.of(index).equals(before.of(index));
+        local.values().stream().filter(this::isOrphan).forEach(index -> {
+            boolean wanted = after.of(index).dual()
+                    && after.of(index).read() == Flag.Reads.CLICKHOUSE
+                    && !after.of(index).equals(before.of(index));
             if (wanted || isReturning(index)) {
                 objections.add("[" + index.name() + "] is in ClickHouse and not in Elasticsearch");
             }
@@ -66,10 +77,12 @@ final class Guard {
         if (missing.isPresent()) {
             return missing;
         }
-        if (!index.flag(before).dual() && !repairs.isUntouched(index.name())) {
-            return Optional.of("[" + index.name() + "] has had writes that did not go to ClickHouse; set [write] to both first");
+        if (!index.flag(before).dual() && !repairs.audit().isUntouched(index.name())) {
+            return Optional.of(
+                    "[" + index.name() + "] has had writes that did not go to ClickHouse; set [write] to both first");
         }
-        Set<String> aliasesHere = local.stream().filter(own -> own.name().equals(index.name())).flatMap(own -> own.aliases().keySet().stream()).collect(Collectors.toSet());
+        Index copy = local.get(index.name());
+        Set<String> aliasesHere = copy == null ? Set.of() : copy.aliases().keySet();
         return index.aliases().stream()
                 .filter(alias -> index.flag(after).onlyClickHouse() && !aliasesHere.contains(alias))
                 .findFirst()
@@ -94,22 +107,29 @@ final class Guard {
     }
 
     private Stream<Index> returning() {
-        return local.stream().filter(this::isReturning);
+        return local.values().stream().filter(this::isReturning);
     }
 
     private boolean isOrphan(Index index) {
         return topology.index(index.name())
-                .filter(remote -> readiness.ledger().of(index.name()).map(copy -> copy.uuid().equals(remote.uuid())).orElse(true))
+                .filter(remote -> readiness
+                        .ledger()
+                        .of(index.name())
+                        .map(copy -> copy.uuid().equals(remote.uuid()))
+                        .orElse(true))
                 .isEmpty();
     }
 
     private static boolean covers(String pattern, Index index) {
-        return Flag.covers(pattern, index.name()) || (index.dataStream() != null && Flag.covers(pattern, index.dataStream()));
+        return Flag.covers(pattern, index.name())
+                || (index.dataStream() != null && Flag.covers(pattern, index.dataStream()));
     }
 
     /** The indices here that are to be dual-written, and were not. */
     List<Index> joining() {
-        return local.stream().filter(index -> after.of(index).dual() && !before.of(index).dual()).toList();
+        return local.values().stream()
+                .filter(index -> after.of(index).dual() && !before.of(index).dual())
+                .toList();
     }
 
     /** The indices whose logs may exist nowhere else, and so must never be made to match Elasticsearch's. */

@@ -100,9 +100,19 @@ public final class Migration {
         var placer = new Placer(flags, readiness, catalog, sides);
         Shadow shadow = services.closeOnExit(new Shadow(upstream.own(), replica, gaps, report, clock));
         var mirror = new Mirror(origin, follower, copies, gaps, flags, clock);
-        var writes = new Writes(placer, sides, new DualWrites(sides, placer, mirror, gaps, traffic, clock, settings.timeout()), flags, clock);
+        var writes = new Writes(
+                placer,
+                sides,
+                new DualWrites(sides, placer, mirror, gaps, traffic, clock, settings.timeout()),
+                flags,
+                clock);
         dispatcher.standBehind(new MigrationFront(
-                services.config(), sides, placer, traffic, new Searches(placer, sides, shadow, report), writes,
+                services.config(),
+                sides,
+                placer,
+                traffic,
+                new Searches(placer, sides, shadow, report),
+                writes,
                 new Administration(placer, sides, writes, follower, traffic)));
     }
 

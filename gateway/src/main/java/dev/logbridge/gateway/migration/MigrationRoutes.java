@@ -13,6 +13,7 @@ import dev.logbridge.gateway.migration.flags.Flag;
 import dev.logbridge.gateway.migration.flags.FlagStore;
 import dev.logbridge.gateway.migration.shadow.Report;
 import dev.logbridge.gateway.migration.shadow.ReportText;
+import dev.logbridge.gateway.standby.Forwarder;
 import dev.logbridge.translator.access.Clearance;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,9 +36,12 @@ record MigrationRoutes(FlagStore store, FlagChanges changes, Status status, Repo
             checkSameSite(request);
             return change(existing(request.path("pattern")).pattern(), null, request.bool("force", false));
         });
-        router.on(Rule.MANAGE, "GET", "/_logbridge/history").handle(_ -> json(Json.MAPPER.createObjectNode().set("changes", status.history())));
-        router.on(Rule.MANAGE, "GET", "/_logbridge/report").handle(request ->
-                request.param("format", "").equals("text") ? Response.text(ReportText.of(report.toJson())) : json(report.toJson()));
+        router.on(Rule.MANAGE, "GET", "/_logbridge/history")
+                .handle(_ -> json(Json.MAPPER.createObjectNode().set("changes", status.history())));
+        router.on(Rule.MANAGE, "GET", "/_logbridge/report")
+                .handle(request -> request.param("format", "").equals("text")
+                        ? Response.text(ReportText.of(report.toJson()))
+                        : json(report.toJson()));
         router.on(Rule.MANAGE, "DELETE", "/_logbridge/report").handle(request -> {
             checkSameSite(request);
             report.clear();
@@ -50,14 +54,21 @@ record MigrationRoutes(FlagStore store, FlagChanges changes, Status status, Repo
 
     private Response show(Request request) {
         ObjectNode routes = Json.MAPPER.createObjectNode();
-        request.optionalPath("pattern").map(pattern -> List.of(existing(pattern))).orElse(store.current().all()).stream()
+        request
+                .optionalPath("pattern")
+                .map(pattern -> List.of(existing(pattern)))
+                .orElse(store.current().all())
+                .stream()
                 .sorted(Comparator.comparing(Flag::pattern))
                 .forEach(flag -> routes.set(flag.pattern(), status.of(flag)));
         return json(routes);
     }
 
     private Flag existing(String pattern) {
-        return store.current().named(pattern).orElseThrow(() -> new RequestException(404, "resource_not_found_exception", "there is no route [" + pattern + "]"));
+        return store.current()
+                .named(pattern)
+                .orElseThrow(() -> new RequestException(
+                        404, "resource_not_found_exception", "there is no route [" + pattern + "]"));
     }
 
     private Response put(Request request) {
@@ -71,7 +82,8 @@ record MigrationRoutes(FlagStore store, FlagChanges changes, Status status, Repo
 
     private Response change(String pattern, @Nullable Flag flag, boolean force) {
         Clearance clearance = Clearance.current();
-        String user = clearance.isUnrestricted() ? "anonymous" : clearance.caller().name();
+        String user =
+                clearance.isUnrestricted() ? "anonymous" : clearance.caller().name();
         FlagStore.Change change = Clearance.UNRESTRICTED.run(() -> changes.change(pattern, flag, force, user));
         ObjectNode reply = Json.MAPPER.createObjectNode().put("acknowledged", true);
         if (!change.overridden().isEmpty()) {
@@ -82,9 +94,12 @@ record MigrationRoutes(FlagStore store, FlagChanges changes, Status status, Repo
 
     /** A browser would not send these methods across sites unless allowed, but a proxy in front may allow it. */
     private static void checkSameSite(Request request) {
+        String host = request.header(Forwarder.FORWARDED).or(() -> request.header("host")).orElse("");
         boolean foreign = request.header("sec-fetch-site")
                 .map(site -> !site.equals("same-origin"))
-                .or(() -> request.header("origin").map(origin -> !origin.endsWith("://" + request.header("host").orElse(""))))
+                .or(() -> request.header("origin")
+                        .map(origin ->
+                                !origin.endsWith("://" + host)))
                 .orElse(false);
         if (foreign) {
             throw new RequestException(403, "security_exception", "a page of another site cannot change a migration");
@@ -96,7 +111,8 @@ record MigrationRoutes(FlagStore store, FlagChanges changes, Status status, Repo
             Response page = Response.text(new String(in.readAllBytes(), StandardCharsets.UTF_8))
                     .withHeader("Content-Type", type + "; charset=UTF-8")
                     .withHeader("X-Content-Type-Options", "nosniff")
-                    .withHeader("Content-Security-Policy",
+                    .withHeader(
+                            "Content-Security-Policy",
                             "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'none'");
             router.on(Rule.MANAGE, "GET", path).handle(_ -> page);
         } catch (IOException e) {

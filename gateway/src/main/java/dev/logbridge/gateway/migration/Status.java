@@ -27,21 +27,42 @@ record Status(FlagStore store, Readiness readiness, Repairs repairs) {
             missing.add("writes do not go to ClickHouse");
         }
         if (!flag.onlyClickHouse()) {
-            readiness.follower().trouble().ifPresent(reason -> missing.add("the upstream's state cannot be read: " + reason));
+            readiness
+                    .follower()
+                    .trouble()
+                    .ifPresent(reason -> missing.add("the upstream's state cannot be read: " + reason));
             indices.forEach(index -> repairs.missing(index).ifPresent(missing::add));
         }
         ObjectNode json = flag.toJson().put("forced", flag.forced());
-        List<Ledger.Copy> copies = indices.stream().flatMap(index -> readiness.ledger().of(index.name()).stream()).toList();
-        json.put("stage", stage(flag, copies.stream().anyMatch(copy -> copy.progress() != null))).put("ready", missing.isEmpty());
+        List<Ledger.Copy> copies = indices.stream()
+                .flatMap(index -> readiness.ledger().of(index.name()).stream())
+                .toList();
+        json.put("stage", stage(flag, copies.stream().anyMatch(copy -> copy.progress() != null)))
+                .put("ready", missing.isEmpty());
         FlagChanges.named(missing).forEach(json.putArray("missing")::add);
-        json.put("gaps", indices.stream().mapToInt(index -> readiness.gaps().of(index.name()).size()).sum());
-        Optional.ofNullable(store.missedWrites().get(flag.pattern())).ifPresent(since -> json.put("elasticsearch_behind_since", since));
+        json.put(
+                "gaps",
+                indices.stream()
+                        .mapToInt(index -> readiness.gaps().of(index.name()).size())
+                        .sum());
+        Optional.ofNullable(store.missedWrites().get(flag.pattern()))
+                .ifPresent(since -> json.put("elasticsearch_behind_since", since));
         json.putObject("backfill")
                 .put("indices", indices.size())
-                .put("verified_indices", copies.stream().filter(Ledger.Copy::verified).count())
-                .put("verified_logs", copies.stream().mapToLong(Status::verifiedLogs).sum())
-                .put("copied_logs", copies.stream().mapToLong(Status::copiedLogs).sum())
-                .put("fraction", indices.isEmpty() ? 1 : copies.stream().mapToDouble(Status::fraction).sum() / indices.size());
+                .put(
+                        "verified_indices",
+                        copies.stream().filter(Ledger.Copy::verified).count())
+                .put(
+                        "verified_logs",
+                        copies.stream().mapToLong(Status::verifiedLogs).sum())
+                .put(
+                        "copied_logs",
+                        copies.stream().mapToLong(Status::copiedLogs).sum())
+                .put(
+                        "fraction",
+                        indices.isEmpty()
+                                ? 1
+                                : copies.stream().mapToDouble(Status::fraction).sum() / indices.size());
         return json;
     }
 
@@ -66,7 +87,9 @@ record Status(FlagStore store, Readiness readiness, Repairs repairs) {
 
     private static long verifiedLogs(Ledger.Copy copy) {
         Progress progress = copy.progress();
-        return copy.verified() ? copy.logs() : progress != null && progress.phase() == Progress.Phase.VERIFYING ? progress.done() : 0;
+        return copy.verified()
+                ? copy.logs()
+                : progress != null && progress.phase() == Progress.Phase.VERIFYING ? progress.done() : 0;
     }
 
     /** Copying is the first half of an index's share, and verifying the second. */
@@ -82,7 +105,10 @@ record Status(FlagStore store, Readiness readiness, Repairs repairs) {
     ArrayNode history() {
         ArrayNode json = Json.MAPPER.createArrayNode();
         for (FlagStore.Change change : store.history().reversed()) {
-            ObjectNode entry = json.addObject().put("time", change.time()).put("user", change.user()).put("pattern", change.pattern());
+            ObjectNode entry = json.addObject()
+                    .put("time", change.time())
+                    .put("user", change.user())
+                    .put("pattern", change.pattern());
             entry.set("flags", change.flag() == null ? null : change.flag().toJson());
             change.overridden().forEach(entry.put("force", change.force()).putArray("overridden")::add);
         }

@@ -41,7 +41,8 @@ public final class LocalCalls {
     private RawResponse answer(RawRequest request, Authenticator authenticator, @Nullable RequestException rejection) {
         var head = new DefaultHttpRequest(
                 HttpVersion.HTTP_1_1, HttpMethod.valueOf(request.method()), request.uri(), request.headers());
-        FullHttpResponse reply = dispatcher.answer(new Exchange(head, Body.of(request.body()), true, rejection), authenticator);
+        FullHttpResponse reply =
+                dispatcher.answer(new Exchange(head, Body.of(request.body()), true, rejection), authenticator);
         return new RawResponse(reply.status().code(), reply.headers(), new ByteBufInputStream(reply.content(), true));
     }
 }

@@ -32,7 +32,9 @@ public interface Endpoint {
 
     /** The reply to a call that must succeed. */
     default JsonNode require(String method, String uri, String body) {
-        return send(method, uri, body.getBytes(StandardCharsets.UTF_8)).orThrow().json();
+        return send(method, uri, body.getBytes(StandardCharsets.UTF_8))
+                .orThrow()
+                .json();
     }
 
     /** The same server, with a header set on every request unless its value is null. */
@@ -40,7 +42,10 @@ public interface Endpoint {
         return value == null
                 ? this
                 : request -> stream(new RawRequest(
-                        request.method(), request.uri(), request.headers().copy().set(header, value), request.body()));
+                        request.method(),
+                        request.uri(),
+                        request.headers().copy().set(header, value),
+                        request.body()));
     }
 
     /** A name as one segment of a path. */

@@ -43,8 +43,15 @@ public final class HttpEndpoint implements Endpoint, AutoCloseable {
     public static final String UNREACHABLE = "upstream_unreachable_exception";
 
     private static final Set<String> HOP_BY_HOP = Set.of(
-            "connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "proxy-connection", "te",
-            "trailer", "transfer-encoding", "upgrade");
+            "connection",
+            "keep-alive",
+            "proxy-authenticate",
+            "proxy-authorization",
+            "proxy-connection",
+            "te",
+            "trailer",
+            "transfer-encoding",
+            "upgrade");
     private static final Set<String> SET_BY_CLIENT = Set.of("host", "content-length", "expect");
     private static final int CONNECTIONS = 4096;
 
@@ -136,7 +143,10 @@ public final class HttpEndpoint implements Endpoint, AutoCloseable {
 
     static RequestException failure(IOException failure) {
         return switch (failure) {
-            case ConnectException _, ConnectTimeoutException _, UnknownHostException _, NoRouteToHostException _,
+            case ConnectException _,
+                    ConnectTimeoutException _,
+                    UnknownHostException _,
+                    NoRouteToHostException _,
                     SSLHandshakeException _ ->
                 new RequestException(502, UNREACHABLE, "cannot reach the server: " + failure.getMessage());
             case SocketTimeoutException _ ->

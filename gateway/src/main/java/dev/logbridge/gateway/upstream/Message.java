@@ -73,7 +73,8 @@ public record Message(int status, HttpHeaders headers, byte[] body) {
     }
 
     public static RequestException malformed(IOException failure) {
-        String detail = failure instanceof JsonProcessingException json ? json.getOriginalMessage() : failure.toString();
+        String detail =
+                failure instanceof JsonProcessingException json ? json.getOriginalMessage() : failure.toString();
         return new RequestException(502, "upstream_failed_exception", "the reply is not whole JSON: " + detail);
     }
 
@@ -85,7 +86,9 @@ public record Message(int status, HttpHeaders headers, byte[] body) {
     public String problem() {
         JsonNode error = error();
         JsonNode cause = error.path("root_cause").path(0);
-        String reason = error.isTextual() ? error.asText() : (cause.isObject() ? cause : error).path("reason").asText("");
+        String reason = error.isTextual()
+                ? error.asText()
+                : (cause.isObject() ? cause : error).path("reason").asText("");
         String text = reason.isEmpty() ? "status " + status + " " + text().strip() : reason;
         return reason.isEmpty() && text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) : text;
     }
@@ -105,7 +108,8 @@ public record Message(int status, HttpHeaders headers, byte[] body) {
             return this;
         }
         var packed = new ByteArrayInputStream(body);
-        try (InputStream plain = encoding.contains("gzip") ? new GZIPInputStream(packed) : new InflaterInputStream(packed)) {
+        try (InputStream plain =
+                encoding.contains("gzip") ? new GZIPInputStream(packed) : new InflaterInputStream(packed)) {
             return new Message(status, headers.copy().remove("Content-Encoding"), plain.readAllBytes());
         } catch (IOException e) {
             throw malformed(e);

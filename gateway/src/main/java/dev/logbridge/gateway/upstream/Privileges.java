@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.translator.mapping.Wildcards;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,26 +17,28 @@ import org.jspecify.annotations.Nullable;
 
 /** What the upstream says of one caller. Each answer is asked for once, and lives as long as this object. */
 final class Privileges {
-    private static final List<String> INDEX_PRIVILEGES = List.of(
-            "read", "write", "index", "create", "view_index_metadata", "monitor", "manage", "create_index");
-    private static final List<String> SINCE_7 = List.of("create_doc", "auto_configure");
+    private static final List<String> INDEX_PRIVILEGES =
+            List.of("read", "write", "index", "create", "view_index_metadata", "monitor", "manage", "create_index");
+    private static final List<String> SINCE_7_9 = List.of("create_doc", "auto_configure");
 
     private final Endpoint asCaller;
-    private final String prefix;
+    private final boolean recent;
     private final Map<String, JsonNode> indices = new ConcurrentHashMap<>();
     private volatile @Nullable JsonNode cluster;
     private volatile @Nullable List<String> narrowed;
 
-    Privileges(Endpoint asCaller, String prefix) {
+    Privileges(Endpoint asCaller, Dialect dialect) {
         this.asCaller = asCaller;
-        this.prefix = prefix;
+        recent = dialect.major() > 7 || (dialect.major() == 7 && dialect.minor() >= 9);
     }
 
     boolean has(String privilege, String index) {
         if (!indices.containsKey(index)) {
             learn(List.of(index));
         }
-        return indices.getOrDefault(index, MissingNode.getInstance()).path(privilege).asBoolean();
+        return indices.getOrDefault(index, MissingNode.getInstance())
+                .path(privilege)
+                .asBoolean();
     }
 
     void learn(Collection<String> names) {
@@ -51,8 +54,8 @@ final class Privileges {
         unknown.forEach(wanted.putArray("names")::add);
         ArrayNode privileges = wanted.putArray("privileges");
         INDEX_PRIVILEGES.forEach(privileges::add);
-        if (prefix.equals("/_security")) {
-            SINCE_7.forEach(privileges::add);
+        if (recent) {
+            SINCE_7_9.forEach(privileges::add);
         }
         JsonNode answers = ask(question.toString()).path("index");
         unknown.forEach(name -> indices.put(name, answers.path(name)));
@@ -78,7 +81,7 @@ final class Privileges {
     }
 
     private List<String> narrowedPatterns() {
-        Message reply = asCaller.get(prefix + "/user/_privileges");
+        Message reply = asCaller.get("/_security/user/_privileges");
         if (reply.status() == 400) {
             // Elasticsearch cannot list the privileges of an API key that has roles of its own.
             return List.of("*");
@@ -88,7 +91,8 @@ final class Privileges {
         }
         var patterns = new ArrayList<String>();
         for (JsonNode grant : reply.json().path("indices")) {
-            if (!grant.path("query").isEmpty() || grant.path("field_security").valueStream().anyMatch(Privileges::hides)) {
+            if (!grant.path("query").isEmpty()
+                    || grant.path("field_security").valueStream().anyMatch(Privileges::hides)) {
                 grant.path("names").forEach(name -> patterns.add(widened(name.asText())));
             }
         }
@@ -96,7 +100,9 @@ final class Privileges {
     }
 
     private static boolean hides(JsonNode fields) {
-        boolean all = fields.path("grant").valueStream().anyMatch(name -> name.asText().equals("*"));
+        boolean all = fields.path("grant")
+                .valueStream()
+                .anyMatch(name -> name.asText().equals("*"));
         return !all || !fields.path("except").isEmpty();
     }
 
@@ -107,7 +113,7 @@ final class Privileges {
 
     private JsonNode ask(String question) {
         try {
-            return asCaller.require("POST", prefix + "/user/_has_privileges", question);
+            return asCaller.require("POST", "/_security/user/_has_privileges", question);
         } catch (RequestException e) {
             throw unknown(e);
         }

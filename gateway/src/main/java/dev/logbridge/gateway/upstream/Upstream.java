@@ -31,7 +31,8 @@ public final class Upstream implements AutoCloseable {
             return dialect(own());
         } catch (RequestException | IllegalArgumentException e) {
             throw new StartupException("Cannot read the version of the upstream at " + settings.url() + ": "
-                    + e.getMessage() + ". Check upstream.url, its credentials and upstream.ca_cert, or give --es-version"
+                    + e.getMessage()
+                    + ". Check upstream.url, its credentials and upstream.ca_cert, or give --es-version"
                     + " to start without it.");
         }
     }

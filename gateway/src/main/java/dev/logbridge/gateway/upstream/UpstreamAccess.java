@@ -6,22 +6,29 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.access.Authenticator;
 import dev.logbridge.gateway.dialect.Dialect;
+import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.access.Caller;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 
 /** Asks the upstream who a caller is, with the caller's own credentials. No answer means no access. */
 public final class UpstreamAccess implements Authenticator {
     /** How long a revoked password or privilege may go on working here. */
     public static final Duration MEMORY = Duration.ofSeconds(5);
 
+    private static final String WHO = "/_security/_authenticate";
+    private static final Duration PATIENCE_WHEN_OPEN = Duration.ofSeconds(2);
     private static final List<String> CREDENTIALS =
             List.of("authorization", "es-security-runas-user", "es-client-authentication");
 
     private final Endpoint upstream;
-    private final String prefix;
+    private final Dialect dialect;
     private final Cache<Map<String, String>, Caller> callers =
             Caffeine.newBuilder().expireAfterWrite(MEMORY).maximumSize(10_000).build();
 
@@ -30,7 +37,7 @@ public final class UpstreamAccess implements Authenticator {
 
     public UpstreamAccess(Endpoint upstream, Dialect dialect) {
         this.upstream = upstream;
-        prefix = dialect.major() < 7 ? "/_xpack/security" : "/_security";
+        this.dialect = dialect;
     }
 
     @Override
@@ -39,10 +46,21 @@ public final class UpstreamAccess implements Authenticator {
         credentials.keySet().retainAll(CREDENTIALS);
         Caller known = callers.getIfPresent(credentials);
         if (known == null) {
-            known = identify(credentials);
+            known = open ? confirmOpen(credentials) : identify(credentials);
             callers.put(credentials, known);
         }
         return known;
+    }
+
+    /** An open upstream that hangs must not stop reads from ClickHouse, or the operator who wants to change a flag. */
+    private Caller confirmOpen(Map<String, String> credentials) {
+        try {
+            return CompletableFuture.supplyAsync(() -> identify(credentials), Thread::startVirtualThread)
+                    .completeOnTimeout(Caller.UNRESTRICTED, PATIENCE_WHEN_OPEN.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        } catch (CompletionException e) {
+            throw Failures.of(Objects.requireNonNullElse(e.getCause(), e));
+        }
     }
 
     private Caller identify(Map<String, String> credentials) {
@@ -51,10 +69,10 @@ public final class UpstreamAccess implements Authenticator {
             asCaller = asCaller.with(header.getKey(), header.getValue());
         }
         try {
-            Message who = asCaller.get(prefix + "/_authenticate");
+            Message who = asCaller.get(WHO);
             if (who.succeeded() && who.json().hasNonNull("username")) {
                 open = false;
-                return new UpstreamCaller(new Privileges(asCaller, prefix), name(who.json()), UpstreamCaller.Use.READ);
+                return new UpstreamCaller(new Privileges(asCaller, dialect), name(who.json()), UpstreamCaller.Use.READ);
             }
             if (who.status() == 401 || who.status() == 403) {
                 open = false;
@@ -63,9 +81,11 @@ public final class UpstreamAccess implements Authenticator {
             if (!lacksSecurity(who)) {
                 throw new RequestException(503, "security_exception", who.problem());
             }
-            // Something else may guard it, such as a proxy, and then nobody's rights can be known.
-            Message anonymous = upstream.get("/");
-            if (anonymous.status() == 401 || anonymous.status() == 403) {
+            // The caller's headers may have caused that error. And something else may guard the upstream, such as a
+            // proxy, and then nobody's rights can be known.
+            Message stranger = upstream.get(WHO);
+            Message anonymous = lacksSecurity(stranger) ? upstream.get("/") : stranger;
+            if (stranger.succeeded() || anonymous.status() == 401 || anonymous.status() == 403) {
                 open = false;
                 throw new RequestException(
                         403, "security_exception", "the upstream wants credentials, and cannot say what they allow");

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param authority trusts other certificates than the JDK's
  * @param timeout the longest silence while waiting for a reply
  */
-public record UpstreamSettings(URI url, @Nullable String authorization, @Nullable SSLContext authority, Duration timeout) {
+public record UpstreamSettings(
+        URI url, @Nullable String authorization, @Nullable SSLContext authority, Duration timeout) {
     public static final String VARIABLES = "LOGBRIDGE_UPSTREAM_";
     public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
 
@@ -24,7 +25,9 @@ public record UpstreamSettings(URI url, @Nullable String authorization, @Nullabl
             throw new IllegalArgumentException("credentials have settings of their own, and do not belong in the URL");
         }
         URI url = URI.create(text.replaceFirst("/+$", ""));
-        if (!String.valueOf(url.getScheme()).matches("https?") || url.getAuthority() == null || url.getQuery() != null) {
+        if (!String.valueOf(url.getScheme()).matches("https?")
+                || url.getAuthority() == null
+                || url.getQuery() != null) {
             throw new IllegalArgumentException("expected an address such as http://localhost:9200");
         }
         return url;
@@ -37,7 +40,8 @@ public record UpstreamSettings(URI url, @Nullable String authorization, @Nullabl
         if (!key.isEmpty() || user == null) {
             return key.isEmpty() ? null : "ApiKey " + key;
         }
-        return new Credentials(Credentials.Scheme.BASIC, user, variables.getOrDefault(VARIABLES + "PASSWORD", "")).header();
+        return new Credentials(Credentials.Scheme.BASIC, user, variables.getOrDefault(VARIABLES + "PASSWORD", ""))
+                .header();
     }
 
     @Override

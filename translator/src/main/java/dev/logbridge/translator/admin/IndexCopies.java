@@ -35,7 +35,8 @@ public final class IndexCopies {
      * @param stream with all of its indices on the other server
      * @param anew drops what is here under this name
      */
-    public record Blueprint(String name, JsonValue body, @Nullable DataStream stream, boolean closed, boolean anew) {}
+    public record Blueprint(
+            String name, JsonValue body, @Nullable DataStream stream, boolean closed, boolean anew) {}
 
     /** @param source null for a log that is deleted */
     public record Log(String id, String routing, @Nullable Source source, Precondition precondition) {}
@@ -71,7 +72,9 @@ public final class IndexCopies {
         if (existing == null) {
             edit.create(name, settings, List.of(mappings));
         } else {
-            edit.setSettings(name, existing.settings().filter(KEPT.asMatchPredicate().negate()).merge(settings));
+            edit.setSettings(
+                    name,
+                    existing.settings().filter(KEPT.asMatchPredicate().negate()).merge(settings));
             edit.putMapping(name, mappings);
             existing.aliases().keySet().forEach(alias -> edit.removeAlias(name, alias));
         }
@@ -102,7 +105,9 @@ public final class IndexCopies {
     /** Returns, for each log whose precondition failed, the version that its id has here, or -1 for none. */
     public Map<String, Long> store(String name, List<Log> logs) {
         Index index = catalog.index(name).orElseThrow(() -> IndexNames.notFound(name));
-        long bytes = logs.stream().mapToLong(log -> log.source() == null ? 0 : log.source().length()).sum();
+        long bytes = logs.stream()
+                .mapToLong(log -> log.source() == null ? 0 : log.source().length())
+                .sum();
         try (WriteBatch batch = platform.newBatch(bytes)) {
             Indexer indexer = catalog.indexer(index);
             for (Log log : logs) {

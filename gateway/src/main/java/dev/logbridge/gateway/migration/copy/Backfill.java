@@ -97,7 +97,9 @@ public final class Backfill {
         long now = replica.drain();
         theirs.refresh();
         ours.refresh();
-        progress = earlier != null ? earlier : new Progress(phase, Progress.START, 0, theirs.count(Slice.ALL), operations, now);
+        progress = earlier != null
+                ? earlier
+                : new Progress(phase, Progress.START, 0, theirs.count(Slice.ALL), operations, now);
         done = progress.done();
         slices = 0;
         listener.advanced(phase, done, progress.total());
@@ -109,13 +111,16 @@ public final class Backfill {
             replica.save(index.name(), progress);
         }
         var check = new SliceCheck(theirs, ours, this::offer, replica::drain, pageSize, overwrite);
-        walk(theirs.allTime().startingAt(progress.from()), (slice, count) -> {
-            if (onlyAdditions && ours.count(slice.query()) == theirs.count(slice.query())) {
-                done += count;
-            } else {
-                check.verify(slice, count, this::read);
-            }
-        }, keepPlace);
+        walk(
+                theirs.allTime().startingAt(progress.from()),
+                (slice, count) -> {
+                    if (onlyAdditions && ours.count(slice.query()) == theirs.count(slice.query())) {
+                        done += count;
+                    } else {
+                        check.verify(slice, count, this::read);
+                    }
+                },
+                keepPlace);
         boolean atRest = origin.operationsOf(index.name()) == progress.operations();
         Optional<String> miscount = atRest ? Counts.disagreement(origin, replica, index.name()) : Optional.empty();
         if (miscount.isPresent()) {
@@ -165,7 +170,8 @@ public final class Backfill {
             offer(page);
             return;
         }
-        Map<String, Long> held = offer(page.stream().map(log -> log.replacing(LogCopy.UNSEEN)).toList());
+        Map<String, Long> held =
+                offer(page.stream().map(log -> log.replacing(LogCopy.UNSEEN)).toList());
         var doubtful = new HashMap<LogCopy.Key, Long>();
         for (LogCopy log : page) {
             Long version = held.get(log.id());
@@ -192,19 +198,29 @@ public final class Backfill {
 
     private Replica.Standing define(Topology topology) {
         Topology.Remote now = current(topology);
-        Definition described = origin.definitions(List.of(now), topology).stream().findFirst().orElseThrow(this::gone);
+        Definition described =
+                origin.definitions(List.of(now), topology).stream().findFirst().orElseThrow(this::gone);
         Replica.Standing standing = replica.define(described, options.overwrite());
         definition = now.definition();
-        pageSize = Math.min(pageSize, described.body().path("settings").path("index.max_result_window").asInt(10_000));
+        pageSize = Math.min(
+                pageSize,
+                described
+                        .body()
+                        .path("settings")
+                        .path("index.max_result_window")
+                        .asInt(10_000));
         return standing;
     }
 
     private Topology.Remote current(Topology topology) {
-        return topology.index(index.name()).filter(now -> now.uuid().equals(index.uuid())).orElseThrow(this::gone);
+        return topology.index(index.name())
+                .filter(now -> now.uuid().equals(index.uuid()))
+                .orElseThrow(this::gone);
     }
 
     private RequestException gone() {
-        return new RequestException(404, "index_not_found_exception", "[" + index.name() + "] was deleted during the copy");
+        return new RequestException(
+                404, "index_not_found_exception", "[" + index.name() + "] was deleted during the copy");
     }
 
     private void read(int logs) {

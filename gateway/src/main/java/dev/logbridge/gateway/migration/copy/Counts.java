@@ -18,6 +18,7 @@ public final class Counts {
         long actual = ours.count(Slice.ALL);
         return expected == actual || Math.abs(expected - actual) <= origin.operationsOf(index) - before
                 ? Optional.empty()
-                : Optional.of("[%s] has %d logs in Elasticsearch and %d in ClickHouse".formatted(index, expected, actual));
+                : Optional.of(
+                        "[%s] has %d logs in Elasticsearch and %d in ClickHouse".formatted(index, expected, actual));
     }
 }

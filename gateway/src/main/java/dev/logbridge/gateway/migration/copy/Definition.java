@@ -9,4 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param body its settings, aliases and typeless mappings
  */
-public record Definition(Topology.Remote index, String type, JsonNode body, @Nullable DataStream stream) {}
+public record Definition(
+        Topology.Remote index,
+        String type,
+        JsonNode body,
+        @Nullable DataStream stream) {}

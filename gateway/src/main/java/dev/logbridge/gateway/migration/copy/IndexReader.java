@@ -24,7 +24,9 @@ public record IndexReader(Endpoint server, String index) {
     }
 
     public long count(String query) {
-        return checked(server.require("POST", path("/_count"), "{\"query\":" + query + "}")).path("count").asLong();
+        return checked(server.require("POST", path("/_count"), "{\"query\":" + query + "}"))
+                .path("count")
+                .asLong();
     }
 
     /** The state of each id now, in order. */
@@ -57,7 +59,9 @@ public record IndexReader(Endpoint server, String index) {
                 left -= page.logs().size();
                 pages.accept(page.logs());
                 if (left > 0) {
-                    page = post("/_search/scroll", cursor(page).put("scroll", KEEP_ALIVE).toString());
+                    page = post(
+                            "/_search/scroll",
+                            cursor(page).put("scroll", KEEP_ALIVE).toString());
                 }
             }
         } finally {
@@ -74,7 +78,9 @@ public record IndexReader(Endpoint server, String index) {
     }
 
     private static ObjectNode cursor(Page page) {
-        return Json.MAPPER.createObjectNode().put("scroll_id", page.head().path("_scroll_id").asText());
+        return Json.MAPPER
+                .createObjectNode()
+                .put("scroll_id", page.head().path("_scroll_id").asText());
     }
 
     /** The date field that most likely holds the time of a log. */
@@ -86,7 +92,10 @@ public record IndexReader(Endpoint server, String index) {
                 dates.add(name);
             }
         });
-        return Stream.concat(USUAL_TIME_FIELDS.stream().filter(dates::contains), dates.stream().sorted()).findFirst();
+        return Stream.concat(
+                        USUAL_TIME_FIELDS.stream().filter(dates::contains),
+                        dates.stream().sorted())
+                .findFirst();
     }
 
     Slice allTime() {
@@ -94,15 +103,19 @@ public record IndexReader(Endpoint server, String index) {
         if (field == null) {
             return Slice.EVERYTHING;
         }
-        String request = "{\"size\":0,\"aggs\":{\"min\":{\"min\":{\"field\":%1$s}},\"max\":{\"max\":{\"field\":%1$s}}}}";
+        String request =
+                "{\"size\":0,\"aggs\":{\"min\":{\"min\":{\"field\":%1$s}},\"max\":{\"max\":{\"field\":%1$s}}}}";
         JsonNode ends = checked(server.require("POST", path("/_search"), request.formatted(TextNode.valueOf(field))));
         // Some versions cannot read a negative number of milliseconds, and the first slice has no lower end anyway.
         long first = Math.max(0, ends.at("/aggregations/min/value").asLong());
-        return new Slice(field, first, Math.max(first, ends.at("/aggregations/max/value").asLong()) + 1, true, true);
+        return new Slice(
+                field, first, Math.max(first, ends.at("/aggregations/max/value").asLong()) + 1, true, true);
     }
 
     private Page post(String uri, String body) {
-        Page page = Page.parse(server.send("POST", uri, body.getBytes(StandardCharsets.UTF_8)).orThrow().body());
+        Page page = Page.parse(server.send("POST", uri, body.getBytes(StandardCharsets.UTF_8))
+                .orThrow()
+                .body());
         checked(page.head());
         return page;
     }

@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param source null if the log is deleted
  * @param over the version that the id must have at the receiver, or {@link #UNSEEN}; null accepts any lower one
  */
-public record LogCopy(String id, String routing, long version, @Nullable Source source, @Nullable Long over) {
+public record LogCopy(
+        String id,
+        String routing,
+        long version,
+        @Nullable Source source,
+        @Nullable Long over) {
     public static final long UNSEEN = -1;
 
     public record Key(String id, String routing) {}

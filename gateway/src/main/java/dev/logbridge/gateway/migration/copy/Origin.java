@@ -41,7 +41,9 @@ public final class Origin {
     public Topology topology() {
         loading.lock();
         try {
-            String now = server.require("GET", "/_cluster/state/version", "").path("state_uuid").asText();
+            String now = server.require("GET", "/_cluster/state/version", "")
+                    .path("state_uuid")
+                    .asText();
             if (now.isEmpty() || !now.equals(state)) {
                 JsonNode reply = server.require("GET", Topology.REQUEST, "");
                 if (!reply.has("state_uuid")) {
@@ -58,14 +60,18 @@ public final class Origin {
 
     public List<Definition> definitions(List<Topology.Remote> indices, Topology known) {
         var definitions = new ArrayList<Definition>();
-        for (List<Topology.Remote> some : indices.stream().gather(Gatherers.windowFixed(NAMES_PER_REQUEST)).toList()) {
+        for (List<Topology.Remote> some : indices.stream()
+                .gather(Gatherers.windowFixed(NAMES_PER_REQUEST))
+                .toList()) {
             String names = some.stream().map(Topology.Remote::name).collect(Collectors.joining(","));
-            String options = "?flat_settings=true&ignore_unavailable=true" + (dialect.hasTypes() ? "&include_type_name=true" : "");
+            String options = "?flat_settings=true&ignore_unavailable=true"
+                    + (dialect.hasTypes() ? "&include_type_name=true" : "");
             JsonNode reply = server.require("GET", Endpoint.segment(names) + options, "");
             for (Topology.Remote index : some) {
                 if (reply.get(index.name()) instanceof ObjectNode body
                         && body.path("settings").path("index.uuid").asText().equals(index.uuid())) {
-                    DataStream stream = index.stream() == null ? null : known.streams().get(index.stream());
+                    DataStream stream =
+                            index.stream() == null ? null : known.streams().get(index.stream());
                     definitions.add(new Definition(index, dialect.hasTypes() ? takeType(body) : "_doc", body, stream));
                 }
             }
@@ -88,17 +94,26 @@ public final class Origin {
     public Map<String, Long> operations(String expression) {
         var operations = new HashMap<String, Long>();
         String options = "/_stats/docs?level=shards&filter_path=_shards.failed,indices.*.shards.*.seq_no.max_seq_no";
-        server.require("GET", Endpoint.segment(expression) + options, "").path("indices").forEachEntry((name, index) ->
-                operations.put(name, index.path("shards").valueStream()
-                        .mapToLong(copies -> copies.findValues("max_seq_no").stream().mapToLong(JsonNode::asLong).max().orElse(-1) + 1)
-                        .sum()));
+        server.require("GET", Endpoint.segment(expression) + options, "")
+                .path("indices")
+                .forEachEntry((name, index) -> operations.put(
+                        name,
+                        index.path("shards")
+                                .valueStream()
+                                .mapToLong(copies -> copies.findValues("max_seq_no").stream()
+                                                .mapToLong(JsonNode::asLong)
+                                                .max()
+                                                .orElse(-1)
+                                        + 1)
+                                .sum()));
         return operations;
     }
 
     public long operationsOf(String index) {
         Long operations = operations(index).get(index);
         if (operations == null) {
-            throw new RequestException(503, "no_shard_available_action_exception", "[" + index + "] has no shard that answers");
+            throw new RequestException(
+                    503, "no_shard_available_action_exception", "[" + index + "] has no shard that answers");
         }
         return operations;
     }

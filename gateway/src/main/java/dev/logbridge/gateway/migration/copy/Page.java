@@ -67,7 +67,10 @@ public record Page(List<LogCopy> logs, ObjectNode head) {
                 case "found" -> found = in.getBooleanValue();
                 case "error" -> {
                     JsonNode error = in.readValueAsTree();
-                    throw new RequestException(503, "exception", "cannot get [" + id + "]: " + error.path("reason").asText());
+                    throw new RequestException(
+                            503,
+                            "exception",
+                            "cannot get [" + id + "]: " + error.path("reason").asText());
                 }
                 default -> in.skipChildren();
             }
@@ -79,7 +82,8 @@ public record Page(List<LogCopy> logs, ObjectNode head) {
     }
 
     static byte[] write(List<LogCopy> logs) {
-        var out = new ByteArrayOutputStream(logs.stream().mapToInt(log -> log.size() + 64).sum());
+        var out = new ByteArrayOutputStream(
+                logs.stream().mapToInt(log -> log.size() + 64).sum());
         try (JsonGenerator json = Json.MAPPER.createGenerator(out)) {
             json.writeStartObject();
             json.writeArrayFieldStart("docs");

@@ -37,7 +37,9 @@ public final class Reconciler {
      */
     public int settle(Map<LogCopy.Key, Long> held) {
         int absent = 0;
-        for (List<LogCopy.Key> keys : held.keySet().stream().gather(Gatherers.windowFixed(IDS_PER_ROUND)).toList()) {
+        for (List<LogCopy.Key> keys : held.keySet().stream()
+                .gather(Gatherers.windowFixed(IDS_PER_ROUND))
+                .toList()) {
             absent += settle(keys, key -> held.getOrDefault(key, LogCopy.UNSEEN), ATTEMPTS);
         }
         return absent;
@@ -45,18 +47,23 @@ public final class Reconciler {
 
     private int settle(List<LogCopy.Key> keys, ToLongFunction<LogCopy.Key> held, int attempts) {
         if (attempts == 0) {
-            throw new RequestException(503, "exception", "the log [" + keys.getFirst().id() + "] keeps changing");
+            throw new RequestException(
+                    503, "exception", "the log [" + keys.getFirst().id() + "] keeps changing");
         }
         List<LogCopy> truth = origin.get(keys);
         var offered = new ArrayList<LogCopy>();
         for (int i = 0; i < keys.size(); i++) {
             LogCopy log = truth.get(i);
             long over = held.applyAsLong(keys.get(i));
-            offered.add(log.source() == null ? new LogCopy(log.id(), "", Math.max(over, UNKNOWN_DELETION), null, over) : log.replacing(over));
+            offered.add(
+                    log.source() == null
+                            ? new LogCopy(log.id(), "", Math.max(over, UNKNOWN_DELETION), null, over)
+                            : log.replacing(over));
         }
         Map<String, Long> refused = replica.apply(offered);
         if (!refused.isEmpty()) {
-            List<LogCopy.Key> again = keys.stream().filter(key -> refused.containsKey(key.id())).toList();
+            List<LogCopy.Key> again =
+                    keys.stream().filter(key -> refused.containsKey(key.id())).toList();
             settle(again, key -> refused.getOrDefault(key.id(), LogCopy.UNSEEN), attempts - 1);
         }
         return (int) truth.stream().filter(log -> log.source() == null).count();

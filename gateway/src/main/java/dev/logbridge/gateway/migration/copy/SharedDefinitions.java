@@ -27,7 +27,8 @@ public final class SharedDefinitions {
     }
 
     /** Newer versions add these to what they store, and do not take them back. */
-    private static final List<String> BOOKKEEPING = List.of("created_date", "created_date_millis", "modified_date", "modified_date_millis");
+    private static final List<String> BOOKKEEPING =
+            List.of("created_date", "created_date_millis", "modified_date", "modified_date_millis");
 
     private final Origin origin;
     private final Endpoint replica;
@@ -74,22 +75,27 @@ public final class SharedDefinitions {
             }
         });
         // A shipper may name any pipeline, so all are tried.
-        list("/_ingest/pipeline").forEachEntry((name, pipeline) -> put("_ingest/pipeline", name, pipeline, pipelines.contains(name)));
+        list("/_ingest/pipeline")
+                .forEachEntry((name, pipeline) -> put("_ingest/pipeline", name, pipeline, pipelines.contains(name)));
     }
 
     /** Whether some name could match both. It errs towards yes. */
     private static boolean overlaps(JsonNode template, String pattern) {
-        return template.path("index_patterns").valueStream().map(JsonNode::asText).anyMatch(theirs -> {
-            if (!Wildcards.isPattern(theirs)) {
-                return Flag.covers(pattern, theirs);
-            }
-            if (!Wildcards.isPattern(pattern)) {
-                return Wildcards.matches(theirs, pattern);
-            }
-            String one = Wildcards.prefix(theirs);
-            String other = Wildcards.prefix(pattern);
-            return (one.startsWith(other) || other.startsWith(one)) && (pattern.startsWith(".") || !one.startsWith("."));
-        });
+        return template.path("index_patterns")
+                .valueStream()
+                .map(JsonNode::asText)
+                .anyMatch(theirs -> {
+                    if (!Wildcards.isPattern(theirs)) {
+                        return Flag.covers(pattern, theirs);
+                    }
+                    if (!Wildcards.isPattern(pattern)) {
+                        return Wildcards.matches(theirs, pattern);
+                    }
+                    String one = Wildcards.prefix(theirs);
+                    String other = Wildcards.prefix(pattern);
+                    return (one.startsWith(other) || other.startsWith(one))
+                            && (pattern.startsWith(".") || !one.startsWith("."));
+                });
     }
 
     private void template(String api, String name, JsonNode template) {
@@ -99,7 +105,8 @@ public final class SharedDefinitions {
 
     private void note(JsonNode definition) {
         for (JsonNode settings : definition.findValues("settings")) {
-            Stream.of("/index/default_pipeline", "/index/final_pipeline").forEach(key -> pipelines.add(settings.at(key).asText()));
+            Stream.of("/index/default_pipeline", "/index/final_pipeline")
+                    .forEach(key -> pipelines.add(settings.at(key).asText()));
             policies.add(settings.at("/index/lifecycle/name").asText());
         }
     }
@@ -107,15 +114,22 @@ public final class SharedDefinitions {
     /** Older versions, and builds without X-Pack, lack some of these APIs. */
     private JsonNode list(String uri) {
         Message reply = origin.server().get(uri);
-        return List.of(400, 404, 405).contains(reply.status()) ? MissingNode.getInstance() : reply.orThrow().json();
+        return List.of(400, 404, 405).contains(reply.status())
+                ? MissingNode.getInstance()
+                : reply.orThrow().json();
     }
 
     private void put(String api, String name, JsonNode body, boolean needed) {
         if (body instanceof ObjectNode object) {
             object.remove(BOOKKEEPING);
         }
-        String types = api.equals("_template") ? "?include_type_name=" + origin.dialect().wrapsMappingsInType() : "";
-        Message reply = replica.send("PUT", "/" + api + Endpoint.segment(name) + types, body.toString().getBytes(StandardCharsets.UTF_8));
+        String types = api.equals("_template")
+                ? "?include_type_name=" + origin.dialect().wrapsMappingsInType()
+                : "";
+        Message reply = replica.send(
+                "PUT",
+                "/" + api + Endpoint.segment(name) + types,
+                body.toString().getBytes(StandardCharsets.UTF_8));
         if (reply.status() == 400) {
             failures.add(new Failure("[" + api + "/" + name + "]", reply.problem(), needed));
         } else {

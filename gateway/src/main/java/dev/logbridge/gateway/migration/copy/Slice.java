@@ -23,7 +23,9 @@ public record Slice(String field, long from, long to, boolean first, boolean las
     }
 
     Slice startingAt(long time) {
-        return time == Progress.START || field.isEmpty() ? this : new Slice(field, time, Math.max(to, time + 1), false, last);
+        return time == Progress.START || field.isEmpty()
+                ? this
+                : new Slice(field, time, Math.max(to, time + 1), false, last);
     }
 
     String query() {
@@ -42,6 +44,7 @@ public record Slice(String field, long from, long to, boolean first, boolean las
 
     @Override
     public String toString() {
-        return (first ? "the start" : Instant.ofEpochMilli(from)) + " to " + (last ? "the end" : Instant.ofEpochMilli(to));
+        return (first ? "the start" : Instant.ofEpochMilli(from)) + " to "
+                + (last ? "the end" : Instant.ofEpochMilli(to));
     }
 }

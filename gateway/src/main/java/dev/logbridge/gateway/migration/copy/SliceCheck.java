@@ -26,7 +26,13 @@ final class SliceCheck {
     private long mended;
 
     /** @param overwrite whether logs that only the replica has, or has in a version as new, give way */
-    SliceCheck(IndexReader theirs, IndexReader ours, Function<List<LogCopy>, Map<String, Long>> replica, Runnable drain, int pageSize, boolean overwrite) {
+    SliceCheck(
+            IndexReader theirs,
+            IndexReader ours,
+            Function<List<LogCopy>, Map<String, Long>> replica,
+            Runnable drain,
+            int pageSize,
+            boolean overwrite) {
         this.theirs = theirs;
         this.ours = ours;
         this.replica = replica;
@@ -51,13 +57,19 @@ final class SliceCheck {
                 taken.forEach(log -> expect(expected, log));
                 onRead.accept(taken.size());
             });
-            ours.scan(slice.query(), pageSize, page -> mend(slice, page.stream()
-                    .filter(inShare)
-                    .filter(log -> !isExpected(expected, log))
-                    .map(LogCopy::key)
-                    .toList()));
+            ours.scan(
+                    slice.query(),
+                    pageSize,
+                    page -> mend(
+                            slice,
+                            page.stream()
+                                    .filter(inShare)
+                                    .filter(log -> !isExpected(expected, log))
+                                    .map(LogCopy::key)
+                                    .toList()));
             expected.entrySet().stream()
-                    .map(missing -> new LogCopy.Key(missing.getKey(), missing.getValue().routing()))
+                    .map(missing ->
+                            new LogCopy.Key(missing.getKey(), missing.getValue().routing()))
                     .gather(Gatherers.windowFixed(pageSize))
                     .forEach(missing -> mend(slice, missing));
         }
@@ -108,7 +120,10 @@ final class SliceCheck {
     }
 
     private static RequestException differs(Slice slice, String id, String how) {
-        return new RequestException(409, "illegal_state_exception", "the slice from " + slice + " differs: the log [" + id + "] " + how
-                + ". --overwrite makes the index equal to Elasticsearch's, and loses what only Logbridge has");
+        return new RequestException(
+                409,
+                "illegal_state_exception",
+                "the slice from " + slice + " differs: the log [" + id + "] " + how
+                        + ". --overwrite makes the index equal to Elasticsearch's, and loses what only Logbridge has");
     }
 }

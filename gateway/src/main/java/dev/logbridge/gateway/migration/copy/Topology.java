@@ -34,7 +34,13 @@ public record Topology(
 
     static final String REQUEST = "/_cluster/state/version,metadata?filter_path=state_uuid,metadata.data_stream,"
             + "metadata.index-graveyard.tombstones.index.index_uuid,"
-            + Stream.of("version", "state", "aliases", "settings.index.uuid", "settings.index.hidden", "settings.index.creation_date")
+            + Stream.of(
+                            "version",
+                            "state",
+                            "aliases",
+                            "settings.index.uuid",
+                            "settings.index.hidden",
+                            "settings.index.creation_date")
                     .map(part -> "metadata.indices.*." + part)
                     .collect(Collectors.joining(","));
 
@@ -63,32 +69,47 @@ public record Topology(
         var streamOf = new HashMap<String, String>();
         metadata.at("/data_stream/data_stream").forEachEntry((name, stream) -> {
             List<String> backing = stream.path("indices").findValuesAsText("index_name");
-            streams.put(name, new DataStream(
-                    name, stream.at("/timestamp_field/name").asText("@timestamp"), backing, stream.path("generation").asLong()));
+            streams.put(
+                    name,
+                    new DataStream(
+                            name,
+                            stream.at("/timestamp_field/name").asText("@timestamp"),
+                            backing,
+                            stream.path("generation").asLong()));
             members.put(name, backing);
             backing.forEach(index -> streamOf.put(index, name));
         });
         var streamAliases = new HashMap<String, List<String>>();
-        metadata.at("/data_stream/data_stream_aliases").forEachEntry((alias, options) -> options.path("data_streams")
-                .forEach(stream -> streamAliases.computeIfAbsent(stream.asText(), _ -> new ArrayList<>()).add(alias)));
+        metadata.at("/data_stream/data_stream_aliases")
+                .forEachEntry((alias, options) -> options.path("data_streams")
+                        .forEach(stream -> streamAliases
+                                .computeIfAbsent(stream.asText(), _ -> new ArrayList<>())
+                                .add(alias)));
         var indices = new TreeMap<String, Remote>();
         metadata.path("indices").forEachEntry((name, index) -> {
             JsonNode settings = index.at("/settings/index");
             var aliases = new ArrayList<>(streamAliases.getOrDefault(streamOf.get(name), List.of()));
             index.path("aliases").forEach(alias -> aliases.add(alias.asText()));
-            indices.put(name, new Remote(
+            indices.put(
                     name,
-                    settings.path("uuid").asText(),
-                    index.path("version").asLong(),
-                    settings.path("creation_date").asLong(),
-                    index.path("state").asText().equals("close"),
-                    settings.path("hidden").asBoolean(),
-                    aliases,
-                    streamOf.get(name)));
+                    new Remote(
+                            name,
+                            settings.path("uuid").asText(),
+                            index.path("version").asLong(),
+                            settings.path("creation_date").asLong(),
+                            index.path("state").asText().equals("close"),
+                            settings.path("hidden").asBoolean(),
+                            aliases,
+                            streamOf.get(name)));
             members.put(name, List.of(name));
-            aliases.forEach(alias -> members.computeIfAbsent(alias, _ -> new ArrayList<>()).add(name));
+            aliases.forEach(alias ->
+                    members.computeIfAbsent(alias, _ -> new ArrayList<>()).add(name));
         });
-        return new Topology(indices, members, streams, Set.copyOf(metadata.path("index-graveyard").findValuesAsText("index_uuid")));
+        return new Topology(
+                indices,
+                members,
+                streams,
+                Set.copyOf(metadata.path("index-graveyard").findValuesAsText("index_uuid")));
     }
 
     public Optional<Remote> index(String name) {
@@ -97,7 +118,10 @@ public record Topology(
 
     /** The indices behind one name. */
     public List<Remote> behind(String name) {
-        return members.getOrDefault(name, List.of()).stream().map(indices::get).filter(Objects::nonNull).toList();
+        return members.getOrDefault(name, List.of()).stream()
+                .map(indices::get)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     /**
@@ -110,15 +134,20 @@ public record Topology(
         for (String term : terms) {
             if (afterWildcard && term.startsWith("-")) {
                 String excluded = term.substring(1);
-                found.values().removeIf(index -> Wildcards.matches(excluded, index.name())
-                        || (index.stream() != null && Wildcards.matches(excluded, index.stream())));
+                found.values()
+                        .removeIf(index -> Wildcards.matches(excluded, index.name())
+                                || (index.stream() != null && Wildcards.matches(excluded, index.stream())));
             } else if (Wildcards.isPattern(term)) {
                 afterWildcard = true;
                 String prefix = Wildcards.prefix(term);
-                for (String name : members.subMap(prefix, prefix + Character.MAX_VALUE).keySet()) {
+                for (String name :
+                        members.subMap(prefix, prefix + Character.MAX_VALUE).keySet()) {
                     Remote itself = indices.get(name);
-                    if (Wildcards.matches(term, name) && (itself == null || !itself.hidden() || hidden || term.startsWith("."))) {
-                        behind(name).stream().filter(index -> closed || !index.closed()).forEach(index -> found.put(index.name(), index));
+                    if (Wildcards.matches(term, name)
+                            && (itself == null || !itself.hidden() || hidden || term.startsWith("."))) {
+                        behind(name).stream()
+                                .filter(index -> closed || !index.closed())
+                                .forEach(index -> found.put(index.name(), index));
                     }
                 }
             } else {

@@ -16,11 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param forced reads go to ClickHouse although its data is not known to be complete
  * @param since when {@code write} took this value, in milliseconds
  */
-public record Flag(String pattern, Writes write, Reads read, @Nullable Rollout rollout, boolean forced, long since) {
+public record Flag(
+        String pattern, Writes write, Reads read, @Nullable Rollout rollout, boolean forced, long since) {
     /** What holds for an index that no pattern matches. */
     public static final Flag NONE = new Flag("", Writes.ELASTICSEARCH, Reads.ELASTICSEARCH, null, false, 0);
 
-    private static final Pattern VALID = Pattern.compile("[^-_+A-Z\\\\/?\"<>|\\s,#:\\p{Cc}][^A-Z\\\\/?\"<>|\\s,#:\\p{Cc}]{0,254}");
+    private static final Pattern VALID =
+            Pattern.compile("[^-_+A-Z\\\\/?\"<>|\\s,#:\\p{Cc}][^A-Z\\\\/?\"<>|\\s,#:\\p{Cc}]{0,254}");
 
     public enum Writes {
         ELASTICSEARCH,
@@ -37,8 +39,8 @@ public record Flag(String pattern, Writes write, Reads read, @Nullable Rollout r
 
     public static void checkPattern(String pattern) {
         if (!VALID.matcher(pattern).matches()) {
-            throw RequestException.illegalArgument(
-                    "[" + pattern + "] is not a pattern: give one index name, in lower case, in which * may stand for any text");
+            throw RequestException.illegalArgument("[" + pattern
+                    + "] is not a pattern: give one index name, in lower case, in which * may stand for any text");
         }
     }
 
@@ -53,8 +55,9 @@ public record Flag(String pattern, Writes write, Reads read, @Nullable Rollout r
                 false,
                 now);
         if (flag.rollout != null && (flag.onlyClickHouse() || flag.read == Reads.ELASTICSEARCH)) {
-            throw RequestException.illegalArgument("a [rollout] divides reads between the sides, so it needs [read] to be"
-                    + " shadow or clickhouse, and writes that still reach Elasticsearch");
+            throw RequestException.illegalArgument(
+                    "a [rollout] divides reads between the sides, so it needs [read] to be"
+                            + " shadow or clickhouse, and writes that still reach Elasticsearch");
         }
         return flag;
     }
@@ -77,7 +80,8 @@ public record Flag(String pattern, Writes write, Reads read, @Nullable Rollout r
     }
 
     public ObjectNode toJson() {
-        ObjectNode json = Json.MAPPER.createObjectNode().put("write", label(write)).put("read", label(read));
+        ObjectNode json =
+                Json.MAPPER.createObjectNode().put("write", label(write)).put("read", label(read));
         if (rollout != null) {
             json.set("rollout", rollout.toJson());
         }

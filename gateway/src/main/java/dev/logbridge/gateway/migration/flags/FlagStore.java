@@ -12,7 +12,13 @@ public final class FlagStore {
      * @param flag null if the pattern was removed
      * @param overridden the objections that {@code force} set aside
      */
-    public record Change(String time, String user, String pattern, @Nullable Flag flag, boolean force, List<String> overridden) {}
+    public record Change(
+            String time,
+            String user,
+            String pattern,
+            @Nullable Flag flag,
+            boolean force,
+            List<String> overridden) {}
 
     private final Metadata metadata;
     private final Records<Flag> flags;

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Every flag at one moment, the most specific first. */
 public record Flags(List<Flag> all) {
-    private static final Comparator<Flag> SPECIFICITY = Comparator.comparing((Flag flag) -> Wildcards.isPattern(flag.pattern()))
+    private static final Comparator<Flag> SPECIFICITY = Comparator.comparing(
+                    (Flag flag) -> Wildcards.isPattern(flag.pattern()))
             .thenComparing(flag -> -flag.pattern().replace("*", "").length())
             .thenComparing(Flag::pattern);
 

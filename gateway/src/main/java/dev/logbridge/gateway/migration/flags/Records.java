@@ -40,7 +40,8 @@ public final class Records<T> {
 
     /** @param value null removes the key */
     public Metadata.Change change(String key, @Nullable T value) {
-        return new Metadata.Change(kind, key, value == null ? null : Json.MAPPER.valueToTree(value).toString());
+        return new Metadata.Change(
+                kind, key, value == null ? null : Json.MAPPER.valueToTree(value).toString());
     }
 
     private T read(String json) {

@@ -14,7 +14,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The callers whom a flag's reads apply to: those who meet any of its conditions. */
-public record Rollout(double percent, List<String> users, @Nullable String header, @Nullable String value) {
+public record Rollout(
+        double percent,
+        List<String> users,
+        @Nullable String header,
+        @Nullable String value) {
     private static final int STEPS_PER_PERCENT = 100;
 
     public Rollout {
@@ -50,14 +54,18 @@ public record Rollout(double percent, List<String> users, @Nullable String heade
             return false;
         }
         String name = user.get();
-        long hash = UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8)).getLeastSignificantBits();
+        long hash =
+                UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8)).getLeastSignificantBits();
         return users.contains(name) || Math.floorMod(hash, 100 * STEPS_PER_PERCENT) < percent * STEPS_PER_PERCENT;
     }
 
     ObjectNode toJson() {
         ObjectNode json = Json.MAPPER.createObjectNode();
         if (percent > 0 || (users.isEmpty() && header == null)) {
-            json.put("percent", new BigDecimal(BigDecimal.valueOf(percent).stripTrailingZeros().toPlainString()));
+            json.put(
+                    "percent",
+                    new BigDecimal(
+                            BigDecimal.valueOf(percent).stripTrailingZeros().toPlainString()));
         }
         if (!users.isEmpty()) {
             users.forEach(json.putArray("users")::add);

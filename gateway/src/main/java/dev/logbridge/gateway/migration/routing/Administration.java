@@ -26,7 +26,8 @@ import org.slf4j.LoggerFactory;
 public final class Administration {
     private static final Logger LOG = LoggerFactory.getLogger(Administration.class);
     private static final Set<String> UPKEEP = Set.of("_refresh", "_flush", "_cache", "_forcemerge");
-    private static final Set<String> KEYED_BY_INDEX = Set.of("", "_mapping", "_mappings", "_settings", "_alias", "_aliases");
+    private static final Set<String> KEYED_BY_INDEX =
+            Set.of("", "_mapping", "_mappings", "_settings", "_alias", "_aliases");
     private static final Map<String, String> LENIENT = Map.of("ignore_unavailable", "true");
 
     private final Placer placer;
@@ -55,22 +56,29 @@ public final class Administration {
 
     private RawResponse describe(Call call, String expression) {
         Place place = placer.forOwner(expression, call.param("expand_wildcards"));
-        UpstreamCaller.Use use = KEYED_BY_INDEX.contains(call.api()) || call.api().equals("_data_stream") || call.api().equals("_ilm")
+        UpstreamCaller.Use use = KEYED_BY_INDEX.contains(call.api())
+                        || call.api().equals("_data_stream")
+                        || call.api().equals("_ilm")
                 ? UpstreamCaller.Use.DEFINITION
                 : UpstreamCaller.Use.STATISTICS;
         if (place.side() == Place.Side.LOCAL && (call.startsWithIndex() || !expression.isEmpty())) {
             return sides.local(call.raw(), use);
         }
-        if (place.side() == Place.Side.UPSTREAM || !KEYED_BY_INDEX.contains(call.api()) || place.local().isEmpty()) {
+        if (place.side() == Place.Side.UPSTREAM
+                || !KEYED_BY_INDEX.contains(call.api())
+                || place.local().isEmpty()) {
             return sides.pass(call.raw());
         }
         Message upstream = sides.upstream(call.plain(new byte[0], LENIENT));
         Message local = sides.localWhole(call.on(call.plain(new byte[0], LENIENT), names(place)), use);
         if (!local.succeeded() || call.method().equals("HEAD") || (!upstream.succeeded() && upstream.status() != 404)) {
-            Message chosen = local.succeeded() && upstream.status() == 404 ? local : upstream;
+            Message chosen =
+                    local.status() >= 500 || (local.succeeded() && upstream.status() == 404) ? local : upstream;
             return Sides.present(call, chosen, Sides.backend(chosen == upstream, chosen == local));
         }
-        ObjectNode joined = upstream.succeeded() && upstream.json() instanceof ObjectNode theirs ? theirs : Json.MAPPER.createObjectNode();
+        ObjectNode joined = upstream.succeeded() && upstream.json() instanceof ObjectNode theirs
+                ? theirs
+                : Json.MAPPER.createObjectNode();
         joined.remove(names(place));
         local.json().forEachEntry(joined::set);
         return Sides.present(call, local.withBody(joined), Sides.MIXED);
@@ -81,9 +89,15 @@ public final class Administration {
         if (place.side() == Place.Side.LOCAL && call.startsWithIndex()) {
             return sides.local(call.raw(), UpstreamCaller.Use.DEFINITION);
         }
-        Message reply = place.side() == Place.Side.UPSTREAM ? sides.upstream(call.raw()) : sides.upstream(call.plain(call.raw().body(), LENIENT));
-        List<String> here = Stream.concat(placer.dual(expression).stream(), names(place).stream()).toList();
-        if (reply.succeeded() && !here.isEmpty() && !call.api().equals("_forcemerge") && !call.api().equals("_cache")) {
+        Message reply = place.side() == Place.Side.UPSTREAM
+                ? sides.upstream(call.raw())
+                : sides.upstream(call.plain(call.raw().body(), LENIENT));
+        List<String> here = Stream.concat(placer.dual(expression).stream(), names(place).stream())
+                .toList();
+        if (reply.succeeded()
+                && !here.isEmpty()
+                && !call.api().equals("_forcemerge")
+                && !call.api().equals("_cache")) {
             Endpoint system = sides::asSystem;
             briefly(() -> system.get(Endpoint.segment(String.join(",", here)) + "/_refresh?ignore_unavailable=true"));
         }
@@ -91,14 +105,16 @@ public final class Administration {
     }
 
     private RawResponse change(Call call, String expression) {
-        Place place = call.api().equals("_rollover") && !placer.destination(expression).flag().onlyClickHouse()
+        Place place = call.api().equals("_rollover")
+                        && !placer.destination(expression).flag().onlyClickHouse()
                 ? Place.UPSTREAM
                 : placer.forOwner(expression, call.param("expand_wildcards"));
         if (place.side() == Place.Side.UPSTREAM) {
             return followed(sides.upstream(call.raw())).raw();
         }
         // A deletion also takes what Elasticsearch still has of these indices.
-        boolean deletion = call.method().equals("DELETE") && (call.api().isEmpty() || call.api().equals("_data_stream"));
+        boolean deletion = call.method().equals("DELETE")
+                && (call.api().isEmpty() || call.api().equals("_data_stream"));
         if (place.side() == Place.Side.LOCAL && !deletion) {
             writes.noteMissed(call, place);
             return sides.local(call.raw(), UpstreamCaller.Use.DEFINITION);
@@ -108,19 +124,24 @@ public final class Administration {
             sides.caller(call.raw());
             throw place.refusal();
         }
-        Message upstream = followed(sides.upstream(call.plain(call.raw().body(), call.startsWithIndex() ? LENIENT : Map.of())));
-        if ((!upstream.succeeded() && upstream.status() != 404) || (divided && place.local().isEmpty())) {
+        Message upstream =
+                followed(sides.upstream(call.plain(call.raw().body(), call.startsWithIndex() ? LENIENT : Map.of())));
+        if ((!upstream.succeeded() && upstream.status() != 404)
+                || (divided && place.local().isEmpty())) {
             return Sides.present(call, upstream, Sides.ELASTICSEARCH);
         }
         writes.noteMissed(call, place);
         RawRequest plain = call.plain(call.raw().body());
         Message local = sides.localWhole(divided ? call.on(plain, names(place)) : plain, UpstreamCaller.Use.DEFINITION);
-        return Sides.present(call, local.succeeded() && upstream.succeeded() ? upstream : local, Sides.backend(divided, true));
+        return Sides.present(
+                call, local.succeeded() && upstream.succeeded() ? upstream : local, Sides.backend(divided, true));
     }
 
     /** {@code POST /_aliases}, whose actions take effect together and so cannot be split. */
     RawResponse aliasActions(Call call) {
-        String indices = call.json().path("actions").valueStream()
+        String indices = call.json()
+                .path("actions")
+                .valueStream()
                 .flatMap(JsonNode::valueStream)
                 .map(action -> Call.joined(action.has("indices") ? action.path("indices") : action.path("index")))
                 .collect(Collectors.joining(","));
@@ -148,7 +169,8 @@ public final class Administration {
 
     /** Elasticsearch keeps every template, policy and pipeline. Indices that only ClickHouse takes need them here too. */
     RawResponse shared(Call call) {
-        boolean simulation = Stream.of(0, 1, 2).anyMatch(position -> call.after(position).startsWith("_simulate"));
+        boolean simulation =
+                Stream.of(0, 1, 2).anyMatch(position -> call.after(position).startsWith("_simulate"));
         if (call.onlyLooks() || simulation || !placer.flags().anyOnlyClickHouse()) {
             return sides.pass(call.raw());
         }
@@ -157,8 +179,15 @@ public final class Administration {
             Message local = Message.read(sides.asSystem(call.plain(call.raw().body(), Map.of("create", ""))));
             if (!local.succeeded() && local.status() != 404) {
                 String problem = local.problem().replaceAll("[^ -~]|[\"\\\\]", " ");
-                LOG.warn("Elasticsearch took {} {}, which cannot hold for ClickHouse: {}", call.method(), call.raw().uri(), problem);
-                reply.headers().add("Warning", "299 Logbridge \"this does not hold for indices in ClickHouse: " + problem + "\"");
+                LOG.warn(
+                        "Elasticsearch took {} {}, which cannot hold for ClickHouse: {}",
+                        call.method(),
+                        call.raw().uri(),
+                        problem);
+                reply.headers()
+                        .add(
+                                "Warning",
+                                "299 Logbridge \"this does not hold for indices in ClickHouse: " + problem + "\"");
             }
         }
         return reply.raw();

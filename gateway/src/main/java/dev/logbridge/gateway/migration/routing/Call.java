@@ -36,7 +36,9 @@ final class Call {
         this.raw = raw;
         this.dialect = dialect;
         Target target = Target.parse(raw.uri());
-        path = dialect.hasTypes() ? TypedPath.of(raw.method(), target.segments()).segments() : target.segments();
+        path = dialect.hasTypes()
+                ? TypedPath.of(raw.method(), target.segments()).segments()
+                : target.segments();
         params = target.params();
     }
 
@@ -65,7 +67,8 @@ final class Call {
     }
 
     boolean startsWithIndex() {
-        return !path.isEmpty() && (!path.getFirst().startsWith("_") || path.getFirst().equals("_all"));
+        return !path.isEmpty()
+                && (!path.getFirst().startsWith("_") || path.getFirst().equals("_all"));
     }
 
     /** The indices that the path starts with, or nothing. */
@@ -86,7 +89,9 @@ final class Call {
 
     /** Whether the body, if there is one, can be read here. */
     boolean isJson() {
-        return raw.body().length == 0 ? !params.containsKey("source") : raw.headers().get("Content-Type", "").contains("json");
+        return raw.body().length == 0
+                ? !params.containsKey("source")
+                : raw.headers().get("Content-Type", "").contains("json");
     }
 
     /** A missing node if the body is not JSON, which whoever gets the request will say. */
@@ -107,7 +112,9 @@ final class Call {
 
     /** A name, or an array of names, as a list with commas. */
     static String joined(JsonNode names) {
-        return names.isArray() ? names.valueStream().map(JsonNode::asText).collect(Collectors.joining(",")) : names.asText("");
+        return names.isArray()
+                ? names.valueStream().map(JsonNode::asText).collect(Collectors.joining(","))
+                : names.asText("");
     }
 
     /** A form whose reply can be read and joined: whole, uncompressed JSON. */
@@ -134,7 +141,8 @@ final class Call {
         if (!headers.get("Accept", "").contains("json")) {
             // Elasticsearch wants both media types to name a version, or neither.
             String sent = headers.get("Content-Type", "");
-            headers.set("Accept", sent.contains("compatible-with") ? sent.replace("x-ndjson", "json") : "application/json");
+            headers.set(
+                    "Accept", sent.contains("compatible-with") ? sent.replace("x-ndjson", "json") : "application/json");
         }
         return new RawRequest(method(), parts[0] + query, headers, body);
     }
@@ -142,7 +150,8 @@ final class Call {
     /** The same request, for other indices than those that its path starts with. */
     RawRequest on(RawRequest request, Collection<String> indices) {
         String rest = startsWithIndex() ? request.uri().replaceFirst("^/+[^/?]*", "") : request.uri();
-        return new RawRequest(method(), Endpoint.segment(String.join(",", indices)) + rest, request.headers(), request.body());
+        return new RawRequest(
+                method(), Endpoint.segment(String.join(",", indices)) + rest, request.headers(), request.body());
     }
 
     Call on(String expression) {

@@ -33,9 +33,11 @@ record Cursors(Sides sides, Shadow shadow) {
 
     RawResponse scroll(Call call) {
         JsonNode given = call.json().path("scroll_id");
-        String list = !given.isMissingNode() ? Call.joined(given) : call.params().getOrDefault("scroll_id", call.after(1));
+        String list =
+                !given.isMissingNode() ? Call.joined(given) : call.params().getOrDefault("scroll_id", call.after(1));
         List<String> ids = List.of(list.split(",", -1));
-        List<String> here = ids.stream().filter(id -> isOurs(id) || id.equals("_all")).toList();
+        List<String> here =
+                ids.stream().filter(id -> isOurs(id) || id.equals("_all")).toList();
         List<String> there = ids.stream().filter(id -> !isOurs(id)).toList();
         if (!call.method().equals("DELETE") || here.isEmpty() || there.isEmpty()) {
             return follow(call, ids.getFirst());
@@ -44,16 +46,25 @@ record Cursors(Sides sides, Shadow shadow) {
         if (!upstream.succeeded() && upstream.status() != 404) {
             return upstream.raw();
         }
-        JsonNode local = sides.localWhole(clearing(call, here), UpstreamCaller.Use.READ).json();
-        long freed = upstream.json().path("num_freed").asLong() + local.path("num_freed").asLong();
-        ObjectNode joined = Json.MAPPER.createObjectNode().put("succeeded", true).put("num_freed", freed);
-        return Sides.present(call, new Message(freed > 0 ? 200 : upstream.status(), upstream.headers(), Sides.bytes(joined)), Sides.MIXED);
+        JsonNode local =
+                sides.localWhole(clearing(call, here), UpstreamCaller.Use.READ).json();
+        long freed = upstream.json().path("num_freed").asLong()
+                + local.path("num_freed").asLong();
+        ObjectNode joined =
+                Json.MAPPER.createObjectNode().put("succeeded", true).put("num_freed", freed);
+        return Sides.present(
+                call,
+                new Message(freed > 0 ? 200 : upstream.status(), upstream.headers(), Sides.bytes(joined)),
+                Sides.MIXED);
     }
 
     private static RawRequest clearing(Call call, List<String> ids) {
         ObjectNode body = Json.MAPPER.createObjectNode();
         ids.forEach(body.putArray("scroll_id")::add);
-        HttpHeaders headers = call.plain(new byte[0]).headers().set("Content-Type", "application/json").set("Accept", "application/json");
+        HttpHeaders headers = call.plain(new byte[0])
+                .headers()
+                .set("Content-Type", "application/json")
+                .set("Accept", "application/json");
         return new RawRequest("DELETE", "/_search/scroll", headers, Sides.bytes(body));
     }
 }

@@ -31,7 +31,8 @@ public final class DualWrites {
     private final Clock clock;
     private final Duration afterTimeout;
 
-    public DualWrites(Sides sides, Placer placer, Mirror mirror, Gaps gaps, Traffic traffic, Clock clock, Duration timeout) {
+    public DualWrites(
+            Sides sides, Placer placer, Mirror mirror, Gaps gaps, Traffic traffic, Clock clock, Duration timeout) {
         this.sides = sides;
         this.placer = placer;
         this.mirror = mirror;
@@ -48,7 +49,8 @@ public final class DualWrites {
                 Message reply = sides.upstream(call.plain(body));
                 if (reply.status() >= 500) {
                     doubt(call, items, reply.failure());
-                } else if (reply.succeeded() || (reply.status() == 404 && reply.isJson())) {
+                } else if (reply.succeeded()
+                        || (reply.status() == 404 && call.method().equals("DELETE") && reply.isJson())) {
                     String refresh = call.params().getOrDefault("refresh", "false");
                     mirror.apply(written(call, items, reply.json()), !refresh.equals("false"));
                 }
@@ -64,10 +66,14 @@ public final class DualWrites {
 
     private static List<Mirror.Written> written(Call call, List<WriteItem> items, JsonNode reply) {
         List<JsonNode> results = call.api().equals("_bulk")
-                ? reply.path("items").valueStream().flatMap(JsonNode::valueStream).toList()
+                ? reply.path("items")
+                        .valueStream()
+                        .flatMap(JsonNode::valueStream)
+                        .toList()
                 : List.of(reply);
         if (!items.isEmpty() && results.size() != items.size()) {
-            throw new RequestException(502, "upstream_failed_exception", "expected " + items.size() + " items but got " + results.size());
+            throw new RequestException(
+                    502, "upstream_failed_exception", "expected " + items.size() + " items but got " + results.size());
         }
         boolean transformed = reply.has("ingest_took");
         var written = new ArrayList<Mirror.Written>(results.size());
@@ -77,7 +83,8 @@ public final class DualWrites {
                 case "created" -> Mirror.Effect.CREATED;
                 case "updated" -> Mirror.Effect.REPLACED;
                 case "deleted", "not_found" -> Mirror.Effect.DELETED;
-                default -> result.path("status").asInt() >= 500 && result.hasNonNull("_id") ? Mirror.Effect.UNKNOWN : null;
+                default ->
+                    result.path("status").asInt() >= 500 && result.hasNonNull("_id") ? Mirror.Effect.UNKNOWN : null;
             };
             if (effect != null) {
                 WriteItem item = items.isEmpty() ? null : items.get(i);
@@ -85,7 +92,8 @@ public final class DualWrites {
                 written.add(new Mirror.Written(
                         item == null ? index : item.index(),
                         index,
-                        new LogCopy.Key(result.path("_id").asText(), item == null ? call.param("routing") : item.routing()),
+                        new LogCopy.Key(
+                                result.path("_id").asText(), item == null ? call.param("routing") : item.routing()),
                         result.path("_version").asLong(),
                         effect,
                         item == null || transformed ? null : item.source()));
@@ -104,12 +112,18 @@ public final class DualWrites {
         items.stream().collect(Collectors.groupingBy(WriteItem::index)).forEach((name, some) -> {
             Placer.Destination destination = placer.destination(name);
             // An alias or a pipeline may give a log a routing, without which its id does not find it.
-            boolean named = name.equals(destination.index()) && call.param("pipeline").isEmpty() && some.stream().allMatch(item -> item.id() != null);
+            boolean named = name.equals(destination.index())
+                    && call.param("pipeline").isEmpty()
+                    && some.stream().allMatch(item -> item.id() != null);
             List<LogCopy.Key> ids = named
-                    ? some.stream().map(item -> new LogCopy.Key(Objects.requireNonNull(item.id()), item.routing())).distinct().toList()
+                    ? some.stream()
+                            .map(item -> new LogCopy.Key(Objects.requireNonNull(item.id()), item.routing()))
+                            .distinct()
+                            .toList()
                     : List.of();
             if (destination.flag().dual()) {
-                gaps.add(new Gaps.Gap(destination.index(), ids, some.stream().allMatch(WriteItem::onlyAdds), reason, due, false));
+                gaps.add(new Gaps.Gap(
+                        destination.index(), ids, some.stream().allMatch(WriteItem::onlyAdds), reason, due, false));
             }
         });
     }
@@ -131,7 +145,8 @@ public final class DualWrites {
                 if (indices.isEmpty()) {
                     indices.add(expression);
                 }
-                indices.forEach(index -> gaps.add(new Gaps.Gap(index, List.of(), false, "logs were changed by [" + call.api() + "]", clock.millis(), true)));
+                indices.forEach(index -> gaps.add(new Gaps.Gap(
+                        index, List.of(), false, "logs were changed by [" + call.api() + "]", clock.millis(), true)));
             }
         }
     }

@@ -47,14 +47,18 @@ final class FieldCapabilities {
         return joined;
     }
 
-    private static void collect(JsonNode reply, Set<String> outdated, Map<String, Map<String, FieldCapabilities>> fields) {
-        reply.path("fields").forEachEntry((field, types) -> types.forEachEntry((type, given) -> {
-            Set<String> holders = names(given.has("indices") ? given.path("indices") : reply.path("indices"));
-            boolean onlyOutdated = holders.removeAll(outdated) && holders.isEmpty();
-            if (!type.equals(UNMAPPED) && !onlyOutdated) {
-                fields.computeIfAbsent(field, _ -> new TreeMap<>()).computeIfAbsent(type, _ -> new FieldCapabilities()).add(given, holders);
-            }
-        }));
+    private static void collect(
+            JsonNode reply, Set<String> outdated, Map<String, Map<String, FieldCapabilities>> fields) {
+        reply.path("fields")
+                .forEachEntry((field, types) -> types.forEachEntry((type, given) -> {
+                    Set<String> holders = names(given.has("indices") ? given.path("indices") : reply.path("indices"));
+                    boolean onlyOutdated = holders.removeAll(outdated) && holders.isEmpty();
+                    if (!type.equals(UNMAPPED) && !onlyOutdated) {
+                        fields.computeIfAbsent(field, _ -> new TreeMap<>())
+                                .computeIfAbsent(type, _ -> new FieldCapabilities())
+                                .add(given, holders);
+                    }
+                }));
     }
 
     private void add(JsonNode given, Set<String> holders) {
@@ -64,7 +68,8 @@ final class FieldCapabilities {
             if (!given.path(ability).asBoolean()) {
                 json.put(ability, false);
                 JsonNode listed = given.path("non_" + ability + "_indices");
-                unable.computeIfAbsent(ability, _ -> new TreeSet<>()).addAll(listed.isArray() ? names(listed) : holders);
+                unable.computeIfAbsent(ability, _ -> new TreeSet<>())
+                        .addAll(listed.isArray() ? names(listed) : holders);
             }
         }
     }

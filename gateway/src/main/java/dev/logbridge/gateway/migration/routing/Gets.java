@@ -34,10 +34,12 @@ record Gets(Placer placer, Sides sides) {
             return sides.pass(call.raw());
         }
         var docs = new ArrayList<JsonNode>();
-        call.json().forEachEntry((key, values) -> values.forEach(value ->
-                docs.add(key.equals("ids") ? Json.MAPPER.createObjectNode().set("_id", value) : value)));
+        call.json()
+                .forEachEntry((key, values) -> values.forEach(value -> docs.add(
+                        key.equals("ids") ? Json.MAPPER.createObjectNode().set("_id", value) : value)));
         var owners = new HashMap<String, Boolean>();
-        Predicate<JsonNode> ours = doc -> owners.computeIfAbsent(doc.path("_index").asText(call.expression()), this::isOurs);
+        Predicate<JsonNode> ours =
+                doc -> owners.computeIfAbsent(doc.path("_index").asText(call.expression()), this::isOurs);
         Map<Boolean, List<JsonNode>> parts = docs.stream().collect(Collectors.partitioningBy(ours));
         List<JsonNode> here = parts.getOrDefault(true, List.of());
         List<JsonNode> there = parts.getOrDefault(false, List.of());
@@ -45,14 +47,18 @@ record Gets(Placer placer, Sides sides) {
             return here.isEmpty() ? sides.pass(call.raw()) : sides.local(call.raw(), UpstreamCaller.Use.READ);
         }
         Message upstream = sides.upstream(request(call, there));
-        Message local = upstream.succeeded() ? sides.localWhole(request(call, here), UpstreamCaller.Use.READ) : upstream;
+        Message local =
+                upstream.succeeded() ? sides.localWhole(request(call, here), UpstreamCaller.Use.READ) : upstream;
         if (!local.succeeded()) {
             return local.raw();
         }
         Iterator<byte[]> fromHere = Sides.items(local, "docs", here.size()).iterator();
         Iterator<byte[]> fromThere = Sides.items(upstream, "docs", there.size()).iterator();
-        List<byte[]> joined = docs.stream().map(doc -> ours.test(doc) ? fromHere.next() : fromThere.next()).toList();
-        return Sides.present(call, upstream.withBody(JsonSlices.join(Json.MAPPER.createObjectNode(), "docs", joined)), Sides.MIXED);
+        List<byte[]> joined = docs.stream()
+                .map(doc -> ours.test(doc) ? fromHere.next() : fromThere.next())
+                .toList();
+        return Sides.present(
+                call, upstream.withBody(JsonSlices.join(Json.MAPPER.createObjectNode(), "docs", joined)), Sides.MIXED);
     }
 
     private static RawRequest request(Call call, List<JsonNode> docs) {

@@ -36,12 +36,14 @@ record Listings(Placer placer, Sides sides, Searches searches, Dialect dialect) 
         if (placer.flags().all().isEmpty()) {
             return sides.pass(call.raw());
         }
-        Place place = searches.place(call, call.expression(), call.param("expand_wildcards"), MissingNode.getInstance(), false);
+        Place place = searches.place(
+                call, call.expression(), call.param("expand_wildcards"), MissingNode.getInstance(), false);
         if (place.side() != Place.Side.DIVIDED) {
             return searches.answer(call, place);
         }
         List<String> owned = owned(call.expression(), call);
-        RawRequest request = call.plain(call.raw().body(),
+        RawRequest request = call.plain(
+                call.raw().body(),
                 Map.of("ignore_unavailable", "true", "include_unmapped", dialect.major() >= 7 ? "true" : ""));
         Message upstream = sides.upstream(request);
         if (!upstream.succeeded() || owned.isEmpty()) {
@@ -52,11 +54,14 @@ record Listings(Placer placer, Sides sides, Searches searches, Dialect dialect) 
             return local.raw();
         }
         boolean unmapped = Request.bool(call.params(), "include_unmapped", false);
-        return Sides.present(call, upstream.withBody(FieldCapabilities.join(upstream.json(), local.json(), unmapped)), Sides.MIXED);
+        return Sides.present(
+                call, upstream.withBody(FieldCapabilities.join(upstream.json(), local.json(), unmapped)), Sides.MIXED);
     }
 
     private List<String> owned(String expression, Call call) {
-        return placer.forOwner(expression, call.param("expand_wildcards")).local().stream().map(Index::name).toList();
+        return placer.forOwner(expression, call.param("expand_wildcards")).local().stream()
+                .map(Index::name)
+                .toList();
     }
 
     /** {@code _resolve/index} and {@code _data_stream}, whose arrays hold things with names. */
@@ -71,18 +76,26 @@ record Listings(Placer placer, Sides sides, Searches searches, Dialect dialect) 
         }
         Message local = sides.localWhole(call.plain(new byte[0]), UpstreamCaller.Use.DEFINITION);
         if (!local.succeeded() || !upstream.succeeded()) {
-            return local.succeeded() ? Sides.present(call, local, Sides.CLICKHOUSE) : Sides.present(call, upstream, Sides.ELASTICSEARCH);
+            return local.succeeded()
+                    ? Sides.present(call, local, Sides.CLICKHOUSE)
+                    : Sides.present(call, upstream, Sides.ELASTICSEARCH);
         }
         Set<String> ours = place.local().stream()
-                .flatMap(index -> Stream.concat(Stream.of(index.name(), index.dataStream()), index.aliases().keySet().stream()))
+                .flatMap(index ->
+                        Stream.concat(Stream.of(index.name(), index.dataStream()), index.aliases().keySet().stream()))
                 .collect(Collectors.toSet());
         ObjectNode joined = Json.MAPPER.createObjectNode();
         JsonNode here = local.json();
         upstream.json().forEachEntry((kind, theirs) -> {
             var byName = new TreeMap<String, JsonNode>();
             theirs.forEach(entry -> byName.put(entry.path("name").asText(), entry));
-            here.path(kind).valueStream().filter(entry -> ours.contains(entry.path("name").asText())).forEach(entry ->
-                    byName.merge(entry.path("name").asText(), entry, (there, own) -> kind.equals("aliases") ? bothTargets(there, own) : own));
+            here.path(kind)
+                    .valueStream()
+                    .filter(entry -> ours.contains(entry.path("name").asText()))
+                    .forEach(entry -> byName.merge(
+                            entry.path("name").asText(),
+                            entry,
+                            (there, own) -> kind.equals("aliases") ? bothTargets(there, own) : own));
             joined.putArray(kind).addAll(byName.values());
         });
         return Sides.present(call, upstream.withBody(joined), Sides.MIXED);
@@ -90,7 +103,11 @@ record Listings(Placer placer, Sides sides, Searches searches, Dialect dialect) 
 
     private static JsonNode bothTargets(JsonNode theirs, JsonNode ours) {
         ObjectNode alias = theirs.deepCopy();
-        Stream.of(theirs, ours).flatMap(side -> side.path("indices").valueStream()).map(JsonNode::asText).distinct().sorted()
+        Stream.of(theirs, ours)
+                .flatMap(side -> side.path("indices").valueStream())
+                .map(JsonNode::asText)
+                .distinct()
+                .sorted()
                 .forEach(alias.putArray("indices")::add);
         return alias;
     }
@@ -102,10 +119,13 @@ record Listings(Placer placer, Sides sides, Searches searches, Dialect dialect) 
         if (place.side() == Place.Side.UPSTREAM || call.params().containsKey("help")) {
             return sides.pass(call.raw());
         }
-        List<String> sortKeys = call.param("s").isEmpty() ? List.of() : List.of(call.param("s").split(",", -1));
-        List<String> extra = Stream.concat(Stream.of("index"), sortKeys.stream().map(Listings::column)).toList();
+        List<String> sortKeys =
+                call.param("s").isEmpty() ? List.of() : List.of(call.param("s").split(",", -1));
+        List<String> extra = Stream.concat(Stream.of("index"), sortKeys.stream().map(Listings::column))
+                .toList();
         String asked = call.param("h").isEmpty() ? defaultColumns(call) : call.param("h");
-        RawRequest request = call.plain(new byte[0], Map.of("format", "json", "s", "", "h", asked + "," + String.join(",", extra)));
+        RawRequest request =
+                call.plain(new byte[0], Map.of("format", "json", "s", "", "h", asked + "," + String.join(",", extra)));
         Message upstream = sides.upstream(request);
         if (!upstream.succeeded() && upstream.status() != 404) {
             return upstream.raw();
@@ -116,11 +136,17 @@ record Listings(Placer placer, Sides sides, Searches searches, Dialect dialect) 
         }
         Set<String> owned = place.local().stream().map(Index::name).collect(Collectors.toSet());
         var rows = new ArrayList<JsonNode>();
-        rows(upstream).filter(row -> !owned.contains(row.path("index").asText())).forEach(rows::add);
+        rows(upstream)
+                .filter(row -> !owned.contains(row.path("index").asText()))
+                .forEach(rows::add);
         rows(local).filter(row -> owned.contains(row.path("index").asText())).forEach(rows::add);
         sortKeys.reversed().forEach(key -> rows.sort(order(key)));
-        List<String> columns = rows.stream().flatMap(row -> row.properties().stream()).map(Map.Entry::getKey).distinct()
-                .filter(name -> Arrays.stream(asked.split(",", -1)).anyMatch(pattern -> Wildcards.matches(pattern, name)))
+        List<String> columns = rows.stream()
+                .flatMap(row -> row.properties().stream())
+                .map(Map.Entry::getKey)
+                .distinct()
+                .filter(name ->
+                        Arrays.stream(asked.split(",", -1)).anyMatch(pattern -> Wildcards.matches(pattern, name)))
                 .toList();
         return render(call, upstream, columns, rows);
     }
@@ -128,8 +154,12 @@ record Listings(Placer placer, Sides sides, Searches searches, Dialect dialect) 
     /** Columns are named, so that one that is only sorted by can be added. */
     private String defaultColumns(Call call) {
         Message sample = sides.upstream(call.plain(new byte[0], Map.of("format", "json", "s", "")));
-        JsonNode row = rows(sample).findFirst()
-                .or(() -> rows(sides.localWhole(call.plain(new byte[0], Map.of("format", "json", "s", "")), UpstreamCaller.Use.STATISTICS)).findFirst())
+        JsonNode row = rows(sample)
+                .findFirst()
+                .or(() -> rows(sides.localWhole(
+                                call.plain(new byte[0], Map.of("format", "json", "s", "")),
+                                UpstreamCaller.Use.STATISTICS))
+                        .findFirst())
                 .orElse(MissingNode.getInstance());
         return row.properties().stream().map(Map.Entry::getKey).collect(Collectors.joining(","));
     }
@@ -160,7 +190,9 @@ record Listings(Placer placer, Sides sides, Searches searches, Dialect dialect) 
 
     private static RawResponse render(Call call, Message upstream, List<String> columns, List<JsonNode> rows) {
         String format = call.param("format");
-        if (format.isEmpty() ? call.raw().headers().get("Accept", "").matches("application/[^,]*json[^,]*") : !format.matches("te?xt")) {
+        if (format.isEmpty()
+                ? call.raw().headers().get("Accept", "").matches("application/[^,]*json[^,]*")
+                : !format.matches("te?xt")) {
             ArrayNode table = Json.MAPPER.createArrayNode();
             rows.forEach(row -> {
                 ObjectNode shown = table.addObject();
@@ -172,8 +204,10 @@ record Listings(Placer placer, Sides sides, Searches searches, Dialect dialect) 
         if (Request.bool(call.params(), "v", false)) {
             lines.add(columns);
         }
-        rows.forEach(row -> lines.add(columns.stream().map(name -> row.path(name).asText("")).toList()));
+        rows.forEach(row -> lines.add(
+                columns.stream().map(name -> row.path(name).asText("")).toList()));
         HttpHeaders headers = upstream.headers().set("Content-Type", "text/plain; charset=UTF-8");
-        return Sides.present(call, new Message(200, headers, Columns.align(lines).getBytes(StandardCharsets.UTF_8)), Sides.MIXED);
+        return Sides.present(
+                call, new Message(200, headers, Columns.align(lines).getBytes(StandardCharsets.UTF_8)), Sides.MIXED);
     }
 }

@@ -17,7 +17,8 @@ import java.util.stream.Collectors;
 
 /** Sends each request to the part that routes its kind. What none of them knows passes through. */
 public final class MigrationFront implements Front {
-    private static final Pattern TABLES = Pattern.compile("(?i)\\b(?:from|join)\\s+((?:\"[^\"]+\"|[\\w.*:-]+)(?:\\s*,\\s*(?:\"[^\"]+\"|[\\w.*:-]+))*+)");
+    private static final Pattern TABLES = Pattern.compile(
+            "(?i)\\b(?:from|join)\\s+((?:\"[^\"]+\"|[\\w.*:-]+)(?:\\s*,\\s*(?:\"[^\"]+\"|[\\w.*:-]+))*+)");
 
     private final Dialect dialect;
     private final Sides sides;
@@ -31,7 +32,14 @@ public final class MigrationFront implements Front {
     private final Listings listings;
     private final NodeAddresses addresses;
 
-    public MigrationFront(Config config, Sides sides, Placer placer, Traffic traffic, Searches searches, Writes writes, Administration administration) {
+    public MigrationFront(
+            Config config,
+            Sides sides,
+            Placer placer,
+            Traffic traffic,
+            Searches searches,
+            Writes writes,
+            Administration administration) {
         dialect = config.dialect();
         this.sides = sides;
         this.placer = placer;
@@ -42,7 +50,8 @@ public final class MigrationFront implements Front {
         gets = new Gets(placer, sides);
         cursors = new Cursors(sides, searches.shadow());
         listings = new Listings(placer, sides, searches, dialect);
-        addresses = new NodeAddresses(sides, config.publishAddress(), config.http().tls() == null ? 80 : 443);
+        addresses =
+                new NodeAddresses(sides, config.publishAddress(), config.http().tls() == null ? 80 : 443);
     }
 
     @Override
@@ -64,7 +73,9 @@ public final class MigrationFront implements Front {
         return switch (call.raw().headers().get(Replica.BACKEND_HEADER)) {
             case Sides.CLICKHOUSE -> sides.local(call.raw(), UpstreamCaller.Use.READ);
             case Sides.ELASTICSEARCH -> sides.pass(call.raw());
-            default -> throw RequestException.illegalArgument("[" + Replica.BACKEND_HEADER + "] must be elasticsearch or clickhouse");
+            default ->
+                throw RequestException.illegalArgument(
+                        "[" + Replica.BACKEND_HEADER + "] must be elasticsearch or clickhouse");
         };
     }
 
@@ -73,28 +84,42 @@ public final class MigrationFront implements Front {
             return sides.pass(call.raw());
         }
         return switch (call.api()) {
-            case "_search" -> call.after(0).equals("scroll") ? cursors.scroll(call) : searches.search(call, call.expression());
+            case "_search" ->
+                call.after(0).equals("scroll") ? cursors.scroll(call) : searches.search(call, call.expression());
             case "_count", "_terms_enum", "_eql", "_graph", "_rank_eval", "_mvt", "_knn_search", "_rollup_search" ->
-                call.startsWithIndex() || call.api().equals("_count") ? searches.search(call, call.expression()) : sides.pass(call.raw());
-            case "_async_search" -> call.after(0).isEmpty() ? searches.search(call, call.expression()) : cursors.asyncSearch(call);
-            case "_pit" -> call.startsWithIndex() ? searches.search(call, call.expression()) : cursors.follow(call, call.json().path("id").asText());
+                call.startsWithIndex() || call.api().equals("_count")
+                        ? searches.search(call, call.expression())
+                        : sides.pass(call.raw());
+            case "_async_search" ->
+                call.after(0).isEmpty() ? searches.search(call, call.expression()) : cursors.asyncSearch(call);
+            case "_pit" ->
+                call.startsWithIndex()
+                        ? searches.search(call, call.expression())
+                        : cursors.follow(call, call.json().path("id").asText());
             case "_tasks" -> cursors.follow(call, call.after(0));
             case "_msearch" -> isReadable(call) ? MultiSearch.answer(call, searches, sides) : sides.pass(call.raw());
             case "_mget", "_mtermvectors" -> isReadable(call) ? gets.multiple(call) : sides.pass(call.raw());
             case "_source", "_validate", "_explain", "_termvectors" -> gets.single(call);
-            case "_doc", "_create", "_update" -> call.onlyLooks() ? gets.single(call) : traffic.write(() -> writes.single(call));
+            case "_doc", "_create", "_update" ->
+                call.onlyLooks() ? gets.single(call) : traffic.write(() -> writes.single(call));
             case "_bulk" -> traffic.write(() -> writes.bulk(call));
-            case "_delete_by_query", "_update_by_query" -> call.startsWithIndex() ? traffic.write(() -> writes.byQuery(call)) : sides.pass(call.raw());
+            case "_delete_by_query", "_update_by_query" ->
+                call.startsWithIndex() ? traffic.write(() -> writes.byQuery(call)) : sides.pass(call.raw());
             case "_reindex" -> isReadable(call) ? traffic.write(() -> writes.reindex(call)) : sides.pass(call.raw());
             case "_field_caps" -> listings.fieldCapabilities(call);
-            case "_resolve" -> call.after(0).equals("index") ? listings.named(call, call.after(1)) : sides.pass(call.raw());
+            case "_resolve" ->
+                call.after(0).equals("index") ? listings.named(call, call.after(1)) : sides.pass(call.raw());
             case "_data_stream" -> dataStream(call);
             case "_cat" -> table(call);
             case "_nodes" -> addresses.nodes(call);
             case "_sql", "_query", "_xpack", "_plugins", "_opendistro" -> statement(call);
             case "_template", "_index_template", "_component_template" -> administration.shared(call);
-            case "_aliases", "_alias" -> call.startsWithIndex() || call.onlyLooks() ? administration.onIndices(call, call.expression()) : administration.aliasActions(call);
-            case "_mapping", "_mappings", "_settings", "_refresh", "_flush" -> administration.onIndices(call, call.expression());
+            case "_aliases", "_alias" ->
+                call.startsWithIndex() || call.onlyLooks()
+                        ? administration.onIndices(call, call.expression())
+                        : administration.aliasActions(call);
+            case "_mapping", "_mappings", "_settings", "_refresh", "_flush" ->
+                administration.onIndices(call, call.expression());
             default -> other(call);
         };
     }
@@ -102,7 +127,8 @@ public final class MigrationFront implements Front {
     /** A body that cannot be read may name an index whose logs Elasticsearch no longer has. */
     private boolean isReadable(Call call) {
         if (!call.isJson() && placer.flags().anyOnlyClickHouse()) {
-            throw RequestException.unsupported("[" + call.api() + "] without a body of JSON, while an index is written to ClickHouse alone");
+            throw RequestException.unsupported(
+                    "[" + call.api() + "] without a body of JSON, while an index is written to ClickHouse alone");
         }
         return call.isJson();
     }
@@ -128,14 +154,17 @@ public final class MigrationFront implements Front {
         if (!placer.flags().anyOnlyClickHouse()) {
             return sides.pass(call.raw());
         }
-        String tables = TABLES.matcher(call.json().path("query").asText()).results()
+        String tables = TABLES.matcher(call.json().path("query").asText())
+                .results()
                 .map(table -> table.group(1).replaceAll("[\"\\s]", ""))
                 .collect(Collectors.joining(","));
         if (tables.isEmpty()) {
             return cursors.follow(call, call.json().path("cursor").asText());
         }
         Place place = searches.place(call, tables, "", MissingNode.getInstance(), true);
-        return place.side() == Place.Side.LOCAL || place.side() == Place.Side.DIVIDED ? searches.answer(call, place) : sides.pass(call.raw());
+        return place.side() == Place.Side.LOCAL || place.side() == Place.Side.DIVIDED
+                ? searches.answer(call, place)
+                : sides.pass(call.raw());
     }
 
     private RawResponse other(Call call) {

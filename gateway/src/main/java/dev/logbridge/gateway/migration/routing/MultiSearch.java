@@ -67,9 +67,11 @@ final class MultiSearch {
         List<Item> ours = at(Place.Side.LOCAL, Place.Side.LOCAL_FIRST);
         List<Item> theirs = at(Place.Side.UPSTREAM, Place.Side.SHADOW, Place.Side.NOT_READY);
         at(Place.Side.NOT_READY).forEach(item -> searches.countFallback(item.place, Searches.NOT_READY));
-        CompletableFuture<Optional<Message>> first = CompletableFuture.supplyAsync(() -> askUpstream(theirs), Thread::startVirtualThread);
+        CompletableFuture<Optional<Message>> first =
+                CompletableFuture.supplyAsync(() -> askUpstream(theirs), Thread::startVirtualThread);
         Message local = ours.isEmpty() ? null : askLocal(ours);
-        List<Item> failed = at(Place.Side.LOCAL_FIRST).stream().filter(ours::contains).toList();
+        List<Item> failed =
+                at(Place.Side.LOCAL_FIRST).stream().filter(ours::contains).toList();
         Optional<Message> second = askUpstream(failed);
         Optional<Message> upstream = first.join().or(() -> second);
         boolean fromHere = ours.size() > failed.size();
@@ -84,9 +86,16 @@ final class MultiSearch {
                 .findFirst()
                 .map(Message::headers)
                 .orElseGet(Sides::jsonHeaders);
-        ObjectNode head = Json.MAPPER.createObjectNode().put("took", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - started));
-        byte[] joined = JsonSlices.join(head, "responses", items.stream().map(item -> Objects.requireNonNull(item.answer)).toList());
-        return Sides.present(call, new Message(200, headers, joined), Sides.backend(upstream.isPresent(), fromHere || upstream.isEmpty()));
+        ObjectNode head =
+                Json.MAPPER.createObjectNode().put("took", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - started));
+        byte[] joined = JsonSlices.join(
+                head,
+                "responses",
+                items.stream().map(item -> Objects.requireNonNull(item.answer)).toList());
+        return Sides.present(
+                call,
+                new Message(200, headers, joined),
+                Sides.backend(upstream.isPresent(), fromHere || upstream.isEmpty()));
     }
 
     /** Returns false if the body is malformed, which the upstream will say. */
@@ -127,8 +136,12 @@ final class MultiSearch {
         }
         String expression = Call.joined(header.has("indices") ? header.path("indices") : header.path("index"));
         String wildcards = Call.joined(header.path("expand_wildcards"));
-        Place place = searches.place(call, expression.isEmpty() ? call.expression() : expression,
-                wildcards.isEmpty() ? call.param("expand_wildcards") : wildcards, body, false);
+        Place place = searches.place(
+                call,
+                expression.isEmpty() ? call.expression() : expression,
+                wildcards.isEmpty() ? call.param("expand_wildcards") : wildcards,
+                body,
+                false);
         if (place.side() == Place.Side.DIVIDED) {
             throw searches.divided(call, place);
         }
@@ -145,8 +158,10 @@ final class MultiSearch {
         List<byte[]> answers = answers(reply, some.size());
         for (int i = 0; i < some.size(); i++) {
             Item item = some.get(i);
-            if (item.place.side() == Place.Side.LOCAL_FIRST && JsonSlices.scalars(answers.get(i)).path("status").asInt() >= 300) {
-                searches.countFallback(item.place, reply.withBody(answers.get(i)).problem());
+            if (item.place.side() == Place.Side.LOCAL_FIRST
+                    && JsonSlices.scalars(answers.get(i)).path("status").asInt() >= 300) {
+                searches.countFallback(
+                        item.place, reply.withBody(answers.get(i)).problem());
             } else {
                 item.answer = answers.get(i);
             }
@@ -177,14 +192,26 @@ final class MultiSearch {
     private List<Shadow.@Nullable Sample> samples(List<Item> some) {
         var samples = new ArrayList<Shadow.@Nullable Sample>();
         for (Item item : some) {
-            boolean shadowed = item.place.side() == Place.Side.SHADOW && !call.params().containsKey("filter_path");
-            samples.add(shadowed ? searches.sample(call, item.place, Question.post(call.raw().uri(), item.lines).searches().getFirst()) : null);
+            boolean shadowed =
+                    item.place.side() == Place.Side.SHADOW && !call.params().containsKey("filter_path");
+            samples.add(
+                    shadowed
+                            ? searches.sample(
+                                    call,
+                                    item.place,
+                                    Question.post(call.raw().uri(), item.lines)
+                                            .searches()
+                                            .getFirst())
+                            : null);
         }
         return samples;
     }
 
     private RawRequest request(List<Item> some) {
-        return call.plain(some.stream().map(item -> item.lines).collect(Collectors.joining()).getBytes(StandardCharsets.UTF_8));
+        return call.plain(some.stream()
+                .map(item -> item.lines)
+                .collect(Collectors.joining())
+                .getBytes(StandardCharsets.UTF_8));
     }
 
     private static List<byte[]> answers(Message reply, int count) {

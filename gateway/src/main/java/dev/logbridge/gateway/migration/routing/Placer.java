@@ -60,15 +60,17 @@ public final class Placer {
         Flag.Reads reads = reach.remote.values().stream()
                 .map(index -> index.flag(reach.flags))
                 .distinct()
-                .map(flag -> flag.rollout() == null || flag.rollout().includes(() -> sides.user(request), request.headers())
-                        ? flag.read()
-                        : Flag.Reads.ELASTICSEARCH)
+                .map(flag ->
+                        flag.rollout() == null || flag.rollout().includes(() -> sides.user(request), request.headers())
+                                ? flag.read()
+                                : Flag.Reads.ELASTICSEARCH)
                 .min(Comparator.naturalOrder())
                 .orElse(Flag.Reads.ELASTICSEARCH);
         return switch (reach.elsewhere ? Flag.Reads.ELASTICSEARCH : reads) {
             case ELASTICSEARCH -> Place.UPSTREAM;
             case SHADOW -> reach.place(Place.Side.SHADOW, _ -> true);
-            case CLICKHOUSE -> reach.place(reach.isWholeHere(exclusive) ? Place.Side.LOCAL_FIRST : Place.Side.NOT_READY, _ -> true);
+            case CLICKHOUSE ->
+                reach.place(reach.isWholeHere(exclusive) ? Place.Side.LOCAL_FIRST : Place.Side.NOT_READY, _ -> true);
         };
     }
 
@@ -82,14 +84,19 @@ public final class Placer {
             return Place.UPSTREAM;
         }
         boolean all = !reach.elsewhere && reach.touched().allMatch(Flag::onlyClickHouse);
-        List<Index> owned = reach.local.stream().filter(index -> reach.flags.of(index).onlyClickHouse()).toList();
+        List<Index> owned = reach.local.stream()
+                .filter(index -> reach.flags.of(index).onlyClickHouse())
+                .toList();
         return new Place(all ? Place.Side.LOCAL : Place.Side.DIVIDED, reach.patterns(Flag::onlyClickHouse), owned);
     }
 
     /** The upstream's indices among these that are written to both sides. */
     List<String> dual(String expression) {
         var reach = new Reach(expression, "all", false);
-        return reach.remote.values().stream().filter(index -> index.flag(reach.flags).dual()).map(Topology.Remote::name).toList();
+        return reach.remote.values().stream()
+                .filter(index -> index.flag(reach.flags).dual())
+                .map(Topology.Remote::name)
+                .toList();
     }
 
     /** Where a write to an index, an alias or a data stream lands. */
@@ -101,7 +108,9 @@ public final class Placer {
         if (here.isPresent() && flags.of(here.get()).onlyClickHouse()) {
             Alias alias = here.get().aliases().get(name);
             // The alias may have its write index among those that only the upstream has.
-            if (alias == null || alias.isWriteIndex() || remote.stream().allMatch(index -> index.flag(flags).onlyClickHouse())) {
+            if (alias == null
+                    || alias.isWriteIndex()
+                    || remote.stream().allMatch(index -> index.flag(flags).onlyClickHouse())) {
                 return new Destination(here.get().name(), flags.of(here.get()));
             }
         }
@@ -110,7 +119,9 @@ public final class Placer {
         }
         Topology.Remote chosen = remote.stream()
                 .filter(index -> !index.flag(flags).onlyClickHouse())
-                .max(Comparator.comparing((Topology.Remote index) -> here.filter(own -> own.name().equals(index.name())).isPresent())
+                .max(Comparator.comparing((Topology.Remote index) -> here.filter(
+                                        own -> own.name().equals(index.name()))
+                                .isPresent())
                         .thenComparing(Topology.Remote::created))
                 .orElse(remote.getLast());
         return new Destination(chosen.name(), chosen.flag(flags));
@@ -134,7 +145,8 @@ public final class Placer {
         return Arrays.stream(expression.split(",", -1))
                 .filter(term -> {
                     boolean ours = term.startsWith("-") && catalog.exists(term.substring(1));
-                    boolean theirs = term.startsWith("-") && !topology.behind(term.substring(1)).isEmpty();
+                    boolean theirs = term.startsWith("-")
+                            && !topology.behind(term.substring(1)).isEmpty();
                     return ours == theirs || ours == here;
                 })
                 .collect(Collectors.joining(","));
@@ -148,13 +160,15 @@ public final class Placer {
         if (expression.isEmpty() || expression.equals("_all")) {
             return List.of("*");
         }
-        return Arrays.stream(expression.split(",", -1)).map(term -> {
-            try {
-                return catalog.resolveDateMath(term);
-            } catch (RequestException _) {
-                return term;
-            }
-        }).toList();
+        return Arrays.stream(expression.split(",", -1))
+                .map(term -> {
+                    try {
+                        return catalog.resolveDateMath(term);
+                    } catch (RequestException _) {
+                        return term;
+                    }
+                })
+                .toList();
     }
 
     /** What an expression stands for on each side. */
@@ -170,17 +184,25 @@ public final class Placer {
             List<String> terms = terms(expression);
             boolean all = expandWildcards.contains("all");
             boolean hidden = all || expandWildcards.contains("hidden");
-            boolean closed = all || expandWildcards.contains("closed") || (closedByDefault && expandWildcards.isEmpty());
+            boolean closed =
+                    all || expandWildcards.contains("closed") || (closedByDefault && expandWildcards.isEmpty());
             Topology topology = follower.known().orElse(null);
             remote = Objects.requireNonNullElse(topology, Topology.EMPTY).resolve(terms, hidden, closed);
             local = resolveHere(terms, new IndexOptions(true, true, true, closed, hidden, false, false));
             boolean nothing = remote.isEmpty() && local.isEmpty();
             unresolved = terms.stream()
-                    .filter(term -> nothing || (!Wildcards.isPattern(term) && !term.startsWith("-") && !catalog.exists(term)
-                            && (topology == null || topology.behind(term).isEmpty())))
+                    .filter(term -> nothing
+                            || (!Wildcards.isPattern(term)
+                                    && !term.startsWith("-")
+                                    && !catalog.exists(term)
+                                    && (topology == null
+                                            || topology.behind(term).isEmpty())))
                     .toList();
-            elsewhere = terms.stream().anyMatch(term -> term.contains(":")
-                    || (topology == null && !term.startsWith("-") && !flags.of(term).onlyClickHouse()));
+            elsewhere = terms.stream()
+                    .anyMatch(term -> term.contains(":")
+                            || (topology == null
+                                    && !term.startsWith("-")
+                                    && !flags.of(term).onlyClickHouse()));
         }
 
         private List<Index> resolveHere(List<String> terms, IndexOptions options) {
@@ -206,12 +228,22 @@ public final class Placer {
 
         /** Whether ClickHouse would read the same indices as the upstream, each of them whole, beside its own. */
         boolean isWholeHere(Predicate<Flag> exclusive) {
-            Set<String> copies = local.stream().filter(index -> !exclusive.test(flags.of(index))).map(Index::name).collect(Collectors.toSet());
-            List<Topology.Remote> needed = remote.values().stream().filter(index -> !exclusive.test(index.flag(flags))).toList();
-            return !elsewhere && copies.size() == needed.size() && needed.stream().allMatch(index -> {
-                Flag flag = index.flag(flags);
-                return copies.contains(index.name()) && (flag.forced() || (flag.dual() && readiness.missing(index).isEmpty()));
-            });
+            Set<String> copies = local.stream()
+                    .filter(index -> !exclusive.test(flags.of(index)))
+                    .map(Index::name)
+                    .collect(Collectors.toSet());
+            List<Topology.Remote> needed = remote.values().stream()
+                    .filter(index -> !exclusive.test(index.flag(flags)))
+                    .toList();
+            return !elsewhere
+                    && copies.size() == needed.size()
+                    && needed.stream().allMatch(index -> {
+                        Flag flag = index.flag(flags);
+                        return copies.contains(index.name())
+                                && (flag.forced()
+                                        || (flag.dual()
+                                                && readiness.missing(index).isEmpty()));
+                    });
         }
 
         SortedSet<String> patterns(Predicate<Flag> kind) {

@@ -35,7 +35,9 @@ public final class Searches {
     RawResponse search(Call call, String expression) {
         JsonNode body = call.json();
         if (body.has("pit") || placer.flags().all().isEmpty()) {
-            return Cursors.isOurs(body.at("/pit/id").asText()) ? sides.local(call.raw(), UpstreamCaller.Use.READ) : sides.pass(call.raw());
+            return Cursors.isOurs(body.at("/pit/id").asText())
+                    ? sides.local(call.raw(), UpstreamCaller.Use.READ)
+                    : sides.pass(call.raw());
         }
         boolean sequenced = call.params().containsKey("seq_no_primary_term");
         Place place = place(call, expression, call.param("expand_wildcards"), body, sequenced);
@@ -56,7 +58,9 @@ public final class Searches {
             case DIVIDED -> throw divided(call, place);
             case LOCAL_FIRST -> {
                 Message ours = sides.localWhole(call.raw(), UpstreamCaller.Use.READ);
-                yield ours.succeeded() ? ours.raw() : fallBack(call, place, ours.decoded().problem());
+                yield ours.succeeded()
+                        ? ours.raw()
+                        : fallBack(call, place, ours.decoded().problem());
             }
         };
     }
@@ -88,7 +92,10 @@ public final class Searches {
                 .map(terms -> terms.path("index").asText())
                 .toList();
         if (!lookups.isEmpty()) {
-            Place wider = placer.forSearch(call.raw(), (expression.isEmpty() ? "*" : expression) + "," + String.join(",", lookups), expandWildcards);
+            Place wider = placer.forSearch(
+                    call.raw(),
+                    (expression.isEmpty() ? "*" : expression) + "," + String.join(",", lookups),
+                    expandWildcards);
             place = wider.side() == Place.Side.SHADOW && place.side() != Place.Side.SHADOW ? place : wider;
         }
         boolean optional = place.side() == Place.Side.LOCAL_FIRST || place.side() == Place.Side.SHADOW;
@@ -122,18 +129,28 @@ public final class Searches {
         List<String> names = rightsNames(place);
         caller.expect(names);
         if (names.stream().anyMatch(name -> UpstreamCaller.seesPartOf(caller, name))) {
-            throw new RequestException(403, "security_exception", RequestException.REFUSAL_PREFIX
-                    + "document-level or field-level security, or API keys with roles of their own, on " + place.patterns()
-                    + ", which are written to ClickHouse alone");
+            throw new RequestException(
+                    403,
+                    "security_exception",
+                    RequestException.REFUSAL_PREFIX
+                            + "document-level or field-level security, or API keys with roles of their own, on "
+                            + place.patterns()
+                            + ", which are written to ClickHouse alone");
         }
     }
 
     private static List<String> rightsNames(Place place) {
-        return place.local().stream().map(index -> Objects.requireNonNullElse(index.dataStream(), index.name())).distinct().toList();
+        return place.local().stream()
+                .map(index -> Objects.requireNonNullElse(index.dataStream(), index.name()))
+                .distinct()
+                .toList();
     }
 
     private RawResponse shadowed(Call call, Place place) {
-        if (call.params().containsKey("scroll") || call.api().equals("_pit") || call.api().equals("_cat") || !call.isJson()) {
+        if (call.params().containsKey("scroll")
+                || call.api().equals("_pit")
+                || call.api().equals("_cat")
+                || !call.isJson()) {
             return sides.pass(call.raw());
         }
         Shadow.Sample sample = sample(call, place, call.question());

@@ -74,13 +74,16 @@ public final class Sides {
 
     RawResponse failure(RawRequest request, RequestException failure) {
         RawResponse reply = local.reject(request, failure);
-        reply.headers().set(Replica.BACKEND_HEADER, failure.type().startsWith("upstream_") ? ELASTICSEARCH : CLICKHOUSE);
+        reply.headers()
+                .set(Replica.BACKEND_HEADER, failure.type().startsWith("upstream_") ? ELASTICSEARCH : CLICKHOUSE);
         return reply;
     }
 
     Caller caller(RawRequest request) {
         var headers = new HashMap<String, String>();
-        request.headers().forEach(header -> headers.merge(header.getKey().toLowerCase(Locale.ROOT), header.getValue(), (a, b) -> a + "," + b));
+        request.headers()
+                .forEach(header -> headers.merge(
+                        header.getKey().toLowerCase(Locale.ROOT), header.getValue(), (a, b) -> a + "," + b));
         return access.authenticate(headers);
     }
 
@@ -116,7 +119,8 @@ public final class Sides {
         if (asked.yaml()) {
             reply.headers().set("Content-Type", "application/yaml");
         }
-        return reply.withBody((reply.succeeded() ? asked : asked.unfiltered()).apply(reply.body())).raw();
+        return reply.withBody((reply.succeeded() ? asked : asked.unfiltered()).apply(reply.body()))
+                .raw();
     }
 
     static String backend(boolean upstream, boolean local) {
@@ -134,13 +138,16 @@ public final class Sides {
     static List<byte[]> items(Message reply, String key, int count) {
         List<byte[]> items = JsonSlices.elements(reply.body(), key);
         if (items.size() != count) {
-            throw new RequestException(502, "upstream_failed_exception", "expected " + count + " " + key + " but got " + items.size());
+            throw new RequestException(
+                    502, "upstream_failed_exception", "expected " + count + " " + key + " but got " + items.size());
         }
         return items;
     }
 
     static HttpHeaders jsonHeaders() {
-        return new DefaultHttpHeaders().set("Content-Type", "application/json").set("X-Elastic-Product", "Elasticsearch");
+        return new DefaultHttpHeaders()
+                .set("Content-Type", "application/json")
+                .set("X-Elastic-Product", "Elasticsearch");
     }
 
     static byte[] bytes(JsonNode json) {

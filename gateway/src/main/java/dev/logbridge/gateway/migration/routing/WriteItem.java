@@ -20,7 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param lines all of its bytes in a bulk body
  * @param source null unless the write carries the whole log
  */
-record WriteItem(String operation, String index, @Nullable String id, String routing, Source lines, @Nullable Source source) {
+record WriteItem(
+        String operation,
+        String index,
+        @Nullable String id,
+        String routing,
+        Source lines,
+        @Nullable Source source) {
     /** Splits a bulk body by Elasticsearch's rules. Empty if Elasticsearch would refuse it. */
     static Optional<List<WriteItem>> ofBulk(Call call) {
         byte[] body = call.raw().body();
@@ -32,7 +38,8 @@ record WriteItem(String operation, String index, @Nullable String id, String rou
             if (end == body.length) {
                 return Optional.empty();
             }
-            boolean repeated = last != null && Arrays.equals(body, start, end, body, last.lines.offset(), last.lines.offset() + lastLength);
+            boolean repeated = last != null
+                    && Arrays.equals(body, start, end, body, last.lines.offset(), last.lines.offset() + lastLength);
             WriteItem action = repeated ? last : action(call, body, start, end);
             if (action == null) {
                 if (!new String(body, start, end - start, StandardCharsets.UTF_8).isBlank()) {
@@ -46,7 +53,13 @@ record WriteItem(String operation, String index, @Nullable String id, String rou
                 return Optional.empty();
             }
             Source source = action.isPut() ? trimmed(body, end + 1, next) : null;
-            last = new WriteItem(action.operation, action.index, action.id, action.routing, new Source(body, start, next + 1 - start), source);
+            last = new WriteItem(
+                    action.operation,
+                    action.index,
+                    action.id,
+                    action.routing,
+                    new Source(body, start, next + 1 - start),
+                    source);
             lastLength = end - start;
             items.add(last);
             start = next + 1;
@@ -59,11 +72,21 @@ record WriteItem(String operation, String index, @Nullable String id, String rou
         String operation = switch (call.api()) {
             case "_update" -> "update";
             case "_create" -> "create";
-            default -> call.method().equals("DELETE") ? "delete" : call.param("op_type").equals("create") ? "create" : "index";
+            default ->
+                call.method().equals("DELETE")
+                        ? "delete"
+                        : call.param("op_type").equals("create") ? "create" : "index";
         };
-        boolean whole = (operation.equals("index") || operation.equals("create")) && call.isJson() && call.param("pipeline").isEmpty();
-        return new WriteItem(operation, call.expression(), call.after(0).isEmpty() ? null : call.after(0), call.param("routing"),
-                Source.of(body), whole ? trimmed(body, 0, body.length) : null);
+        boolean whole = (operation.equals("index") || operation.equals("create"))
+                && call.isJson()
+                && call.param("pipeline").isEmpty();
+        return new WriteItem(
+                operation,
+                call.expression(),
+                call.after(0).isEmpty() ? null : call.after(0),
+                call.param("routing"),
+                Source.of(body),
+                whole ? trimmed(body, 0, body.length) : null);
     }
 
     private static @Nullable WriteItem action(Call call, byte[] body, int start, int end) {
@@ -130,7 +153,8 @@ record WriteItem(String operation, String index, @Nullable String id, String rou
     }
 
     static byte[] body(List<WriteItem> items) {
-        var body = new ByteArrayOutputStream(items.stream().mapToInt(item -> item.lines.length()).sum());
+        var body = new ByteArrayOutputStream(
+                items.stream().mapToInt(item -> item.lines.length()).sum());
         items.forEach(item -> body.write(item.lines.bytes(), item.lines.offset(), item.lines.length()));
         return body.toByteArray();
     }

@@ -46,7 +46,9 @@ public final class Writes {
             return sides.pass(call.raw());
         }
         List<WriteItem> item = List.of(WriteItem.ofSingle(call));
-        return placer.destination(call.expression()).flag().onlyClickHouse() ? toLocal(call.raw(), item) : toUpstream(call, item);
+        return placer.destination(call.expression()).flag().onlyClickHouse()
+                ? toLocal(call.raw(), item)
+                : toUpstream(call, item);
     }
 
     RawResponse bulk(Call call) {
@@ -55,12 +57,15 @@ public final class Writes {
         }
         List<WriteItem> items = call.isJson() ? WriteItem.ofBulk(call).orElse(List.of()) : List.of();
         if (items.isEmpty() && placer.flags().anyOnlyClickHouse()) {
-            // It must not reach Elasticsearch, which is more lenient in places, and might store logs where nobody reads.
-            throw RequestException.illegalArgument("The bulk request must be lines of JSON, each action followed by its source,"
-                    + " and terminated by a newline [\\n]");
+            // It must not reach Elasticsearch, which is more lenient in places, and might store logs where nobody
+            // reads.
+            throw RequestException.illegalArgument(
+                    "The bulk request must be lines of JSON, each action followed by its source,"
+                            + " and terminated by a newline [\\n]");
         }
         var owners = new HashMap<String, Boolean>();
-        Predicate<WriteItem> ours = item -> owners.computeIfAbsent(item.index(), name -> placer.destination(name).flag().onlyClickHouse());
+        Predicate<WriteItem> ours = item -> owners.computeIfAbsent(
+                item.index(), name -> placer.destination(name).flag().onlyClickHouse());
         List<WriteItem> here = items.stream().filter(ours).toList();
         if (here.isEmpty()) {
             return toUpstream(call, items);
@@ -75,17 +80,24 @@ public final class Writes {
         if (!upstream.succeeded()) {
             return upstream.raw();
         }
-        Iterator<byte[]> fromThere = Sides.items(upstream, "items", there.size()).iterator();
+        Iterator<byte[]> fromThere =
+                Sides.items(upstream, "items", there.size()).iterator();
         ObjectNode head = JsonSlices.scalars(upstream.body());
         Iterator<byte[]> fromHere = localItems(call, here, head).iterator();
-        List<byte[]> joined = items.stream().map(item -> ours.test(item) ? fromHere.next() : fromThere.next()).toList();
-        return Sides.present(call, upstream.withBody(JsonSlices.join(head.put("took", clock.millis() - started), "items", joined)), Sides.MIXED);
+        List<byte[]> joined = items.stream()
+                .map(item -> ours.test(item) ? fromHere.next() : fromThere.next())
+                .toList();
+        return Sides.present(
+                call,
+                upstream.withBody(JsonSlices.join(head.put("took", clock.millis() - started), "items", joined)),
+                Sides.MIXED);
     }
 
     /** Sets {@code errors} in the head if any of them failed. */
     private List<byte[]> localItems(Call call, List<WriteItem> items, ObjectNode head) {
         try {
-            Message reply = Message.read(toLocal(call.plain(WriteItem.body(items)), items)).orThrow();
+            Message reply = Message.read(toLocal(call.plain(WriteItem.body(items)), items))
+                    .orThrow();
             if (JsonSlices.scalars(reply.body()).path("errors").asBoolean()) {
                 head.put("errors", true);
             }
@@ -94,16 +106,24 @@ public final class Writes {
             head.put("errors", true);
             ObjectNode error = Sides.itemError(Failures.of(e));
             return items.stream()
-                    .map(item -> Sides.bytes(Json.MAPPER.createObjectNode()
-                            .set(item.operation(), error.deepCopy().put("_index", item.index()).put("_id", item.id()))))
+                    .map(item -> Sides.bytes(Json.MAPPER
+                            .createObjectNode()
+                            .set(
+                                    item.operation(),
+                                    error.deepCopy().put("_index", item.index()).put("_id", item.id()))))
                     .toList();
         }
     }
 
     /** A pipeline may send a log to another index, so a reply is read whenever that leaves it as it is. */
     private RawResponse toUpstream(Call call, List<WriteItem> items) {
-        boolean named = items.isEmpty() || items.stream().map(WriteItem::index).distinct().anyMatch(name -> placer.destination(name).flag().dual());
-        if (!placer.flags().anyDual() || (!named && call.wantsLayout() && call.param("pipeline").isEmpty())) {
+        boolean named = items.isEmpty()
+                || items.stream()
+                        .map(WriteItem::index)
+                        .distinct()
+                        .anyMatch(name -> placer.destination(name).flag().dual());
+        if (!placer.flags().anyDual()
+                || (!named && call.wantsLayout() && call.param("pipeline").isEmpty())) {
             return sides.pass(call.raw());
         }
         return Sides.present(call, dual.send(call, call.raw().body(), items), Sides.ELASTICSEARCH);
@@ -114,7 +134,12 @@ public final class Writes {
         for (String name : items.stream().map(WriteItem::index).distinct().toList()) {
             admit(caller, name);
         }
-        return sides.local(request, items.stream().map(WriteItem::use).max(Comparator.naturalOrder()).orElseThrow());
+        return sides.local(
+                request,
+                items.stream()
+                        .map(WriteItem::use)
+                        .max(Comparator.naturalOrder())
+                        .orElseThrow());
     }
 
     private void admit(Caller caller, String name) {
@@ -128,7 +153,9 @@ public final class Writes {
     /** Call before any change to indices that only ClickHouse takes writes for. */
     void noteMissed(Call call, Place place) {
         sides.caller(call.raw());
-        place.patterns().forEach(pattern -> placer.flags().named(pattern).ifPresent(flag -> flags.noteMissedWrite(flag, clock.instant())));
+        place.patterns()
+                .forEach(pattern ->
+                        placer.flags().named(pattern).ifPresent(flag -> flags.noteMissedWrite(flag, clock.instant())));
     }
 
     RawResponse byQuery(Call call) {
@@ -157,7 +184,8 @@ public final class Writes {
         }
         Caller caller = sides.caller(call.raw());
         if (from.side() != Place.Side.LOCAL || !toHere) {
-            throw RequestException.unsupported("[_reindex] between indices that are written to ClickHouse alone and others");
+            throw RequestException.unsupported(
+                    "[_reindex] between indices that are written to ClickHouse alone and others");
         }
         admit(caller, destination);
         return sides.local(call.raw(), UpstreamCaller.Use.WRITE);

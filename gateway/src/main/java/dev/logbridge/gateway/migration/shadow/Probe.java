@@ -19,9 +19,11 @@ import java.util.regex.Pattern;
  */
 public record Probe(Question question, HttpHeaders headers, Collection<String> patterns, boolean asynchronous) {
     /** Kibana writes its execution context, as {@code type:name:id}, after the id of the request. */
-    private static final Pattern DASHBOARD = Pattern.compile("(?:application:dashboards?|[:;]dashboard:[^:;]*):([^;]+)");
+    private static final Pattern DASHBOARD =
+            Pattern.compile("(?:application:dashboards?|[:;]dashboard:[^:;]*):([^;]+)");
 
-    private static final Set<String> NOT_COMPARED = Set.of("wait_for_completion_timeout", "keep_on_completion", "keep_alive", "pretty");
+    private static final Set<String> NOT_COMPARED =
+            Set.of("wait_for_completion_timeout", "keep_on_completion", "keep_alive", "pretty");
 
     /** An asynchronous search is compared by its result, as a plain one. */
     public static Probe of(Question question, HttpHeaders headers, Collection<String> patterns) {
@@ -40,14 +42,17 @@ public record Probe(Question question, HttpHeaders headers, Collection<String> p
 
     RawRequest request(Question asked) {
         HttpHeaders sent = headers.copy().remove("Accept-Encoding");
-        String type = sent.get("Content-Type", sent.get("Accept", "").contains("compatible-with") ? sent.get("Accept") : "application/json");
+        String type = sent.get(
+                "Content-Type",
+                sent.get("Accept", "").contains("compatible-with") ? sent.get("Accept") : "application/json");
         sent.set("Content-Type", type.replace("x-ndjson", "json"));
         return new RawRequest(asked.method(), asked.target(), sent, asked.body().getBytes(StandardCharsets.UTF_8));
     }
 
     /** The indices at the start of the path. */
     public static String indices(Question question) {
-        String first = Target.parse(question.target()).segments().stream().findFirst().orElse("_all");
+        String first =
+                Target.parse(question.target()).segments().stream().findFirst().orElse("_all");
         return first.startsWith("_") ? "_all" : first;
     }
 

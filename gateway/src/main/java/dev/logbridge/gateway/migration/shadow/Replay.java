@@ -17,7 +17,8 @@ import java.util.stream.Collectors;
 
 /** Puts recorded requests to both sides. Only reads are sent, so a recording of any traffic changes nothing. */
 public final class Replay {
-    private static final Pattern READ = Pattern.compile("(/[^/_][^/]*|/_all)?(/[^/_][^/]*|/_doc)?/(_search|_async_search|_msearch|_count|_field_caps|_terms_enum)");
+    private static final Pattern READ = Pattern.compile(
+            "(/[^/_][^/]*|/_all)?(/[^/_][^/]*|/_doc)?/(_search|_async_search|_msearch|_count|_field_caps|_terms_enum)");
 
     /** A recording's credentials are not used. */
     private static final Set<String> KEPT_HEADERS = Set.of("content-type", "accept", "x-opaque-id");
@@ -39,21 +40,28 @@ public final class Replay {
     public void run(JsonObject recording) {
         String path = recording.require("path").text();
         String body = recording.get("body").map(Replay::text).orElse("");
-        var question = new Question(recording.text("method", body.isEmpty() ? "GET" : "POST").toUpperCase(Locale.ROOT), wire(path), body);
+        var question = new Question(
+                recording.text("method", body.isEmpty() ? "GET" : "POST").toUpperCase(Locale.ROOT), wire(path), body);
         HttpHeaders headers = new DefaultHttpHeaders();
-        recording.get("headers").ifPresent(all -> all.object().rest().forEach((name, value) -> {
-            if (KEPT_HEADERS.contains(name.toLowerCase(Locale.ROOT))) {
-                headers.set(name, value.text().replaceAll("\\p{Cc}", " ").strip());
-            }
-        }));
-        if (!READ.matcher(question.path()).matches() || !question.method().matches("GET|POST") || Target.parse(question.target()).params().containsKey("scroll")) {
+        recording
+                .get("headers")
+                .ifPresent(all -> all.object().rest().forEach((name, value) -> {
+                    if (KEPT_HEADERS.contains(name.toLowerCase(Locale.ROOT))) {
+                        headers.set(
+                                name, value.text().replaceAll("\\p{Cc}", " ").strip());
+                    }
+                }));
+        if (!READ.matcher(question.path()).matches()
+                || !question.method().matches("GET|POST")
+                || Target.parse(question.target()).params().containsKey("scroll")) {
             notReads++;
             return;
         }
         for (Question read : question.path().endsWith("/_msearch") ? question.searches() : List.of(question)) {
             Probe probe = Probe.of(read, headers, List.of(Probe.indices(read)));
             sent++;
-            new Trial(probe, elasticsearch, replica.server(), elasticsearch, replica).run(clock.instant())
+            new Trial(probe, elasticsearch, replica.server(), elasticsearch, replica)
+                    .run(clock.instant())
                     .ifPresentOrElse(finding -> report.add(probe, finding), () -> unanswered++);
         }
     }
@@ -68,7 +76,9 @@ public final class Replay {
 
     /** A path as a person would type it, with its other characters escaped. */
     private static String wire(String path) {
-        return Pattern.compile("[^!-~]+").matcher(path.startsWith("/") ? path : "/" + path).replaceAll(text -> Endpoint.segment(text.group()).substring(1));
+        return Pattern.compile("[^!-~]+")
+                .matcher(path.startsWith("/") ? path : "/" + path)
+                .replaceAll(text -> Endpoint.segment(text.group()).substring(1));
     }
 
     public Report report() {
@@ -76,6 +86,11 @@ public final class Replay {
     }
 
     public String summary() {
-        return String.format(Locale.ROOT, "Sent %,d reads, of which Elasticsearch failed %,d. Left out %,d requests that are not searches.%n", sent, unanswered, notReads);
+        return String.format(
+                Locale.ROOT,
+                "Sent %,d reads, of which Elasticsearch failed %,d. Left out %,d requests that are not searches.%n",
+                sent,
+                unanswered,
+                notReads);
     }
 }

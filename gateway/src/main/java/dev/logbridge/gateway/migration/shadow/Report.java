@@ -32,7 +32,8 @@ public final class Report {
         synchronized (this) {
             probe.patterns().forEach(pattern -> pattern(pattern).add(probe.question(), finding));
             group(Tally.Kind.SHAPE, shape.title(), shape.skeleton()).add(probe.question(), finding);
-            probe.dashboard().ifPresent(id -> group(Tally.Kind.DASHBOARD, id, "").add(probe.question(), finding));
+            probe.dashboard()
+                    .ifPresent(id -> group(Tally.Kind.DASHBOARD, id, "").add(probe.question(), finding));
         }
     }
 
@@ -49,7 +50,8 @@ public final class Report {
     }
 
     private Tally group(Tally.Kind kind, String name, String shape) {
-        String key = UUID.nameUUIDFromBytes((kind + "\n" + name + "\n" + shape).getBytes(StandardCharsets.UTF_8)).toString();
+        String key = UUID.nameUUIDFromBytes((kind + "\n" + name + "\n" + shape).getBytes(StandardCharsets.UTF_8))
+                .toString();
         if (!groups.containsKey(key)) {
             if (sizes.getOrDefault(kind, 0) >= MOST_GROUPS && !name.equals(OTHERS)) {
                 return group(kind, OTHERS, "");
@@ -82,7 +84,9 @@ public final class Report {
             ArrayNode list = json.putArray(kind.name().toLowerCase(Locale.ROOT) + "s");
             groups.values().stream()
                     .filter(tally -> tally.kind() == kind)
-                    .sorted(Comparator.comparingLong(Tally::problems).thenComparingLong(tally -> tally.of("matched")).reversed())
+                    .sorted(Comparator.comparingLong(Tally::problems)
+                            .thenComparingLong(tally -> tally.of("matched"))
+                            .reversed())
                     .forEach(tally -> list.add(tally.toJson()));
         }
         return json;
@@ -96,7 +100,9 @@ public final class Report {
     public void save(Metadata metadata) {
         List<Metadata.Change> changes;
         synchronized (this) {
-            changes = unsaved.stream().map(key -> records(metadata).change(key, groups.get(key))).toList();
+            changes = unsaved.stream()
+                    .map(key -> records(metadata).change(key, groups.get(key)))
+                    .toList();
             unsaved.clear();
         }
         try {

@@ -20,8 +20,11 @@ public final class ReportText {
         table(text, "Shape", report.path("shapes"));
         for (JsonNode shape : report.path("shapes")) {
             for (JsonNode example : shape.path("examples")) {
-                text.append("%s%n  at %s (%d times)%n".formatted(
-                        safe(shape.path("name"), LONGEST_VALUE), safe(example.path("path"), LONGEST_VALUE), example.path("count").asLong()));
+                text.append("%s%n  at %s (%d times)%n"
+                        .formatted(
+                                safe(shape.path("name"), LONGEST_VALUE),
+                                safe(example.path("path"), LONGEST_VALUE),
+                                example.path("count").asLong()));
                 for (String part : List.of("elasticsearch", "clickhouse", "request")) {
                     text.append("  %-14s %s%n".formatted(part + ":", safe(example.path(part), LONGEST_VALUE)));
                 }
@@ -36,11 +39,14 @@ public final class ReportText {
             return;
         }
         var lines = new ArrayList<List<String>>();
-        lines.add(List.of("Match", "Compared", "Different", "Refused", "Unsettled", "Elasticsearch", "ClickHouse", heading));
+        lines.add(List.of(
+                "Match", "Compared", "Different", "Refused", "Unsettled", "Elasticsearch", "ClickHouse", heading));
         for (JsonNode group : groups) {
             JsonNode rate = group.path("match_rate");
             lines.add(List.of(
-                    rate.isNumber() ? String.format(Locale.ROOT, "%.1f%%", Math.floor(rate.asDouble() * 1000) / 10) : "-",
+                    rate.isNumber()
+                            ? String.format(Locale.ROOT, "%.1f%%", Math.floor(rate.asDouble() * 1000) / 10)
+                            : "-",
                     group.path("compared").asText(),
                     group.path("different").asText(),
                     group.path("refused").asText(),

@@ -59,7 +59,8 @@ final class Rewrites {
         if (object.path("query_string") instanceof ObjectNode options) {
             String text = options.path("query").asText();
             String inRanges = IN_RANGE.matcher(text).replaceAll(now -> anchored(anchor, now));
-            String fixed = COMPARED.matcher(inRanges).replaceAll(now -> Matcher.quoteReplacement(QueryParserBase.escape(anchored(anchor, now))));
+            String fixed = COMPARED.matcher(inRanges)
+                    .replaceAll(now -> Matcher.quoteReplacement(QueryParserBase.escape(anchored(anchor, now))));
             options.put("query", fixed);
             changed |= !fixed.equals(text);
         }
@@ -79,8 +80,14 @@ final class Rewrites {
             return question;
         }
         ObjectNode bool = Json.MAPPER.createObjectNode();
-        bool.set("must", body.has("query") ? body.get("query") : body.objectNode().set("match_all", body.objectNode()));
-        bool.putObject("must_not").putObject("range").putObject(timeField).put("gt", time.toEpochMilli()).put("format", "epoch_millis");
+        bool.set(
+                "must",
+                body.has("query") ? body.get("query") : body.objectNode().set("match_all", body.objectNode()));
+        bool.putObject("must_not")
+                .putObject("range")
+                .putObject(timeField)
+                .put("gt", time.toEpochMilli())
+                .put("format", "epoch_millis");
         body.putObject("query").set("bool", bool);
         return new Question("POST", question.target(), body.toString());
     }

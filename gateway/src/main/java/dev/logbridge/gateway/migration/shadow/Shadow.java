@@ -40,7 +40,13 @@ public final class Shadow implements AutoCloseable {
      * @param allowed whether the caller may read all of these indices from ClickHouse
      * @param theirs like {@code ours}, it answers as the caller
      */
-    public record Sample(Probe probe, long startedAt, Endpoint theirs, Endpoint ours, BooleanSupplier allowed, List<String> indices) {}
+    public record Sample(
+            Probe probe,
+            long startedAt,
+            Endpoint theirs,
+            Endpoint ours,
+            BooleanSupplier allowed,
+            List<String> indices) {}
 
     private final Endpoint upkeep;
     private final Replica replica;
@@ -48,8 +54,12 @@ public final class Shadow implements AutoCloseable {
     private final Report report;
     private final Clock clock;
     private final Semaphore room = new Semaphore(WAITING_BYTES);
-    private final ExecutorService workers = Executors.newFixedThreadPool(WORKERS, Thread.ofVirtual().inheritInheritableThreadLocals(false).factory());
-    private final Cache<String, Sample> unfinished = Caffeine.newBuilder().maximumSize(MOST_WAITING).expireAfterWrite(Duration.ofMinutes(10)).build();
+    private final ExecutorService workers = Executors.newFixedThreadPool(
+            WORKERS, Thread.ofVirtual().inheritInheritableThreadLocals(false).factory());
+    private final Cache<String, Sample> unfinished = Caffeine.newBuilder()
+            .maximumSize(MOST_WAITING)
+            .expireAfterWrite(Duration.ofMinutes(10))
+            .build();
 
     public Shadow(Endpoint upkeep, Replica replica, Gaps gaps, Report report, Clock clock) {
         this.upkeep = upkeep;
@@ -60,32 +70,43 @@ public final class Shadow implements AutoCloseable {
     }
 
     public RawResponse watch(Sample sample, RawResponse reply) {
-        return tapped(List.of(sample), reply, (whole, endedAt) -> single(sample, whole.answer(), endedAt - sample.startedAt()));
+        return tapped(
+                List.of(sample),
+                reply,
+                (whole, endedAt) -> single(sample, whole.answer(), endedAt - sample.startedAt()));
     }
 
     /** For a later look at an asynchronous search that had not finished. */
     public RawResponse watchPoll(String id, RawResponse reply) {
         Sample sample = unfinished.getIfPresent(id);
-        return sample == null ? reply : tapped(List.of(sample), reply, (whole, _) -> {
-            Answer answer = whole.answer();
-            if (!answer.body().path("is_running").asBoolean() && unfinished.asMap().remove(id) != null) {
-                single(sample, answer, took(answer.body().path("response")));
-            }
-        });
+        return sample == null
+                ? reply
+                : tapped(List.of(sample), reply, (whole, _) -> {
+                    Answer answer = whole.answer();
+                    if (!answer.body().path("is_running").asBoolean()
+                            && unfinished.asMap().remove(id) != null) {
+                        single(sample, answer, took(answer.body().path("response")));
+                    }
+                });
     }
 
     /** @param samples one for each search of a multi-search; null where it is not shadowed */
     public RawResponse watchEach(List<@Nullable Sample> samples, RawResponse reply) {
         List<Sample> present = samples.stream().filter(Objects::nonNull).toList();
-        return present.isEmpty() ? reply : tapped(present, reply, (whole, endedAt) -> {
-            JsonNode responses = whole.answer().body().path("responses");
-            for (int i = 0; i < samples.size(); i++) {
-                Sample sample = samples.get(i);
-                if (sample != null && responses.path(i).has("hits")) {
-                    compare(sample, new Answer(200, responses.path(i)), samples.size() == 1 ? endedAt - sample.startedAt() : took(responses.path(i)));
-                }
-            }
-        });
+        return present.isEmpty()
+                ? reply
+                : tapped(present, reply, (whole, endedAt) -> {
+                    JsonNode responses = whole.answer().body().path("responses");
+                    for (int i = 0; i < samples.size(); i++) {
+                        Sample sample = samples.get(i);
+                        if (sample != null && responses.path(i).has("hits")) {
+                            compare(
+                                    sample,
+                                    new Answer(200, responses.path(i)),
+                                    samples.size() == 1 ? endedAt - sample.startedAt() : took(responses.path(i)));
+                        }
+                    }
+                });
     }
 
     private static long took(JsonNode response) {
@@ -103,15 +124,18 @@ public final class Shadow implements AutoCloseable {
     }
 
     private void compare(Sample sample, Answer expected, long nanos) {
-        boolean partial = expected.body().path("timed_out").asBoolean() || expected.body().at("/_shards/failed").asInt() > 0;
+        boolean partial = expected.body().path("timed_out").asBoolean()
+                || expected.body().at("/_shards/failed").asInt() > 0;
         if (partial || !sample.allowed().getAsBoolean()) {
             report.skipped(sample.probe().patterns());
             return;
         }
         Instant askedAt = clock.instant().minusNanos(System.nanoTime() - sample.startedAt());
         boolean owed = sample.indices().stream().anyMatch(gaps::has);
-        Finding finding = new Trial(sample.probe(), sample.theirs(), sample.ours(), upkeep, replica).judge(expected, nanos, askedAt);
-        if (finding.outcome() == Finding.Outcome.DIFFERENT && (owed || sample.indices().stream().anyMatch(gaps::has))) {
+        Finding finding = new Trial(sample.probe(), sample.theirs(), sample.ours(), upkeep, replica)
+                .judge(expected, nanos, askedAt);
+        if (finding.outcome() == Finding.Outcome.DIFFERENT
+                && (owed || sample.indices().stream().anyMatch(gaps::has))) {
             finding = new Finding(Finding.Outcome.UNSETTLED, List.of(), nanos, finding.clickHouseNanos());
         }
         report.add(sample.probe(), finding);
@@ -122,10 +146,14 @@ public final class Shadow implements AutoCloseable {
             return reply;
         }
         HttpHeaders headers = reply.headers().copy();
-        Runnable skip = () -> samples.forEach(sample -> report.skipped(sample.probe().patterns()));
+        Runnable skip =
+                () -> samples.forEach(sample -> report.skipped(sample.probe().patterns()));
         return new RawResponse(reply.status(), reply.headers(), new Tap(reply.body(), LARGEST_REPLY, body -> {
             long endedAt = System.nanoTime();
-            int weight = body.map(bytes -> bytes.length).orElse(0) + samples.stream().mapToInt(sample -> sample.probe().question().body().length()).sum()
+            int weight = body.map(bytes -> bytes.length).orElse(0)
+                    + samples.stream()
+                            .mapToInt(sample -> sample.probe().question().body().length())
+                            .sum()
                     + WAITING_BYTES / MOST_WAITING;
             if (body.isEmpty() || workers.isShutdown() || !room.tryAcquire(weight)) {
                 skip.run();

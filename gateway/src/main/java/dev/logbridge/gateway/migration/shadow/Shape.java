@@ -26,7 +26,8 @@ record Shape(String title, String skeleton) {
         }
         parts.addAll(aggregations(body));
         String where = api + " " + String.join(",", probe.patterns());
-        return new Shape(where + (parts.isEmpty() ? "" : ": " + String.join(", ", parts)), where + " " + skeleton(body));
+        return new Shape(
+                where + (parts.isEmpty() ? "" : ": " + String.join(", ", parts)), where + " " + skeleton(body));
     }
 
     private static List<String> aggregations(JsonNode parent) {
@@ -34,8 +35,13 @@ record Shape(String title, String skeleton) {
         for (JsonNode aggregation : children(parent)) {
             aggregation.forEachEntry((kind, options) -> {
                 if (!List.of("aggs", "aggregations", "meta").contains(kind)) {
-                    String field = options.has("field") ? "(" + options.path("field").asText() + ")" : "";
-                    described.add(kind + field + (children(aggregation).isEmpty() ? "" : " > " + String.join(" + ", aggregations(aggregation))));
+                    String field =
+                            options.has("field") ? "(" + options.path("field").asText() + ")" : "";
+                    described.add(kind
+                            + field
+                            + (children(aggregation).isEmpty()
+                                    ? ""
+                                    : " > " + String.join(" + ", aggregations(aggregation))));
                 }
             });
         }
@@ -48,13 +54,16 @@ record Shape(String title, String skeleton) {
 
     private static JsonNode skeleton(JsonNode node) {
         if (node.isArray()) {
-            return Json.MAPPER.createArrayNode().addAll(node.valueStream().map(Shape::skeleton).distinct().toList());
+            return Json.MAPPER
+                    .createArrayNode()
+                    .addAll(node.valueStream().map(Shape::skeleton).distinct().toList());
         }
         if (!node.isObject()) {
             return TextNode.valueOf("?");
         }
         ObjectNode object = Json.MAPPER.createObjectNode();
-        node.forEachEntry((key, value) -> object.set(key, KEPT.contains(key) && value.isTextual() ? value : skeleton(value)));
+        node.forEachEntry(
+                (key, value) -> object.set(key, KEPT.contains(key) && value.isTextual() ? value : skeleton(value)));
         return object;
     }
 }

@@ -45,7 +45,15 @@ record Tally(
     record Example(String path, long count, String request, String elasticsearch, String clickhouse) {}
 
     static Tally empty(Kind kind, String name, String shape) {
-        return new Tally(kind, cut(name), cut(shape), new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new LinkedHashMap<>(), new LinkedHashMap<>());
+        return new Tally(
+                kind,
+                cut(name),
+                cut(shape),
+                new TreeMap<>(),
+                new TreeMap<>(),
+                new TreeMap<>(),
+                new LinkedHashMap<>(),
+                new LinkedHashMap<>());
     }
 
     void count(String what) {
@@ -63,8 +71,14 @@ record Tally(
             String place = cut(difference.path().replaceAll("(?<=/(?:hits|buckets))/\\d+", "/*"));
             Example earlier = examples.get(place);
             if (seen.add(place) && (earlier != null || examples.size() < MOST_EXAMPLES)) {
-                examples.put(place, new Example(cut(difference.path()), earlier == null ? 1 : earlier.count() + 1,
-                        cut(question.method() + " " + question.target() + "\n" + question.body()), cut(difference.expected()), cut(difference.actual())));
+                examples.put(
+                        place,
+                        new Example(
+                                cut(difference.path()),
+                                earlier == null ? 1 : earlier.count() + 1,
+                                cut(question.method() + " " + question.target() + "\n" + question.body()),
+                                cut(difference.expected()),
+                                cut(difference.actual())));
             }
         }
     }
@@ -72,7 +86,10 @@ record Tally(
     void fellBack(String reason) {
         count("fallbacks");
         String text = cut(reason);
-        fallbacks.merge(fallbacks.containsKey(text) || fallbacks.size() < MOST_EXAMPLES ? text : "other reasons", 1L, Long::sum);
+        fallbacks.merge(
+                fallbacks.containsKey(text) || fallbacks.size() < MOST_EXAMPLES ? text : "other reasons",
+                1L,
+                Long::sum);
     }
 
     long of(String what) {
@@ -89,7 +106,8 @@ record Tally(
             json.put("shape", shape);
         }
         long compared = of("matched") + problems();
-        json.put("compared", compared).put("match_rate", compared == 0 ? null : Double.valueOf((double) of("matched") / compared));
+        json.put("compared", compared)
+                .put("match_rate", compared == 0 ? null : Double.valueOf((double) of("matched") / compared));
         Stream.of("matched", "different", "refused", "unsettled").forEach(what -> json.put(what, of(what)));
         ObjectNode latency = json.putObject("latency_ms");
         latency.set("elasticsearch", latency(elasticsearch));
@@ -104,10 +122,14 @@ record Tally(
     }
 
     private ObjectNode latency(SortedMap<Integer, Long> steps) {
-        ObjectNode json = Json.MAPPER.createObjectNode().put("median", quantile(steps, 0.5)).put("p95", quantile(steps, 0.95));
+        ObjectNode json = Json.MAPPER
+                .createObjectNode()
+                .put("median", quantile(steps, 0.5))
+                .put("p95", quantile(steps, 0.95));
         if (kind == Kind.PATTERN) {
             ArrayNode histogram = json.putArray("histogram");
-            steps.forEach((step, count) -> histogram.addArray().add(millis(step)).add(count));
+            steps.forEach(
+                    (step, count) -> histogram.addArray().add(millis(step)).add(count));
         }
         return json;
     }

@@ -62,10 +62,12 @@ public final class Trial {
         Message actual = ours.send(probe.request(question));
         long ourNanos = System.nanoTime() - start;
         if (!actual.succeeded()) {
-            var refusal = new Difference("status", String.valueOf(expected.status()), actual.status() + " " + actual.problem());
+            var refusal = new Difference(
+                    "status", String.valueOf(expected.status()), actual.status() + " " + actual.problem());
             return new Finding(Finding.Outcome.REFUSED, List.of(refusal), theirNanos, ourNanos);
         }
-        Optional<List<Difference>> differences = compare(question, expected, actual.answer(), Reference.UNAVAILABLE).isEmpty()
+        Optional<List<Difference>> differences = compare(question, expected, actual.answer(), Reference.UNAVAILABLE)
+                        .isEmpty()
                 ? Optional.of(List.of())
                 : confirm(Rewrites.fixNow(question, now), now);
         Finding.Outcome outcome = differences
@@ -77,14 +79,17 @@ public final class Trial {
     private Optional<List<Difference>> confirm(Question question, Instant now) {
         try {
             Optional<List<Difference>> found = inTurns(question);
-            boolean hasQuery = question.path().endsWith("/_search") || question.path().endsWith("/_count");
+            boolean hasQuery =
+                    question.path().endsWith("/_search") || question.path().endsWith("/_count");
             if (found.isPresent() || !hasQuery) {
                 return found;
             }
-            return new IndexReader(theirUpkeep, Probe.indices(question)).timeField().flatMap(field -> MARGINS.stream()
-                    .map(margin -> inTurns(Rewrites.upTo(question, field, now.minus(margin))))
-                    .flatMap(Optional::stream)
-                    .findFirst());
+            return new IndexReader(theirUpkeep, Probe.indices(question))
+                    .timeField()
+                    .flatMap(field -> MARGINS.stream()
+                            .map(margin -> inTurns(Rewrites.upTo(question, field, now.minus(margin))))
+                            .flatMap(Optional::stream)
+                            .findFirst());
         } catch (RequestException _) {
             return Optional.empty();
         }
@@ -93,7 +98,8 @@ public final class Trial {
     /** Empty if Elasticsearch's own answer moves. */
     private Optional<List<Difference>> inTurns(Question question) {
         String refresh = Endpoint.segment(Probe.indices(question)) + "/_refresh?ignore_unavailable=true";
-        Reference reference = further -> Optional.of(theirs.send(probe.request(further)).answer());
+        Reference reference =
+                further -> Optional.of(theirs.send(probe.request(further)).answer());
         Supplier<Answer> askThem = () -> {
             theirUpkeep.require("POST", refresh, "");
             return theirs.send(probe.request(question)).orThrow().answer();
@@ -103,11 +109,16 @@ public final class Trial {
         for (int round = 0; round < ROUNDS; round++) {
             replica.drain();
             replica.server().require("POST", refresh, "");
-            differences = compare(question, expected, ours.send(probe.request(question)).orThrow().answer(), reference);
+            differences = compare(
+                    question,
+                    expected,
+                    ours.send(probe.request(question)).orThrow().answer(),
+                    reference);
             if (differences.isEmpty()) {
                 break;
             }
-            if (!compare(question, expected, askThem.get(), Reference.UNAVAILABLE).isEmpty()) {
+            if (!compare(question, expected, askThem.get(), Reference.UNAVAILABLE)
+                    .isEmpty()) {
                 return Optional.empty();
             }
         }

@@ -55,7 +55,8 @@ public final class Copies {
             Ledger.Copy known = here == null ? null : ledger.of(remote.name()).orElse(null);
             boolean outdated = known != null && !known.uuid().equals(remote.uuid());
             if (known != null && outdated && !replaceable.test(known)) {
-                throw conflict("[" + remote.name() + "] in ClickHouse copies an earlier index of that name; migrate --overwrite replaces it");
+                throw conflict("[" + remote.name()
+                        + "] in ClickHouse copies an earlier index of that name; migrate --overwrite replaces it");
             }
             if (known == null || outdated) {
                 adopted.put(remote.name(), Ledger.Copy.of(remote.uuid(), !outdated && here != null && hasLogs(here)));
@@ -63,7 +64,11 @@ public final class Copies {
                 continue;
             }
             blueprints.add(new IndexCopies.Blueprint(
-                    remote.name(), new JsonValue(definition.body(), ""), definition.stream(), remote.closed(), outdated));
+                    remote.name(),
+                    new JsonValue(definition.body(), ""),
+                    definition.stream(),
+                    remote.closed(),
+                    outdated));
         }
         if (blueprints.isEmpty()) {
             return;
@@ -75,7 +80,10 @@ public final class Copies {
             String name = definition.index().name();
             types.nameType(name, definition.type());
             Optional.ofNullable(adopted.get(name)).ifPresent(copy -> ledger.put(name, copy));
-            ledger.update(List.of(name), copy -> copy.withDefinition(Math.max(copy.definition(), definition.index().definition())));
+            ledger.update(
+                    List.of(name),
+                    copy -> copy.withDefinition(
+                            Math.max(copy.definition(), definition.index().definition())));
         }
     }
 
@@ -94,15 +102,24 @@ public final class Copies {
     /** Returns the version held for each id that was not taken. */
     Map<String, Long> store(String index, List<LogCopy> logs) {
         require(index);
-        return indices.store(index, logs.stream()
-                .map(log -> new IndexCopies.Log(log.id(), log.routing(), log.source(), log.over() == null
-                        ? new Precondition.NewerVersion(log.version(), false)
-                        : new Precondition.SwapVersion(log.over(), log.version())))
-                .toList());
+        return indices.store(
+                index,
+                logs.stream()
+                        .map(log -> new IndexCopies.Log(
+                                log.id(),
+                                log.routing(),
+                                log.source(),
+                                log.over() == null
+                                        ? new Precondition.NewerVersion(log.version(), false)
+                                        : new Precondition.SwapVersion(log.over(), log.version())))
+                        .toList());
     }
 
     void refresh(Collection<String> names) {
-        platform.refresh(names.stream().flatMap(name -> catalog.index(name).stream()).map(Index::namespace).toList());
+        platform.refresh(names.stream()
+                .flatMap(name -> catalog.index(name).stream())
+                .map(Index::namespace)
+                .toList());
     }
 
     /** A verification proves that every write which had ended before it began is here. */
@@ -113,13 +130,18 @@ public final class Copies {
     }
 
     Ledger.Copy require(String index) {
-        checkOpenToCopies(index, catalog.index(index).orElseThrow(() -> IndexNames.notFound(index)).dataStream());
+        checkOpenToCopies(
+                index,
+                catalog.index(index)
+                        .orElseThrow(() -> IndexNames.notFound(index))
+                        .dataStream());
         return ledger.of(index).orElseThrow(() -> conflict("[" + index + "] is not a copy"));
     }
 
     private void checkOpenToCopies(String index, @Nullable String stream) {
         if (flags.current().of(index, stream).onlyClickHouse()) {
-            throw conflict("[" + index + "] is written to ClickHouse alone, so Elasticsearch's logs may be out of date");
+            throw conflict(
+                    "[" + index + "] is written to ClickHouse alone, so Elasticsearch's logs may be out of date");
         }
     }
 

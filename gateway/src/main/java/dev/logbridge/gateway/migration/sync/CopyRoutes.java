@@ -43,7 +43,9 @@ public final class CopyRoutes {
             return json(Map.of("time", now));
         });
         router.on(Rule.MANAGE, "POST", index + "/_logs")
-                .handle(request -> json(copies.store(request.path("index"), Page.parse(request.requiredBody()).logs())));
+                .handle(request -> json(copies.store(
+                        request.path("index"),
+                        Page.parse(request.requiredBody()).logs())));
         router.on(Rule.MANAGE, "PUT", index + "/_progress").handle(request -> {
             copies.require(request.path("index"));
             ledger.update(List.of(request.path("index")), copy -> copy.withProgress(body(request, Progress.class)));
@@ -58,7 +60,11 @@ public final class CopyRoutes {
     private Response define(Request request) {
         Definition definition = body(request, Definition.class);
         Topology.Remote index = definition.index();
-        if (follower != null && follower.refresh().index(index.name()).filter(own -> own.uuid().equals(index.uuid())).isEmpty()) {
+        if (follower != null
+                && follower.refresh()
+                        .index(index.name())
+                        .filter(own -> own.uuid().equals(index.uuid()))
+                        .isEmpty()) {
             throw Copies.conflict("this [" + index.name() + "] is not the one in the gateway's upstream; check --from");
         }
         boolean overwrite = request.bool("overwrite", false);
@@ -70,7 +76,10 @@ public final class CopyRoutes {
 
     private static <T> T body(Request request, Class<T> type) {
         try {
-            return Json.MAPPER.readerFor(type).with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES).readValue(request.requiredBody());
+            return Json.MAPPER
+                    .readerFor(type)
+                    .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+                    .readValue(request.requiredBody());
         } catch (IOException e) {
             throw RequestException.parsing("not what logbridge migrate sends: " + e.getMessage());
         }

@@ -103,7 +103,9 @@ public final class Follower {
         if (!isCurrent(index)) {
             define(origin.definitions(List.of(index), topology), topology);
         }
-        return catalog.index(index.name()).filter(_ -> isCurrent(index)).orElseThrow(() -> IndexNames.notFound(index.name()));
+        return catalog.index(index.name())
+                .filter(_ -> isCurrent(index))
+                .orElseThrow(() -> IndexNames.notFound(index.name()));
     }
 
     boolean isCurrent(Topology.Remote index) {

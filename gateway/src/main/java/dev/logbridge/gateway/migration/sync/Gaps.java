@@ -35,14 +35,20 @@ public final class Gaps {
      * @param due when Elasticsearch will have finished the write, if it makes it at all
      * @param afterTasks a task that changes logs by query may still be running
      */
-    public record Gap(String index, List<LogCopy.Key> ids, boolean onlyAdditions, String reason, long due, boolean afterTasks) {
+    public record Gap(
+            String index, List<LogCopy.Key> ids, boolean onlyAdditions, String reason, long due, boolean afterTasks) {
         public static Gap anywhere(String index, String reason, long due) {
             return new Gap(index, List.of(), false, reason, due, false);
         }
 
         private Gap and(Gap other) {
-            return new Gap(index, List.of(), onlyAdditions && other.onlyAdditions, other.reason,
-                    Math.max(due, other.due), afterTasks || other.afterTasks);
+            return new Gap(
+                    index,
+                    List.of(),
+                    onlyAdditions && other.onlyAdditions,
+                    other.reason,
+                    Math.max(due, other.due),
+                    afterTasks || other.afterTasks);
         }
     }
 
@@ -66,7 +72,8 @@ public final class Gaps {
     public synchronized void add(Gap gap) {
         SequencedMap<String, Gap> gaps = open.computeIfAbsent(gap.index(), _ -> new LinkedHashMap<>());
         Gap kept = gap;
-        int ids = gap.ids().size() + gaps.values().stream().mapToInt(other -> other.ids().size()).sum();
+        int ids = gap.ids().size()
+                + gaps.values().stream().mapToInt(other -> other.ids().size()).sum();
         if (gaps.size() >= MOST_PER_INDEX || ids > MOST_IDS) {
             kept = gaps.values().stream().reduce(gap, Gap::and).and(gap);
             gaps.clear();

@@ -22,7 +22,13 @@ public final class Ledger {
      * @param logs how many the last verification saw
      */
     public record Copy(
-            String uuid, long definition, boolean diverged, @Nullable Progress progress, boolean verified, long operations, long logs) {
+            String uuid,
+            long definition,
+            boolean diverged,
+            @Nullable Progress progress,
+            boolean verified,
+            long operations,
+            long logs) {
         static Copy of(String uuid, boolean diverged) {
             return new Copy(uuid, -1, diverged, null, false, -1, 0);
         }
@@ -74,7 +80,9 @@ public final class Ledger {
     public synchronized void update(Collection<String> indices, UnaryOperator<Copy> change) {
         var changed = new HashMap<String, Copy>();
         indices.forEach(index -> of(index).map(change).ifPresent(copy -> changed.put(index, copy)));
-        metadata.apply(changed.entrySet().stream().map(entry -> stored.change(entry.getKey(), entry.getValue())).toList());
+        metadata.apply(changed.entrySet().stream()
+                .map(entry -> stored.change(entry.getKey(), entry.getValue()))
+                .toList());
         copies.putAll(changed);
     }
 

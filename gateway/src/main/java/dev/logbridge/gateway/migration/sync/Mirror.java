@@ -47,7 +47,13 @@ public final class Mirror {
      * @param via the name that it was sent to
      * @param source as it was sent; null if the write deleted the log or only Elasticsearch knows the result
      */
-    public record Written(String via, String index, LogCopy.Key key, long version, Effect effect, @Nullable Source source) {}
+    public record Written(
+            String via,
+            String index,
+            LogCopy.Key key,
+            long version,
+            Effect effect,
+            @Nullable Source source) {}
 
     public enum Effect {
         CREATED,
@@ -85,7 +91,8 @@ public final class Mirror {
             return;
         }
         var pending = new ConcurrentHashMap<>(byIndex);
-        CompletableFuture<Void> work = CompletableFuture.runAsync(() -> store(pending, refresh), Thread::startVirtualThread);
+        CompletableFuture<Void> work =
+                CompletableFuture.runAsync(() -> store(pending, refresh), Thread::startVirtualThread);
         String reason = "ClickHouse did not take the write in time";
         try {
             work.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
@@ -104,7 +111,10 @@ public final class Mirror {
 
     /** An index that is not known yet may back a data stream that is dual. */
     private boolean mayBeDual(String index) {
-        return follower.known().flatMap(topology -> topology.index(index)).map(remote -> remote.flag(flags.current()).dual()).orElse(true);
+        return follower.known()
+                .flatMap(topology -> topology.index(index))
+                .map(remote -> remote.flag(flags.current()).dual())
+                .orElse(true);
     }
 
     private void store(Map<String, List<Written>> pending, boolean refresh) {
@@ -136,9 +146,17 @@ public final class Mirror {
         boolean fresh = false;
         for (Written write : writes) {
             LogCopy.Key key = key(index, write);
-            boolean redirected = !write.via().equals(index.name()) && !write.via().equals(index.dataStream()) && !index.aliases().containsKey(write.via());
+            boolean redirected = !write.via().equals(index.name())
+                    && !write.via().equals(index.dataStream())
+                    && !index.aliases().containsKey(write.via());
             if (write.effect() == Effect.UNKNOWN) {
-                gaps.add(new Gaps.Gap(index.name(), List.of(key), false, "Elasticsearch failed during a write", clock.millis() + 1000, false));
+                gaps.add(new Gaps.Gap(
+                        index.name(),
+                        List.of(key),
+                        false,
+                        "Elasticsearch failed during a write",
+                        clock.millis() + 1000,
+                        false));
             } else if (write.effect() == Effect.DELETED) {
                 known.add(new LogCopy(key.id(), key.routing(), write.version(), null, null));
             } else if (write.source() != null && !transformed && !redirected) {
@@ -150,20 +168,25 @@ public final class Mirror {
             }
         }
         Map<String, Long> held = copies.store(index.name(), known);
-        known.stream().filter(log -> held.containsKey(log.id())).forEach(log -> toRead.put(log.key(), held.get(log.id())));
+        known.stream()
+                .filter(log -> held.containsKey(log.id()))
+                .forEach(log -> toRead.put(log.key(), held.get(log.id())));
         var reconciler = new Reconciler(new IndexReader(origin.server(), index.name()), logs -> {
             follower.refresh();
             return copies.store(index.name(), logs);
         });
         if (reconciler.settle(toRead) > 0 && fresh) {
             // Either it was deleted at once, or a pipeline gave it a routing that a get by id cannot guess.
-            gaps.add(new Gaps.Gap(index.name(), List.of(), true, "a new log could not be read back", clock.millis(), false));
+            gaps.add(new Gaps.Gap(
+                    index.name(), List.of(), true, "a new log could not be read back", clock.millis(), false));
         }
     }
 
     private static LogCopy.Key key(Index index, Written write) {
         Alias alias = index.aliases().get(write.via());
-        return alias == null || alias.indexRouting() == null ? write.key() : new LogCopy.Key(write.key().id(), alias.indexRouting());
+        return alias == null || alias.indexRouting() == null
+                ? write.key()
+                : new LogCopy.Key(write.key().id(), alias.indexRouting());
     }
 
     private void miss(List<Written> writes, String reason) {
@@ -172,6 +195,12 @@ public final class Mirror {
             LOG.warn("Writes to [{}] did not reach ClickHouse, and will be repaired: {}", index, reason);
         }
         boolean onlyAdditions = writes.stream().allMatch(write -> write.effect() == Effect.CREATED);
-        gaps.add(new Gaps.Gap(index, writes.stream().map(Written::key).distinct().toList(), onlyAdditions, reason, clock.millis(), false));
+        gaps.add(new Gaps.Gap(
+                index,
+                writes.stream().map(Written::key).distinct().toList(),
+                onlyAdditions,
+                reason,
+                clock.millis(),
+                false));
     }
 }

@@ -1,7 +1,6 @@
 package dev.logbridge.gateway.migration.sync;
 
 import dev.logbridge.gateway.migration.copy.Backfill;
-import dev.logbridge.gateway.migration.copy.Counts;
 import dev.logbridge.gateway.migration.copy.IndexReader;
 import dev.logbridge.gateway.migration.copy.LogCopy;
 import dev.logbridge.gateway.migration.copy.Origin;
@@ -22,7 +21,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -38,7 +36,6 @@ public final class Repairs implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Repairs.class);
     private static final Duration WATCH = Duration.ofMillis(500);
     private static final Duration ROUND = Duration.ofMillis(250);
-    private static final Duration AUDIT = Duration.ofMinutes(1);
     private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(1);
     private static final int INDICES_AT_ONCE = 4;
     private static final Backfill.Options OPTIONS = new Backfill.Options(1000, 0, false);
@@ -56,7 +53,7 @@ public final class Repairs implements AutoCloseable {
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final Set<String> working = ConcurrentHashMap.newKeySet();
     private final Map<String, Setback> setbacks = new ConcurrentHashMap<>();
-    private final Map<String, Long> lastAudited = new ConcurrentHashMap<>();
+    private final Audit audit;
     private volatile boolean closed;
 
     public Repairs(Origin origin, Replica replica, Readiness readiness, FlagStore flags, Clock clock) {
@@ -68,22 +65,30 @@ public final class Repairs implements AutoCloseable {
         follower = readiness.follower();
         ledger = readiness.ledger();
         gaps = readiness.gaps();
+        audit = new Audit(origin, replica, readiness, clock);
     }
 
     /** Call before the first request. */
     public void start(IndexCatalog catalog) {
         Flags current = flags.current();
-        gaps.start(catalog.indices().stream().filter(index -> current.of(index).dual()).map(Index::name).toList(), clock.millis());
+        gaps.start(
+                catalog.indices().stream()
+                        .filter(index -> current.of(index).dual())
+                        .map(Index::name)
+                        .toList(),
+                clock.millis());
         if (!current.all().isEmpty()) {
             // Not for long: with the upstream down, what is migrated should still be served.
             CompletableFuture<Void> first = CompletableFuture.runAsync(() -> quietly(follower::refresh), threads);
-            first.thenRunAsync(() -> quietly(this::audit), threads);
-            first.copy().completeOnTimeout(null, Mirror.PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
+            first.thenRunAsync(() -> quietly(this::auditAll), threads);
+            first.copy()
+                    .completeOnTimeout(null, Mirror.PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
         }
         every(WATCH, follower::refresh);
         every(ROUND, gaps::store);
         every(ROUND, this::launch);
-        every(AUDIT, this::audit);
+        every(Audit.PERIOD, this::auditAll);
     }
 
     /** Repeats some upkeep for as long as there is any flag. */
@@ -112,7 +117,9 @@ public final class Repairs implements AutoCloseable {
     /** What ClickHouse lacks of an index, and why that has not been mended. */
     public Optional<String> missing(Topology.Remote index) {
         Setback setback = setbacks.get(index.name());
-        return readiness.missing(index).map(what -> setback == null ? what : what + " (the last repair failed: " + setback.reason() + ")");
+        return readiness
+                .missing(index)
+                .map(what -> setback == null ? what : what + " (the last repair failed: " + setback.reason() + ")");
     }
 
     /** Tries every repair now, and waits a moment, so that what is about to be mended is not called missing. */
@@ -154,7 +161,8 @@ public final class Repairs implements AutoCloseable {
         }
         if (copy == null || !copy.verified()) {
             boolean nobodyElse = copy == null || copy.progress() == null;
-            boolean expected = index.created() >= flag.since() || (flag.read() == Flag.Reads.CLICKHOUSE && !flag.forced());
+            boolean expected =
+                    index.created() >= flag.since() || (flag.read() == Flag.Reads.CLICKHOUSE && !flag.forced());
             return (nobodyElse && expected) || !due(index.name(), true).isEmpty();
         }
         return !due(index.name(), false).isEmpty();
@@ -163,7 +171,8 @@ public final class Repairs implements AutoCloseable {
     private Map<String, Gaps.Gap> due(String index, boolean onlyWithIds) {
         Map<String, Gaps.Gap> due = gaps.of(index);
         long now = clock.millis();
-        due.values().removeIf(gap -> gap.due() > now || (onlyWithIds && gap.ids().isEmpty()));
+        due.values()
+                .removeIf(gap -> gap.due() > now || (onlyWithIds && gap.ids().isEmpty()));
         return due;
     }
 
@@ -200,7 +209,8 @@ public final class Repairs implements AutoCloseable {
         }
         Optional<Ledger.Copy> verified = ledger.of(name).filter(Ledger.Copy::verified);
         if (verified.isEmpty() || verified.get().operations() != origin.operationsOf(name)) {
-            boolean onlyAdditions = verified.isPresent() && open.values().stream().allMatch(Gaps.Gap::onlyAdditions);
+            boolean onlyAdditions =
+                    verified.isPresent() && open.values().stream().allMatch(Gaps.Gap::onlyAdditions);
             new Backfill(origin, replica, index, OPTIONS, (_, _, _) -> {}).repair(onlyAdditions);
         }
         gaps.close(name, (key, _) -> open.containsKey(key));
@@ -210,12 +220,14 @@ public final class Repairs implements AutoCloseable {
         var ids = new HashMap<LogCopy.Key, Long>();
         listed.values().forEach(gap -> gap.ids().forEach(key -> ids.put(key, LogCopy.UNSEEN)));
         int absent = new Reconciler(new IndexReader(origin.server(), index.name()), logs -> {
-            Topology now = follower.refresh();
-            follower.require(now.index(index.name()).orElse(index), now);
-            return replica.offer(index.name(), logs);
-        }).settle(ids);
+                    Topology now = follower.refresh();
+                    follower.require(now.index(index.name()).orElse(index), now);
+                    return replica.offer(index.name(), logs);
+                })
+                .settle(ids);
         if (absent > 0 && listed.values().stream().anyMatch(Gaps.Gap::onlyAdditions)) {
-            gaps.add(new Gaps.Gap(index.name(), List.of(), true, "a new log could not be read back", clock.millis(), false));
+            gaps.add(new Gaps.Gap(
+                    index.name(), List.of(), true, "a new log could not be read back", clock.millis(), false));
         }
         new IndexReader(replica.server(), index.name()).refresh();
         gaps.close(index.name(), (key, _) -> listed.containsKey(key));
@@ -223,8 +235,11 @@ public final class Repairs implements AutoCloseable {
 
     private void awaitTasks(long startedBefore) {
         long age = clock.millis() - startedBefore;
-        boolean running = origin.server().require("GET", "/_tasks?actions=*byquery,*reindex", "")
-                .findValues("running_time_in_nanos").stream()
+        boolean running = origin
+                .server()
+                .require("GET", "/_tasks?actions=*byquery,*reindex", "")
+                .findValues("running_time_in_nanos")
+                .stream()
                 .anyMatch(nanos -> TimeUnit.NANOSECONDS.toMillis(nanos.asLong()) >= age - 1000);
         if (running) {
             throw Copies.conflict("a task that changes logs by query is still running");
@@ -233,45 +248,20 @@ public final class Repairs implements AutoCloseable {
 
     /** Closes the gaps of indices that Elasticsearch has not written to since they were verified. */
     public void excuseUntouched(Collection<String> indices) {
-        quietly(() -> indices.stream().filter(this::isUntouched).forEach(index -> gaps.close(index, (_, gap) -> gap.due() <= clock.millis() && !gap.afterTasks())));
+        quietly(() -> indices.stream()
+                .filter(audit::isUntouched)
+                .forEach(index -> gaps.close(index, (_, gap) -> gap.due() <= clock.millis() && !gap.afterTasks())));
     }
 
-    public boolean isUntouched(String index) {
-        return ledger.of(index).filter(copy -> copy.verified() && copy.operations() == origin.operationsOf(index)).isPresent();
+    public Audit audit() {
+        return audit;
     }
 
-    /** Compares the counts of a complete index, and has it repaired if they differ. */
-    public Optional<String> recount(String index) {
-        Optional<String> problem = Counts.disagreement(origin, replica, index);
-        problem.ifPresent(reason -> {
-            ledger.update(List.of(index), copy -> copy.withOperations(-1));
-            gaps.add(Gaps.Gap.anywhere(index, reason, clock.millis()));
-        });
-        return problem;
-    }
-
-    /** Finds writes that went around the gateway, and notes which indices are at rest, so that a crash spares them. */
-    private void audit() {
+    private void auditAll() {
         Topology topology = follower.refresh();
         Flags current = flags.current();
-        gaps.indices().stream().filter(name -> topology.index(name).isEmpty())
-                .forEach(name -> gaps.close(name, (_, gap) -> gap.due() < clock.millis() - AUDIT.toMillis()));
-        for (Flag flag : current.all().stream().filter(Flag::dual).toList()) {
-            quietly(() -> origin.operations(flag.pattern()).forEach((name, operations) -> topology.index(name)
-                    .filter(index -> index.flag(current).equals(flag) && readiness.missing(index).isEmpty())
-                    .ifPresent(_ -> audit(name, operations))));
-        }
-    }
-
-    private void audit(String index, long operations) {
-        if (ledger.of(index).filter(copy -> copy.operations() != operations).isEmpty()) {
-            return;
-        }
-        boolean atRest = Objects.equals(lastAudited.put(index, operations), operations);
-        if (recount(index).isEmpty() && atRest && !gaps.has(index)) {
-            ledger.update(List.of(index), copy -> copy.withOperations(operations));
-            lastAudited.remove(index);
-        }
+        audit.dropGapsOfAbsentIndices(topology);
+        current.all().stream().filter(Flag::dual).forEach(flag -> quietly(() -> audit.check(flag, current, topology)));
     }
 
     @Override

@@ -43,7 +43,8 @@ public final class Traffic {
     /** Waits for the dual writes that have begun. Each has then reached ClickHouse, or left a gap. */
     public void drain() {
         try {
-            CompletableFuture.allOf(running.toArray(CompletableFuture[]::new)).get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+            CompletableFuture.allOf(running.toArray(CompletableFuture[]::new))
+                    .get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw stillRunning(503);
@@ -53,7 +54,7 @@ public final class Traffic {
     }
 
     /** Runs an action between writes: those that have begun finish first, and new ones wait. */
-    public void between(Runnable action) {
+    public <T> T between(Supplier<T> action) {
         try {
             if (!gate.writeLock().tryLock(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw stillRunning(409);
@@ -63,14 +64,16 @@ public final class Traffic {
             throw stillRunning(503);
         }
         try {
-            action.run();
+            return action.get();
         } finally {
             gate.writeLock().unlock();
         }
     }
 
     private static RequestException stillRunning(int status) {
-        return new RequestException(status, "illegal_state_exception",
+        return new RequestException(
+                status,
+                "illegal_state_exception",
                 "a write has been running for over " + PATIENCE.toSeconds() + " seconds; try again when it has ended");
     }
 }
