@@ -135,7 +135,9 @@ final class Retention {
         sweeper.delete(
                 List.of(Layout.IDS),
                 Sql.and(
-                        Layout.inNamespaces(catalog.tenantsOf(table).stream().map(Catalog.Tenant::namespace).toList()),
+                        Layout.inNamespaces(catalog.tenantsOf(table).stream()
+                                .map(Catalog.Tenant::namespace)
+                                .toList()),
                         arrivedOn(day),
                         Sql.not(new Sql.Name("deleted"))));
         sweeper.dropPartition(table.sources(), day);

@@ -127,8 +127,8 @@ final class KafkaSection {
     private static Map<String, String> propertiesFile(JsonValue file) {
         var properties = new Properties();
         try {
-            properties.load(new StringReader(
-                    Files.readString(Path.of(file.text())).replaceFirst("^\uFEFF", "")));
+            properties.load(
+                    new StringReader(Files.readString(Path.of(file.text())).replaceFirst("^\uFEFF", "")));
         } catch (CharacterCodingException _) {
             throw file.invalid(file.text() + " is not UTF-8");
         } catch (IOException | IllegalArgumentException e) {

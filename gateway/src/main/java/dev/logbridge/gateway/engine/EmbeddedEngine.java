@@ -48,7 +48,8 @@ public final class EmbeddedEngine implements AutoCloseable {
     private volatile Process process;
     private volatile Duration stallLimit = STALL_LIMIT;
 
-    private EmbeddedEngine(EngineFolder folder, Path library, Config.Engine settings, Path backups, Visitors visitors) throws IOException {
+    private EmbeddedEngine(EngineFolder folder, Path library, Config.Engine settings, Path backups, Visitors visitors)
+            throws IOException {
         this.folder = folder;
         this.library = library;
         this.url = URI.create("http://127.0.0.1:" + freePort(visitors.port()));
@@ -125,7 +126,10 @@ public final class EmbeddedEngine implements AutoCloseable {
         try (var socket = new ServerSocket(wanted, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         } catch (BindException e) {
-            throw new StartupException("The engine cannot listen on port " + wanted + " (" + e.getMessage() + "). Choose another sql_views.port.", e);
+            throw new StartupException(
+                    "The engine cannot listen on port " + wanted + " (" + e.getMessage()
+                            + "). Choose another sql_views.port.",
+                    e);
         }
     }
 

@@ -120,13 +120,20 @@ final class EngineFolder implements AutoCloseable {
                 + " is in use by another Logbridge. Stop that one, or choose another --data.");
     }
 
-    void configure(URI url, String user, String password, boolean systemLogs, Path backups, Visitors visitors) throws IOException {
+    void configure(URI url, String user, String password, boolean systemLogs, Path backups, Visitors visitors)
+            throws IOException {
         if (!Files.isDirectory(backups)) {
             Files.setPosixFilePermissions(Files.createDirectories(backups), OWNER_ONLY);
         }
-        String escaped = backups.toRealPath().toString().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
-        Files.writeString(root.resolve("config.xml"), SERVER.formatted(url.getPort(), escaped, systemLogs ? SYSTEM_LOGS : ""));
-        Files.writeString(root.resolve("users.xml"), USERS.formatted(user, sha256(password), Visitors.PROFILE, visitors.users()));
+        String escaped = backups.toRealPath()
+                .toString()
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;");
+        Files.writeString(
+                root.resolve("config.xml"), SERVER.formatted(url.getPort(), escaped, systemLogs ? SYSTEM_LOGS : ""));
+        Files.writeString(
+                root.resolve("users.xml"), USERS.formatted(user, sha256(password), Visitors.PROFILE, visitors.users()));
         Files.writeString(root.resolve("curlrc"), "url = %s%nuser = %s:%s%nsilent%n".formatted(url, user, password));
     }
 
