@@ -66,9 +66,7 @@ public final class Gateway implements AutoCloseable {
                     + " can reach it could read and delete every log. Configure access.users, or, if the network is"
                     + " trusted, add --allow-anonymous.");
         }
-        if (!open
-                && config.http().tls() == null
-                && !config.access().allowPlainHttp()) {
+        if (!open && config.http().tls() == null && !config.access().allowPlainHttp()) {
             throw new StartupException("Refusing to take passwords on " + config.host() + " without TLS. Configure tls,"
                     + " or set access.allow_plain_http if a proxy in front ends it.");
         }
@@ -84,7 +82,8 @@ public final class Gateway implements AutoCloseable {
                 || !config.cluster().settings().replicas().isEmpty()) {
             throw new StartupException("The settings under [cluster] need a ClickHouse server: set clickhouse.url.");
         }
-        EmbeddedEngine engine = resources.add(EmbeddedEngine.start(config.data(), config.engine(), config.sqlViews().visitors()));
+        EmbeddedEngine engine = resources.add(EmbeddedEngine.start(
+                config.data(), config.engine(), config.sqlViews().visitors()));
         return config.platformSettings(engine.url(), engine.user(), engine.password());
     }
 
@@ -92,7 +91,8 @@ public final class Gateway implements AutoCloseable {
         String host = address.getAddress().isAnyLocalAddress()
                 ? "127.0.0.1"
                 : address.getAddress().getHostAddress();
-        return URI.create(config.http().scheme() + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.port());
+        return URI.create(
+                config.http().scheme() + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.port());
     }
 
     List<Route> routes() {

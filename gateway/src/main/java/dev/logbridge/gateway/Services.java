@@ -42,9 +42,11 @@ public final class Services implements AutoCloseable {
         tenants = metrics.meteredTenants(config.tenants(), config.slowQueryTime());
         catalog = new IndexCatalog(platform, clock);
         documents = closeOnExit(DocumentServices.create(platform, catalog, clock));
-        regions = new Regions(catalog, config.regions().stream().map(RegionSettings::connect).toList());
+        regions = new Regions(
+                catalog, config.regions().stream().map(RegionSettings::connect).toList());
         searches = closeOnExit(new SearchService(catalog, regions, clock, config.maxBuckets()));
-        closeOnExit(new ViewKeeper(catalog, platform.sqlViews(), config.sqlViews().enabled()));
+        closeOnExit(
+                new ViewKeeper(catalog, platform.sqlViews(), config.sqlViews().enabled()));
         KafkaSettings kafka = config.kafka();
         if (kafka != null) {
             closeOnExit(new KafkaIngest(kafka, logSink(), metrics.registry()));

@@ -65,7 +65,8 @@ final class StringQueries {
         MatchOptions match = matchOptions(body, Mode.MOST_FIELDS, 0);
         int flags = body.get("flags").map(StringQueries::simpleFlags).orElse(-1);
         return new Query.SimpleQueryString(
-                new SimpleString(Limit.QUERY_STRING.checked(body.require("query").text()), flags, match.operator()),
+                new SimpleString(
+                        Limit.QUERY_STRING.checked(body.require("query").text()), flags, match.operator()),
                 new StringOptions(
                         null,
                         TextQueries.fields(body),

@@ -120,11 +120,16 @@ final class TermQueries {
     }
 
     static Query prefix(String field, JsonObject body) {
-        return new Query.Prefix(field, Limit.PATTERN.checked(Options.value(body, "value").text()), caseInsensitive(body), maxTerms(body));
+        return new Query.Prefix(
+                field,
+                Limit.PATTERN.checked(Options.value(body, "value").text()),
+                caseInsensitive(body),
+                maxTerms(body));
     }
 
     static Query wildcard(String field, JsonObject body) {
-        return new Query.Wildcard(field, Limit.PATTERN.checked(valueOr("wildcard", body).text()), caseInsensitive(body), maxTerms(body));
+        return new Query.Wildcard(
+                field, Limit.PATTERN.checked(valueOr("wildcard", body).text()), caseInsensitive(body), maxTerms(body));
     }
 
     static Query regexp(String field, JsonObject body) {

@@ -27,7 +27,9 @@ final class AsyncSearchRoutes {
                 .params(SearchRoutes.SEARCH_PARAMETERS)
                 .params(WAIT, KEEP_ALIVE, "keep_on_completion")
                 .handle(this::submit);
-        router.on(Rule.READ, "GET", "/_async_search/{id}").params(WAIT, KEEP_ALIVE).handle(request -> respond(poll(request)));
+        router.on(Rule.READ, "GET", "/_async_search/{id}")
+                .params(WAIT, KEEP_ALIVE)
+                .handle(request -> respond(poll(request)));
         router.on(Rule.READ, "GET", "/_async_search/status/{id}")
                 .params(KEEP_ALIVE)
                 .handle(request -> Response.of(poll(request).withoutResults()));

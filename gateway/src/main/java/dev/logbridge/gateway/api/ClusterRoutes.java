@@ -34,7 +34,10 @@ final class ClusterRoutes {
                 .params("wait_for_active_shards", "wait_for_no_relocating_shards", "wait_for_no_initializing_shards")
                 .params("wait_for_nodes")
                 .handle(this::health);
-        router.on(Rule.DESCRIBE, "GET", "/_cat/health").params(CatTable.PARAMS).params("ts").handle(this::catHealth);
+        router.on(Rule.DESCRIBE, "GET", "/_cat/health")
+                .params(CatTable.PARAMS)
+                .params("ts")
+                .handle(this::catHealth);
         router.on(Rule.KNOWN, "GET", "/_cluster/settings")
                 .params("flat_settings", "include_defaults", "timeout")
                 .handle(this::settings);

@@ -139,7 +139,8 @@ final class DocumentRoutes {
                         request.longParam("version").orElse(null),
                         request.param("version_type").orElse(null)),
                 request.intParam("retry_on_conflict", 0),
-                new WriteAction.Requirements(request.bool("require_alias", false), request.bool("require_data_stream", false)),
+                new WriteAction.Requirements(
+                        request.bool("require_alias", false), request.bool("require_data_stream", false)),
                 SourceFilter.fromParameters(request::param).orElse(null));
     }
 

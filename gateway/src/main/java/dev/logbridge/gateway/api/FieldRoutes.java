@@ -55,7 +55,8 @@ final class FieldRoutes {
         router.on(Rule.READ, "GET,POST", "/{index}/_terms_enum").handle(this::termsEnum);
         router.on(Rule.DESCRIBE, "GET", "/_resolve/index/{name}")
                 .params(IndexOptions.PARAMETERS)
-                .handle(request -> Response.of(regions.resolve(request.pathList("name"), IndexOptions.LENIENT.with(request.params()::get))));
+                .handle(request -> Response.of(
+                        regions.resolve(request.pathList("name"), IndexOptions.LENIENT.with(request.params()::get))));
         router.on(Rule.DESCRIBE, "GET", "/_resolve/cluster/{name}")
                 .params(IndexOptions.PARAMETERS)
                 .params("timeout")
@@ -94,7 +95,10 @@ final class FieldRoutes {
                 body.get("index_filter").map(IndexFilter::parse).orElse(Query.MATCH_ALL),
                 body.get("runtime_mappings").map(RuntimeField::parseAll).orElse(List.of()));
         body.finish();
-        return Response.of(regions.read(expression(request), IndexOptions.SEARCH.with(request.params()::get), Regions.Partial.AS_CONFIGURED,
+        return Response.of(regions.read(
+                expression(request),
+                IndexOptions.SEARCH.with(request.params()::get),
+                Regions.Partial.AS_CONFIGURED,
                 (targets, reach) -> reach.noteIn(new FieldCaps(parsed, targets))));
     }
 

@@ -62,7 +62,13 @@ final class IndexRoutes {
                 .params(WAITING)
                 .handle(request -> acknowledge(
                         () -> admin.indices().delete(request.path("index"), options(request, Indices.DELETION))));
-        router.on(Rule.DESCRIBE, "GET", "/_settings", "/_settings/{name}", "/{index}/_settings", "/{index}/_settings/{name}")
+        router.on(
+                        Rule.DESCRIBE,
+                        "GET",
+                        "/_settings",
+                        "/_settings/{name}",
+                        "/{index}/_settings",
+                        "/{index}/_settings/{name}")
                 .params(SELECTION)
                 .params("local", "flat_settings", "include_defaults")
                 .handle(request -> Response.of(Indices.settings(
@@ -124,7 +130,10 @@ final class IndexRoutes {
                 .params(SELECTION)
                 .params("level", "forbid_closed_indices", "include_unloaded_segments")
                 .handle(request -> Response.of(new IndexStatistics(platform, indices(request, IndexOptions.SEARCH))
-                        .reply(request.pathList("metric"), request.param("level", "indices"), request.bool("human", false))));
+                        .reply(
+                                request.pathList("metric"),
+                                request.param("level", "indices"),
+                                request.bool("human", false))));
     }
 
     private void registerAliases(Router router) {
@@ -132,12 +141,20 @@ final class IndexRoutes {
         router.on(Rule.ADMIN, "POST", "/_aliases")
                 .params("timeout")
                 .handle(request -> acknowledge(() -> aliases.update(request.requiredJson())));
-        router.on(Rule.DESCRIBE, "GET,HEAD", "/_alias", "/_aliases", "/_alias/{name}", "/{index}/_alias", "/{index}/_alias/{name}")
+        router.on(
+                        Rule.DESCRIBE,
+                        "GET,HEAD",
+                        "/_alias",
+                        "/_aliases",
+                        "/_alias/{name}",
+                        "/{index}/_alias",
+                        "/{index}/_alias/{name}")
                 .params(SELECTION)
                 .params("local")
                 .handle(request -> Response.of(aliases.get(indices(request, EVERY), request.pathList("name"))));
         router.on(
-                        Rule.ADMIN, "PUT,POST",
+                        Rule.ADMIN,
+                        "PUT,POST",
                         "/{index}/_alias/{name}",
                         "/{index}/_aliases/{name}",
                         "/_alias/{name}",

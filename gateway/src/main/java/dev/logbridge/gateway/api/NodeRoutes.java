@@ -38,7 +38,9 @@ final class NodeRoutes {
         router.on(Rule.KNOWN, "GET", "/_nodes", "/_nodes/{nodes}", "/_nodes/{nodes}/{metrics}")
                 .params("flat_settings", "timeout")
                 .handle(this::nodes);
-        router.on(Rule.KNOWN, "GET", "/_cluster/state/nodes").params("local").handle(request -> respond(identity().set("nodes", members(request))));
+        router.on(Rule.KNOWN, "GET", "/_cluster/state/nodes")
+                .params("local")
+                .handle(request -> respond(identity().set("nodes", members(request))));
         router.on(Rule.MONITOR, "GET", "/_cat/master")
                 .params(CatTable.PARAMS)
                 .handle(request -> new CatTable("id", "host,h", "ip", "node,n")
@@ -54,9 +56,11 @@ final class NodeRoutes {
                 .params("local", "accept_enterprise")
                 .handle(_ -> respond(licence()));
         // Clients read a 400 here as "no X-Pack", and then leave its features alone.
-        router.on(Rule.KNOWN, "GET", "/_xpack").params("categories", "accept_enterprise").handle(_ -> {
-            throw RequestException.unsupported("X-Pack");
-        });
+        router.on(Rule.KNOWN, "GET", "/_xpack")
+                .params("categories", "accept_enterprise")
+                .handle(_ -> {
+                    throw RequestException.unsupported("X-Pack");
+                });
     }
 
     static Response respond(JsonNode body) {
@@ -109,7 +113,9 @@ final class NodeRoutes {
 
     /** The nodes, as the cluster state lists them. */
     ObjectNode members(Request request) {
-        return Json.MAPPER.createObjectNode().set(NODE, node(request).retain("name", "transport_address", "attributes"));
+        return Json.MAPPER
+                .createObjectNode()
+                .set(NODE, node(request).retain("name", "transport_address", "attributes"));
     }
 
     private ObjectNode node(Request request) {

@@ -15,6 +15,7 @@ final class PlatformRoutes {
     }
 
     void register(Router router) {
-        router.on(Rule.READ, "POST", "/_logbridge/query").handle(request -> Response.of(queries.run(request.requiredJson())));
+        router.on(Rule.READ, "POST", "/_logbridge/query")
+                .handle(request -> Response.of(queries.run(request.requiredJson())));
     }
 }

@@ -35,7 +35,8 @@ final class TemplateRoutes {
         registerTemplates(router, "/_template", Templates.Kind.LEGACY);
         registerTemplates(router, "/_index_template", Templates.Kind.COMPOSABLE);
         registerTemplates(router, "/_component_template", Templates.Kind.COMPONENT);
-        router.on(Rule.MONITOR, "POST", "/_index_template/_simulate_index/{name}").handle(this::simulateIndex);
+        router.on(Rule.MONITOR, "POST", "/_index_template/_simulate_index/{name}")
+                .handle(this::simulateIndex);
         registerDataStreams(router);
         registerPolicies(router);
         registerPipelines(router);

@@ -83,7 +83,15 @@ final class ImportCommand implements Callable<Integer> {
                     gateway.url(),
                     gateway.credentials(),
                     gateway.trust(),
-                    index, pipeline, format, encoding, skipLines, delimiter, decimalMark, dates(command), textColumns);
+                    index,
+                    pipeline,
+                    format,
+                    encoding,
+                    skipLines,
+                    delimiter,
+                    decimalMark,
+                    dates(command),
+                    textColumns);
         } catch (IllegalArgumentException e) {
             throw new CommandLine.ParameterException(command, e.getMessage());
         }

@@ -10,7 +10,18 @@ import picocli.CommandLine;
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         version = "Logbridge 0.1.0",
-        subcommands = {ServeCommand.class, IngestCommand.class, BackupCommand.class, RestoreCommand.class, ImportCommand.class, MigrateCommand.class, ReplayCommand.class, AdminCommand.class, HashPasswordCommand.class, ApiKeyCommand.class})
+        subcommands = {
+            ServeCommand.class,
+            IngestCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            ImportCommand.class,
+            MigrateCommand.class,
+            ReplayCommand.class,
+            AdminCommand.class,
+            HashPasswordCommand.class,
+            ApiKeyCommand.class
+        })
 public final class Main {
     private static final int SPARE_CARRIERS = 6;
 

@@ -25,7 +25,10 @@ final class AccessSection {
     static AccessSettings read(JsonObject access) {
         var section = new AccessSection();
         var settings = new AccessSettings(
-                entries(access, "users", user -> section.login(user, "password_hash", Secrets::isPasswordHash, "hash-password")),
+                entries(
+                        access,
+                        "users",
+                        user -> section.login(user, "password_hash", Secrets::isPasswordHash, "hash-password")),
                 entries(access, "api_keys", key -> section.login(key, "key_hash", Secrets::isKeyHash, "api-key")),
                 access.bool("allow_plain_http", false));
         if (settings.isOpen() && (access.has("users") || access.has("api_keys"))) {

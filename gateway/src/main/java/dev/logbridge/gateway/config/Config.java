@@ -53,7 +53,8 @@ public record Config(
     public record Upstream(UpstreamSettings settings, boolean givesVersion) {}
 
     /** @param trust for other gateways' certificates; null is the system's */
-    public record Cluster(ClusterSettings settings, @Nullable SSLContext trust) {}
+    public record Cluster(
+            ClusterSettings settings, @Nullable SSLContext trust) {}
 
     /** @param url null starts the embedded engine, which has credentials of its own */
     public record ClickHouse(@Nullable URI url, String user, String password, String database) {
@@ -68,7 +69,10 @@ public record Config(
      * @param systemLogs keeps ClickHouse's {@code query_log} and {@code part_log}
      * @param backups the folder of backups; null is one in the data folder
      */
-    public record Engine(@Nullable Path library, boolean systemLogs, @Nullable Path backups) {}
+    public record Engine(
+            @Nullable Path library,
+            boolean systemLogs,
+            @Nullable Path backups) {}
 
     public record SqlViews(boolean enabled, Visitors visitors) {}
 

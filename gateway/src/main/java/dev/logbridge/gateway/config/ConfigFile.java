@@ -137,7 +137,9 @@ public final class ConfigFile {
 
     private static Config.Engine engine(JsonObject section) {
         return new Config.Engine(
-                convert(section, "library", Path::of).orElse(null), section.bool("system_logs", false), convert(section, "backups", Path::of).orElse(null));
+                convert(section, "library", Path::of).orElse(null),
+                section.bool("system_logs", false),
+                convert(section, "backups", Path::of).orElse(null));
     }
 
     private static Config.Store store(JsonObject section) {

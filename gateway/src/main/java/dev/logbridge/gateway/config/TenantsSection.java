@@ -23,20 +23,24 @@ final class TenantsSection {
 
     /** @param embedded whether ClickHouse runs on this machine, whose cores are known */
     static TenantSettings read(JsonObject tenants, boolean embedded) {
-        int cores = (int) within(tenants, "cores", 0, 65_536, embedded ? Runtime.getRuntime().availableProcessors() : 0);
+        int cores = (int) within(
+                tenants, "cores", 0, 65_536, embedded ? Runtime.getRuntime().availableProcessors() : 0);
         TenantLimits defaults = section(tenants, "defaults", given -> limits(given, TenantLimits.DEFAULT));
         var names = new HashSet<String>();
-        return new TenantSettings(defaults, entries(tenants, "groups", group -> {
-            String name = group.require("name").text();
-            if (!names.add(name)) {
-                throw group.value().invalid("two groups are named [" + name + "]");
-            }
-            List<String> indices = patterns(group.require("indices"));
-            return new TenantSettings.Group(
-                    name,
-                    index -> indices.stream().anyMatch(pattern -> Wildcards.matches(pattern, index)),
-                    limits(group, defaults));
-        }), cores);
+        return new TenantSettings(
+                defaults,
+                entries(tenants, "groups", group -> {
+                    String name = group.require("name").text();
+                    if (!names.add(name)) {
+                        throw group.value().invalid("two groups are named [" + name + "]");
+                    }
+                    List<String> indices = patterns(group.require("indices"));
+                    return new TenantSettings.Group(
+                            name,
+                            index -> indices.stream().anyMatch(pattern -> Wildcards.matches(pattern, index)),
+                            limits(group, defaults));
+                }),
+                cores);
     }
 
     private static TenantLimits limits(JsonObject given, TenantLimits usual) {

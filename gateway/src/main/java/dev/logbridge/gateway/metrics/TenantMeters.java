@@ -47,7 +47,8 @@ final class TenantMeters implements TenantObserver {
     @Override
     public void onStatement(Statement statement) {
         String outcome = statement.outcome().name().toLowerCase(Locale.ROOT);
-        running.withTags("tenant", label(statement.tenant()), "outcome", outcome).record(statement.ran());
+        running.withTags("tenant", label(statement.tenant()), "outcome", outcome)
+                .record(statement.ran());
         slowQueries.note(statement);
     }
 

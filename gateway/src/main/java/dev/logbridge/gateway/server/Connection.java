@@ -103,7 +103,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         screened = exchange;
         context.channel().config().setAutoRead(false);
         Map<String, String> headers = exchange.headers();
-        CompletableFuture.runAsync(() -> shared.dispatcher().get().authenticator().authenticate(headers), shared.workers())
+        CompletableFuture.runAsync(
+                        () -> shared.dispatcher().get().authenticator().authenticate(headers), shared.workers())
                 .whenCompleteAsync((_, failure) -> afterScreening(context, exchange, failure), context.executor());
     }
 

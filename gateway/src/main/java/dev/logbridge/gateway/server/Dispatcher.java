@@ -62,7 +62,8 @@ public final class Dispatcher {
         ownership = check;
     }
 
-    @Nullable Front front() {
+    @Nullable
+    Front front() {
         return front;
     }
 
@@ -142,7 +143,8 @@ public final class Dispatcher {
             // Some replies read the catalog as they are written.
             return found.rule()
                     .admit(caller)
-                    .run(() -> renderer.render(handleAsOwner(found, target, path, style), style, presentation, onlyReads));
+                    .run(() ->
+                            renderer.render(handleAsOwner(found, target, path, style), style, presentation, onlyReads));
         }
 
         private Response handleAsOwner(Route route, Target target, TypedPath path, ReplyStyle style) {
@@ -160,30 +162,29 @@ public final class Dispatcher {
 
         private Response handle(Route route, Target target, TypedPath path, ReplyStyle style) {
             String method = route.method();
-        route.check(target.path(), target.params().keySet());
+            route.check(target.path(), target.params().keySet());
 
-        if (route.rule() == Rule.PUBLIC && headers.containsKey("content-encoding")) {
-            throw RequestException.illegalArgument("a request without credentials cannot be compressed");
-        }
-        byte[] body = exchange.body().decode(headers.getOrDefault("content-encoding", ""));
-        String contentType = headers.get("content-type");
-        if (body.length > 0 && contentType == null) {
-            return plainError(406, "Content-Type header is missing");
-        }
-        if (body.length > 0 && contentType != null && !MediaTypes.isJson(contentType)) {
-            return plainError(406, "Content-Type header [" + contentType + "] is not supported");
-        }
-        if (target.params().containsKey("source")) {
-            body = sourceParameter(target.params(), method, body);
-        }
-        var request = new Request(method, route.bind(path.segments()), target.params(), headers, body, style);
-        return Headroom.reserving(
+            if (route.rule() == Rule.PUBLIC && headers.containsKey("content-encoding")) {
+                throw RequestException.illegalArgument("a request without credentials cannot be compressed");
+            }
+            byte[] body = exchange.body().decode(headers.getOrDefault("content-encoding", ""));
+            String contentType = headers.get("content-type");
+            if (body.length > 0 && contentType == null) {
+                return plainError(406, "Content-Type header is missing");
+            }
+            if (body.length > 0 && contentType != null && !MediaTypes.isJson(contentType)) {
+                return plainError(406, "Content-Type header [" + contentType + "] is not supported");
+            }
+            if (target.params().containsKey("source")) {
+                body = sourceParameter(target.params(), method, body);
+            }
+            var request = new Request(method, route.bind(path.segments()), target.params(), headers, body, style);
+            return Headroom.reserving(
                     ParsingCost.of(body, route.rule() == Rule.WRITE || route.rule() == Rule.MANAGE),
                     () -> types != null && dialect.hasTypes()
                             ? types.handle(path, request, dialect, route.handler())
                             : route.handler().handle(request));
-    }
-
+        }
     }
 
     private static Response failure(RequestException failure) {

@@ -69,7 +69,8 @@ public final class HttpServer implements AutoCloseable, MeterBinder {
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel channel) {
-                        channel.pipeline().addLast(new IdleStateHandler(true, 0, 0, stallMillis, TimeUnit.MILLISECONDS));
+                        channel.pipeline()
+                                .addLast(new IdleStateHandler(true, 0, 0, stallMillis, TimeUnit.MILLISECONDS));
                         if (tls != null) {
                             channel.pipeline().addLast(tls.newHandler(channel.alloc()));
                         }

@@ -86,7 +86,8 @@ class RouteRulesTest {
         try {
             assertThat(blueState()).isEqualTo(untouched);
             assertThat(blue.send("GET /_search/scroll/" + scroll).text()).contains("secretvalue");
-            assertThat(blue.send("POST /_search", "{'pit':{'id':'" + pointInTime + "'}}").text())
+            assertThat(blue.send("POST /_search", "{'pit':{'id':'" + pointInTime + "'}}")
+                            .text())
                     .contains("secretvalue");
             assertThat(blue.send("GET /_async_search/" + asyncSearch).text()).contains("secretvalue");
             assertThat(blue.send("GET /_tasks/" + task).at("/completed")).isEqualTo("false");

@@ -55,12 +55,16 @@ class SignInTest {
 
     private static void makeCertificate(String name) throws Exception {
         Path store = folder.resolve(name + ".p12");
-        var command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/keytool", "-keystore", store.toString()));
+        var command = new ArrayList<>(
+                List.of(System.getProperty("java.home") + "/bin/keytool", "-keystore", store.toString()));
         command.addAll(List.of("-genkeypair -keyalg EC -alias a -dname CN=test -storepass opensesame".split(" ")));
         assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
         KeyStore keys = KeyStore.getInstance(store.toFile(), "opensesame".toCharArray());
         writePem(name + ".crt", "CERTIFICATE", keys.getCertificate("a").getEncoded());
-        writePem(name + ".key", "PRIVATE KEY", keys.getKey("a", "opensesame".toCharArray()).getEncoded());
+        writePem(
+                name + ".key",
+                "PRIVATE KEY",
+                keys.getKey("a", "opensesame".toCharArray()).getEncoded());
     }
 
     private static void writePem(String file, String label, byte[] content) throws IOException {
@@ -80,7 +84,9 @@ class SignInTest {
                     new Credentials(Credentials.Scheme.API_KEY, "alice", PASSWORD).header(),
                     "Basic !!!",
                     "Bearer abc")) {
-                assertThat(get("/", wrong)).contains(" 401 ", "WWW-Authenticate: Basic").doesNotContain("mallory", "wörd");
+                assertThat(get("/", wrong))
+                        .contains(" 401 ", "WWW-Authenticate: Basic")
+                        .doesNotContain("mallory", "wörd");
             }
             assertThat(get("/", ALICE)).contains(" 200 ");
         }
@@ -97,7 +103,8 @@ class SignInTest {
         String rest = "Content-Length: " + body.length() + "\r\n\r\n" + body;
         assertThat(exchange(head + rest)).contains(" 401 ");
         String firstVisit = new Credentials(Credentials.Scheme.BASIC, "bob", PASSWORD).header();
-        assertThat(exchange(head + "Authorization: " + firstVisit + "\r\n" + rest)).contains(" 201 ");
+        assertThat(exchange(head + "Authorization: " + firstVisit + "\r\n" + rest))
+                .contains(" 201 ");
     }
 
     @Test
@@ -113,9 +120,13 @@ class SignInTest {
             assertThat(held.getFirst().getInputStream().read()).isEqualTo(-1);
             for (int i = 0; i < CONNECTIONS; i++) {
                 held.add(connect());
-                held.getLast().getOutputStream().write(bytes("POST /_bulk HTTP/1.1\r\nAuthorization: " + ALICE
-                        + "\r\nExpect: 100-continue\r\nContent-Length: 100000\r\n\r\n"));
-                assertThat(held.getLast().getInputStream().readNBytes(12)).asString().endsWith("100");
+                held.getLast()
+                        .getOutputStream()
+                        .write(bytes("POST /_bulk HTTP/1.1\r\nAuthorization: " + ALICE
+                                + "\r\nExpect: 100-continue\r\nContent-Length: 100000\r\n\r\n"));
+                assertThat(held.getLast().getInputStream().readNBytes(12))
+                        .asString()
+                        .endsWith("100");
             }
             assertThat(get("/", ALICE)).contains(" 429 ", "Retry-After: 1");
         } finally {
@@ -123,7 +134,11 @@ class SignInTest {
                 socket.close();
             }
         }
-        Gauge open = gateway.services().metrics().registry().get("logbridge.http.connections").gauge();
+        Gauge open = gateway.services()
+                .metrics()
+                .registry()
+                .get("logbridge.http.connections")
+                .gauge();
         TestGateway.await("the connections are closed", () -> open.value() == 0);
     }
 
@@ -145,7 +160,13 @@ class SignInTest {
         writePem("old.key", "RSA PRIVATE KEY", new byte[8]);
         assertThatThrownBy(() -> new Tls.Pem(folder.resolve("own.crt"), folder.resolve("old.key")).load())
                 .hasMessageContaining("openssl pkcs8");
-        writePem("other.key", "PRIVATE KEY", KeyPairGenerator.getInstance("EC").generateKeyPair().getPrivate().getEncoded());
+        writePem(
+                "other.key",
+                "PRIVATE KEY",
+                KeyPairGenerator.getInstance("EC")
+                        .generateKeyPair()
+                        .getPrivate()
+                        .getEncoded());
         assertThatThrownBy(() -> new Tls.Pem(folder.resolve("own.crt"), folder.resolve("other.key")).load())
                 .hasMessageContaining("does not belong");
     }
@@ -179,14 +200,16 @@ class SignInTest {
     @Test
     void commandsTakeCredentialsFromTheEnvironment() {
         var key = new Credentials(Credentials.Scheme.API_KEY, "a", "b");
-        assertThat(Credentials.fromEnvironment(Map.of("LOGBRIDGE_API_KEY", key.encoded()))).hasValue(key);
+        assertThat(Credentials.fromEnvironment(Map.of("LOGBRIDGE_API_KEY", key.encoded())))
+                .hasValue(key);
         assertThat(Credentials.fromEnvironment(Map.of("LOGBRIDGE_USER", "alice", "LOGBRIDGE_PASSWORD", PASSWORD))
                         .map(Credentials::header))
                 .hasValue(ALICE);
     }
 
     private static String get(String path, String authorization) throws IOException {
-        return exchange("GET " + path + " HTTP/1.1\r\nConnection: close\r\nAuthorization: " + authorization + "\r\n\r\n");
+        return exchange(
+                "GET " + path + " HTTP/1.1\r\nConnection: close\r\nAuthorization: " + authorization + "\r\n\r\n");
     }
 
     private static String exchange(String request) throws IOException {

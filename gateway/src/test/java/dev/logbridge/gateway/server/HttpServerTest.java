@@ -59,7 +59,13 @@ class HttpServerTest {
         });
         var types = new DocumentTypes(
                 gateway.services().platform().metadata(), gateway.services().catalog());
-        var dispatcher = new Dispatcher(router, Dialect.parse("8.11.1"), types, Authenticator.NONE, gateway.services().tenants(), gateway.services().metrics().requests());
+        var dispatcher = new Dispatcher(
+                router,
+                Dialect.parse("8.11.1"),
+                types,
+                Authenticator.NONE,
+                gateway.services().tenants(),
+                gateway.services().metrics().requests());
         server = new HttpServer(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 () -> dispatcher,

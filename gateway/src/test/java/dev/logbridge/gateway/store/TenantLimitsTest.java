@@ -71,7 +71,8 @@ class TenantLimitsTest {
 
         Answer whole = client.send("POST /drip-b/_bulk", "{'index':{}}\n{}\n");
         assertThat(whole.status()).isEqualTo(429);
-        assertThat(whole.headers().firstValueAsLong("Retry-After").orElseThrow()).isBetween(3000L, 3600L);
+        assertThat(whole.headers().firstValueAsLong("Retry-After").orElseThrow())
+                .isBetween(3000L, 3600L);
 
         Answer mixed = client.send(
                 "POST /_bulk?refresh", "{'index':{'_index':'drip-a'}}\n{}\n{'index':{'_index':'other'}}\n{}\n");
@@ -118,9 +119,10 @@ class TenantLimitsTest {
         try (var _ = new Occupant("narrow-a");
                 var socket = new Socket(gateway.url().getHost(), gateway.url().getPort())) {
             socket.getOutputStream()
-                    .write(("POST /narrow-a/_async_search?size=0&q=n:(1+OR+8)&wait_for_completion_timeout=0 HTTP/1.1\r\n"
-                                    + "Connection: close\r\n\r\n")
-                            .getBytes(StandardCharsets.UTF_8));
+                    .write(
+                            ("POST /narrow-a/_async_search?size=0&q=n:(1+OR+8)&wait_for_completion_timeout=0 HTTP/1.1\r\n"
+                                            + "Connection: close\r\n\r\n")
+                                    .getBytes(StandardCharsets.UTF_8));
             id = new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
                     .replaceFirst("(?s).*\"id\":\"([^\"]+).*", "$1");
             await("the search is queued", () -> tenants.queriesWaiting() == 1);
@@ -133,7 +135,8 @@ class TenantLimitsTest {
     @Test
     void aRequestsOwnTimeoutCountsItsWait() throws InterruptedException {
         try (var _ = new Occupant("narrow-a")) {
-            assertThat(client.send("GET /narrow-a/_search?q=n:(1+OR+9)&timeout=50ms").at("/timed_out"))
+            assertThat(client.send("GET /narrow-a/_search?q=n:(1+OR+9)&timeout=50ms")
+                            .at("/timed_out"))
                     .isEqualTo("true");
         }
     }

@@ -215,7 +215,8 @@ public final class ClickHouse implements AutoCloseable {
         String statement = "INSERT INTO %s (%s) SELECT * FROM (%s) WHERE %s"
                 .formatted(
                         SqlRenderer.render(table),
-                        String.join(", ", columns.stream().map(SqlRenderer::render).toList()),
+                        String.join(
+                                ", ", columns.stream().map(SqlRenderer::render).toList()),
                         SqlRenderer.render(rows),
                         Objects.requireNonNullElse(insertGuard, "1"));
         send(statement, settings(Map.of("async_insert", "0")).setQueryId(insertPrefix(table) + UUID.randomUUID()));

@@ -111,7 +111,8 @@ public final class Catalog {
     private void loadColumns() {
         Select listed = SelectBuilder.fromSystem("columns")
                 .select(new Sql.Name("name"), new Sql.Name("type"), new Sql.Name("table"))
-                .where(Fn.equals.of(new Sql.Name("database"), Sql.of(cluster.home().database())))
+                .where(Fn.equals.of(
+                        new Sql.Name("database"), Sql.of(cluster.home().database())))
                 .build();
         var byRowsTable = new HashMap<String, LogTable>();
         tables.values().forEach(known -> byRowsTable.put(known.rows().name(), known));
@@ -137,8 +138,8 @@ public final class Catalog {
     private void loadFields() {
         var byId = new HashMap<Long, Tenant>();
         byName.values().forEach(tenant -> byId.put((long) tenant.namespace().id(), tenant));
-        for (List<Value> row :
-                cluster.home().rows(SelectBuilder.from(Layout.FIELDS).allColumns().build())) {
+        for (List<Value> row : cluster.home()
+                .rows(SelectBuilder.from(Layout.FIELDS).allColumns().build())) {
             Tenant tenant = byId.get(row.get(0).asLong());
             if (tenant != null) {
                 var slot = new Slot(
@@ -304,7 +305,9 @@ public final class Catalog {
                         table(table),
                         ids.isEmpty()
                                 ? List.of()
-                                : Stream.of(ids.split(" ")).map(Integer::valueOf).toList()));
+                                : Stream.of(ids.split(" "))
+                                        .map(Integer::valueOf)
+                                        .toList()));
         return leftovers;
     }
 

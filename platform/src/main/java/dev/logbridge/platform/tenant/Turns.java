@@ -133,7 +133,11 @@ final class Turns {
 
         private boolean isHeld() {
             long now = nanos.getAsLong();
-            return crowded && now - crowdedAt > FLOOD_NANOS && calm != null && calm != this && now - calmAt < HOLD_NANOS;
+            return crowded
+                    && now - crowdedAt > FLOOD_NANOS
+                    && calm != null
+                    && calm != this
+                    && now - calmAt < HOLD_NANOS;
         }
 
         private boolean hasRoom() {

@@ -100,8 +100,7 @@ public final class Tasks implements AutoCloseable {
 
     /** @param patience how long to wait for the task to end, or null to answer at once */
     public Reply get(String id, @Nullable Duration patience) {
-        return new TreeReply(find(id)
-                .map(task -> report(task, patience == null ? null : await(task, patience)))
+        return new TreeReply(find(id).map(task -> report(task, patience == null ? null : await(task, patience)))
                 .orElseGet(() -> stored(id)));
     }
 
@@ -146,8 +145,8 @@ public final class Tasks implements AutoCloseable {
                     429, "es_rejected_execution_exception", MAX_RUNNING + " tasks are running already");
         }
         String owner = Clearance.current().caller().name();
-        var task = new Task(
-                nextNumber++, owner, action, description, clock.millis(), progress, new CompletableFuture<>());
+        var task =
+                new Task(nextNumber++, owner, action, description, clock.millis(), progress, new CompletableFuture<>());
         tasks.put(task.id(), task);
         return task;
     }

@@ -25,8 +25,9 @@ final class Throttle {
         for (PendingWrite write : writes) {
             perNamespace.computeIfAbsent(write.namespace(), _ -> new long[1])[0] += size.applyAsLong(write);
         }
-        perNamespace.forEach(
-                (namespace, sum) -> Errand.current().ingestRate(namespace).ifPresent(rate -> {
+        perNamespace.forEach((namespace, sum) -> Errand.current()
+                .ingestRate(namespace)
+                .ifPresent(rate -> {
                     rates.put(namespace, rate);
                     bytes.merge(rate, sum[0], Long::sum);
                 }));

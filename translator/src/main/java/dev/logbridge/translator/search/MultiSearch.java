@@ -62,12 +62,11 @@ public final class MultiSearch {
 
     private static Reply answer(Item item, Function<Item, SearchResponse> search) {
         SearchResponse response = search.apply(item);
-            return (json, style) -> {
-                json.writeStartObject();
-                response.writeFields(json, style);
-                json.writeNumberField("status", response.status());
-                json.writeEndObject();
-            };
-        
+        return (json, style) -> {
+            json.writeStartObject();
+            response.writeFields(json, style);
+            json.writeNumberField("status", response.status());
+            json.writeEndObject();
+        };
     }
 }

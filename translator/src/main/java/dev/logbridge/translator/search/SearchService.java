@@ -119,7 +119,8 @@ public final class SearchService implements AutoCloseable {
         if (keepAlive == null) {
             return regions.read(where.expression(), where.options(), where.partialRegions(), (targets, reach) -> {
                 Searcher.Outcome outcome = searcher.run(targets);
-                return new SearchResponse(clock.millis() - start, outcome.shards().within(reach), outcome.findings(), null, null);
+                return new SearchResponse(
+                        clock.millis() - start, outcome.shards().within(reach), outcome.findings(), null, null);
             });
         }
         HeldViews.checkKeepAlive(keepAlive);
