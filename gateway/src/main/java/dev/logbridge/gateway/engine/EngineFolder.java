@@ -38,6 +38,10 @@ final class EngineFolder implements AutoCloseable {
               <uncompressed_cache_size>2147483648</uncompressed_cache_size>
               <cache_size_to_ram_max_ratio>0.15</cache_size_to_ram_max_ratio>
               <background_schedule_pool_size>16</background_schedule_pool_size>
+              <!-- Each table would poll for streaming queries several times a second, and none is ever sent. -->
+              <background_streaming_processing_pool_thread_sleep_seconds_if_nothing_to_do>600</background_streaming_processing_pool_thread_sleep_seconds_if_nothing_to_do>
+              <background_streaming_processing_pool_task_sleep_seconds_when_no_work_max>86400</background_streaming_processing_pool_task_sleep_seconds_when_no_work_max>
+              <background_streaming_processing_pool_task_sleep_seconds_when_no_work_random_part>600</background_streaming_processing_pool_task_sleep_seconds_when_no_work_random_part>
               <max_table_size_to_drop>0</max_table_size_to_drop>
               <max_partition_size_to_drop>0</max_partition_size_to_drop>
               <database_atomic_delay_before_drop_table_sec>0</database_atomic_delay_before_drop_table_sec>

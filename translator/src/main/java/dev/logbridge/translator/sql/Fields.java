@@ -7,6 +7,7 @@ import dev.logbridge.translator.index.FieldValues;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.mapping.FieldKind;
 import dev.logbridge.translator.mapping.FieldMapping;
+import dev.logbridge.translator.mapping.MetaFields;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
 record Fields(Targets targets) {
     /** Whether it is a field that has a value of its own in each log, of a type that SQL has. */
     static boolean isColumn(FieldMapping field) {
-        return field.nestedPath().isEmpty() && typeOf(field) != DataType.NULL;
+        return field.nestedPath().isEmpty() && !field.name().equals(MetaFields.IGNORED) && typeOf(field) != DataType.NULL;
     }
 
     /** {@code NULL} for a kind that SQL has no type for. */
