@@ -68,7 +68,9 @@ public enum Operation {
     }
 
     static Optional<Operation> function(String upperCaseName) {
-        return Arrays.stream(values()).filter(each -> each.names.contains(upperCaseName)).findFirst();
+        return Arrays.stream(values())
+                .filter(each -> each.names.contains(upperCaseName))
+                .findFirst();
     }
 
     boolean takes(int arguments) {

@@ -44,11 +44,20 @@ public sealed interface SqlRequest {
         body.bool("index_include_frozen", false);
         body.bool("allow_partial_search_results", false);
         var paging = new Paging(
-                body.bool("columnar", false), duration(body, "request_timeout", "90s"), duration(body, "page_timeout", "45s"));
+                body.bool("columnar", false),
+                duration(body, "request_timeout", "90s"),
+                duration(body, "page_timeout", "45s"));
         String cursor = body.text("cursor", "");
         if (!cursor.isEmpty()) {
             // Clients send the first request again with the cursor added. As in Elasticsearch, the cursor decides.
-            body.ignore("query", "params", "filter", "runtime_mappings", "time_zone", "fetch_size", "field_multi_value_leniency");
+            body.ignore(
+                    "query",
+                    "params",
+                    "filter",
+                    "runtime_mappings",
+                    "time_zone",
+                    "fetch_size",
+                    "field_multi_value_leniency");
             body.finish();
             return new Next(cursor, paging);
         }

@@ -106,13 +106,17 @@ final class SqlText {
     /** The word with which a node starts, by which to refuse it. */
     String firstWord(Node node) {
         Integer index = tokenAt.get(position(node));
-        return index == null ? node.getClass().getSimpleName() : between(index, index).toUpperCase(Locale.ROOT);
+        return index == null
+                ? node.getClass().getSimpleName()
+                : between(index, index).toUpperCase(Locale.ROOT);
     }
 
     /** What to do about a mistake that people often make at this place; empty if there is no such advice. */
     String advice(Position at) {
         int index = tokenAt.getOrDefault(at, 0);
-        for (int i = index - 1; i >= 0 && tokens.get(i).getStopIndex() + 1 == tokens.get(i + 1).getStartIndex(); i--) {
+        for (int i = index - 1;
+                i >= 0 && tokens.get(i).getStopIndex() + 1 == tokens.get(i + 1).getStartIndex();
+                i--) {
             if (i > 0 && is(tokens.get(i - 1), "FROM")) {
                 return ". Put an index name in double quotes, as in FROM \"logs-*\"";
             }
@@ -126,7 +130,8 @@ final class SqlText {
     }
 
     private static boolean is(Token token, String word) {
-        return token.getStopIndex() - token.getStartIndex() + 1 == word.length() && token.getText().equalsIgnoreCase(word);
+        return token.getStopIndex() - token.getStartIndex() + 1 == word.length()
+                && token.getText().equalsIgnoreCase(word);
     }
 
     private static Position position(Token token) {

@@ -57,11 +57,12 @@ final class StatementReader {
         Node statement = parse();
         return switch (statement) {
             case Query query -> select(query);
-            case ShowTables show when show.getSchema().isEmpty() ->
+            case ShowTables show
+            when show.getSchema().isEmpty() ->
                 new SqlStatement.ShowTables(LikePatterns.toWildcard(
                         show.getLikePattern().orElse("%"), show.getEscape(), SqlText.position(show)));
-            case ShowColumns show when show.getLikePattern().isEmpty() ->
-                new SqlStatement.ShowColumns(name(show.getTable()));
+            case ShowColumns show
+            when show.getLikePattern().isEmpty() -> new SqlStatement.ShowColumns(name(show.getTable()));
             default -> throw refusal(statement, "this [" + text.firstWord(statement) + "] statement");
         };
     }
@@ -80,27 +81,37 @@ final class StatementReader {
         refuse(query.getFunctions().stream().findFirst(), "[WITH FUNCTION]");
         refuse(query.getSessionProperties().stream().findFirst(), "[WITH SESSION]");
         if (!(query.getQueryBody() instanceof QuerySpecification select)) {
-            throw refusal(query.getQueryBody(), query.getQueryBody() instanceof TableSubquery ? "subqueries" : "[" + text.firstWord(query.getQueryBody()) + "]");
+            throw refusal(
+                    query.getQueryBody(),
+                    query.getQueryBody() instanceof TableSubquery
+                            ? "subqueries"
+                            : "[" + text.firstWord(query.getQueryBody()) + "]");
         }
         refuse(select.getOffset(), "[OFFSET]");
         refuse(select.getWindows().stream().findFirst(), "[WINDOW]");
         Relation from = select.getFrom().orElse(null);
         String tableAlias = null;
-        if (from instanceof AliasedRelation aliased && Objects.requireNonNullElse(aliased.getColumnNames(), List.of()).isEmpty()) {
+        if (from instanceof AliasedRelation aliased
+                && Objects.requireNonNullElse(aliased.getColumnNames(), List.of())
+                        .isEmpty()) {
             tableAlias = text.name(aliased.getAlias());
             from = aliased.getRelation();
         }
         String indices = from == null ? null : indices(from);
         var terms = new TermReader(text, parameters, tableAlias);
-        List<SqlStatement.Item> items =
-                select.getSelect().getSelectItems().stream().map(item -> item(item, terms)).toList();
+        List<SqlStatement.Item> items = select.getSelect().getSelectItems().stream()
+                .map(item -> item(item, terms))
+                .toList();
         terms.declareAliases(items);
         var statement = new SqlStatement.Select(
                 items,
                 select.getSelect().isDistinct(),
                 indices,
                 select.getWhere().map(terms::read).orElse(null),
-                select.getGroupBy().stream().flatMap(StatementReader::keys).map(terms::read).toList(),
+                select.getGroupBy().stream()
+                        .flatMap(StatementReader::keys)
+                        .map(terms::read)
+                        .toList(),
                 select.getHaving().map(terms::read).orElse(null),
                 select.getOrderBy().map(OrderBy::getSortItems).orElse(List.of()).stream()
                         .map(item -> order(item, terms))
@@ -112,7 +123,9 @@ final class StatementReader {
     }
 
     private String indices(Relation from) {
-        if (from instanceof Table table && table.getQueryPeriod().isEmpty() && table.getBranch().isEmpty()) {
+        if (from instanceof Table table
+                && table.getQueryPeriod().isEmpty()
+                && table.getBranch().isEmpty()) {
             return name(table.getName());
         }
         throw refusal(
@@ -136,7 +149,9 @@ final class StatementReader {
                     .orElseGet(() -> new SqlStatement.Item(
                             term instanceof Term.Name(String field) ? field : text.item(item), false, term));
         }
-        if (item instanceof AllColumns all && all.getTarget().filter(target -> !terms.isTable(target)).isEmpty() && all.getAliases().isEmpty()) {
+        if (item instanceof AllColumns all
+                && all.getTarget().filter(target -> !terms.isTable(target)).isEmpty()
+                && all.getAliases().isEmpty()) {
             return new SqlStatement.Item("*", false, null);
         }
         throw refusal(item, "[" + text.item(item) + "]");

@@ -23,7 +23,8 @@ public sealed interface Term {
     record Cast(Term value, DataType type) implements Term {}
 
     /** @param arguments none for {@code COUNT(*)} */
-    record Summary(Kind kind, List<Term> arguments, @Nullable Term filter) implements Term {
+    record Summary(
+            Kind kind, List<Term> arguments, @Nullable Term filter) implements Term {
         public enum Kind {
             COUNT,
             COUNT_DISTINCT,

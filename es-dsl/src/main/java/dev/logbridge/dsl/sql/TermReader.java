@@ -100,7 +100,8 @@ final class TermReader {
 
     void checkParametersUsed() {
         if (parametersUsed < parameters.size()) {
-            throw RequestException.parsing("[params] has " + parameters.size() + " values, but the statement takes " + parametersUsed);
+            throw RequestException.parsing(
+                    "[params] has " + parameters.size() + " values, but the statement takes " + parametersUsed);
         }
     }
 
@@ -114,30 +115,44 @@ final class TermReader {
             case NullLiteral _ -> new Term.Literal(null);
             case BooleanLiteral literal -> new Term.Literal(new Scalar.Bool(literal.getValue()));
             case LongLiteral literal -> new Term.Literal(new Scalar.Whole(literal.getParsedValue()));
-            case DecimalLiteral literal -> fraction(Double.parseDouble(literal.getValue().replace("_", "")), node);
+            case DecimalLiteral literal ->
+                fraction(Double.parseDouble(literal.getValue().replace("_", "")), node);
             case DoubleLiteral literal -> fraction(literal.getValue(), node);
             case StringLiteral literal -> string(literal.getValue());
             case GenericLiteral literal -> cast(string(literal.getValue()), literal.getType(), node);
             case IntervalLiteral literal -> interval(literal);
             case Parameter parameter -> parameter(parameter);
             case LogicalExpression logic ->
-                call(logic.getOperator() == LogicalExpression.Operator.AND ? Operation.AND : Operation.OR, node, all(logic.getTerms()));
+                call(
+                        logic.getOperator() == LogicalExpression.Operator.AND ? Operation.AND : Operation.OR,
+                        node,
+                        all(logic.getTerms()));
             case NotExpression not -> call(Operation.NOT, node, read(not.getValue()));
             case Predicated predicated -> predicate(read(predicated.getValue()), predicated.getPredicate());
             case ArithmeticBinaryExpression binary -> arithmetic(binary);
             case ArithmeticUnaryExpression unary ->
-                call(unary.getSign() == ArithmeticUnaryExpression.Sign.MINUS ? Operation.SUBTRACT : Operation.ADD,
-                        node, new Term.Literal(new Scalar.Whole(0)), read(unary.getValue()));
+                call(
+                        unary.getSign() == ArithmeticUnaryExpression.Sign.MINUS ? Operation.SUBTRACT : Operation.ADD,
+                        node,
+                        new Term.Literal(new Scalar.Whole(0)),
+                        read(unary.getValue()));
             case FunctionCall call -> function(call);
             case CoalesceExpression coalesce -> call(Operation.COALESCE, node, all(coalesce.getOperands()));
             case NullIfExpression nullIf -> {
                 Term value = read(nullIf.getFirst());
-                yield call(Operation.CASE, node, call(Operation.EQUAL, node, value, read(nullIf.getSecond())), new Term.Literal(null), value);
+                yield call(
+                        Operation.CASE,
+                        node,
+                        call(Operation.EQUAL, node, value, read(nullIf.getSecond())),
+                        new Term.Literal(null),
+                        value);
             }
             case SearchedCaseExpression cases -> cases(null, cases.getWhenClauses(), cases.getDefaultValue(), node);
             case SimpleCaseExpression cases ->
                 cases(read(cases.getOperand()), cases.getWhenClauses(), cases.getDefaultValue(), node);
-            case Cast cast when !cast.isSafe() -> cast(read(cast.getExpression()), cast.getType().toString(), node);
+            case Cast cast
+            when !cast.isSafe() ->
+                cast(read(cast.getExpression()), cast.getType().toString(), node);
             case Extract extract -> function(extract.getField().name(), List.of(read(extract.getExpression())), node);
             case CurrentTimestamp now when now.getPrecision().isEmpty() -> call(Operation.NOW, node);
             case CurrentDate _ -> call(Operation.TODAY, node);
@@ -157,7 +172,8 @@ final class TermReader {
             return text.name(name);
         }
         if (node instanceof DereferenceExpression dotted && dotted.getField().isPresent()) {
-            return (isTable(dotted.getBase()) ? "" : path(dotted.getBase()) + ".") + text.name(dotted.getField().get());
+            return (isTable(dotted.getBase()) ? "" : path(dotted.getBase()) + ".")
+                    + text.name(dotted.getField().get());
         }
         throw refusal(node, "a dot after anything but a name");
     }
@@ -182,13 +198,16 @@ final class TermReader {
     }
 
     private static Term interval(IntervalLiteral literal) {
-        if (!(literal.qualifier() instanceof SimpleIntervalQualifier simple) || !literal.getValue().matches("-?\\d{1,9}")) {
+        if (!(literal.qualifier() instanceof SimpleIntervalQualifier simple)
+                || !literal.getValue().matches("-?\\d{1,9}")) {
             throw refusal(literal, "an [INTERVAL] that is not one whole number of one unit");
         }
-        long amount = Long.parseLong(literal.getValue()) * (literal.getSign() == IntervalLiteral.Sign.NEGATIVE ? -1 : 1);
+        long amount =
+                Long.parseLong(literal.getValue()) * (literal.getSign() == IntervalLiteral.Sign.NEGATIVE ? -1 : 1);
         String unit = simple.getField().name().toUpperCase(Locale.ROOT);
         return new Term.Interval(
-                amount * (unit.equals("YEAR") ? 12 : unit.equals("MONTH") ? 1 : 0), amount * UNIT_MILLIS.getOrDefault(unit, 0L));
+                amount * (unit.equals("YEAR") ? 12 : unit.equals("MONTH") ? 1 : 0),
+                amount * UNIT_MILLIS.getOrDefault(unit, 0L));
     }
 
     private Term cast(Term value, String typeName, Node node) {
@@ -225,15 +244,22 @@ final class TermReader {
                     case GREATER_THAN_OR_EQUAL -> call(Operation.LESS_OR_EQUAL, node, other, value);
                 };
             }
-            case BetweenPredicate between when !between.isSymmetric() ->
-                negatedIf(between.isNegated(), call(Operation.AND, node,
-                        call(Operation.LESS_OR_EQUAL, node, read(between.getMin()), value),
-                        call(Operation.LESS_OR_EQUAL, node, value, read(between.getMax()))), node);
+            case BetweenPredicate between
+            when !between.isSymmetric() ->
+                negatedIf(
+                        between.isNegated(),
+                        call(
+                                Operation.AND,
+                                node,
+                                call(Operation.LESS_OR_EQUAL, node, read(between.getMin()), value),
+                                call(Operation.LESS_OR_EQUAL, node, value, read(between.getMax()))),
+                        node);
             case InPredicate in -> {
                 if (!(in.getValueList() instanceof InListExpression list)) {
                     throw refusal(in.getValueList(), "subqueries");
                 }
-                List<Term> arguments = Stream.concat(Stream.of(value), all(list.getValues()).stream()).toList();
+                List<Term> arguments = Stream.concat(Stream.of(value), all(list.getValues()).stream())
+                        .toList();
                 yield negatedIf(in.isNegated(), call(Operation.IN, node, arguments), node);
             }
             case LikePredicate like -> negatedIf(like.isNegated(), like(value, like), node);
@@ -245,7 +271,8 @@ final class TermReader {
     private Term like(Term value, LikePredicate like) {
         String pattern = constantText(like.getPattern());
         if (!text.isRegularExpression(like.getPattern())) {
-            String wildcard = LikePatterns.toWildcard(pattern, like.getEscape().map(this::constantText), SqlText.position(like));
+            String wildcard =
+                    LikePatterns.toWildcard(pattern, like.getEscape().map(this::constantText), SqlText.position(like));
             return call(Operation.LIKE, like, value, string(wildcard));
         }
         if (like.getEscape().isPresent()) {
@@ -283,7 +310,10 @@ final class TermReader {
         if (call.getWindow().isPresent()) {
             throw refusal(call, "[OVER]");
         }
-        if (call.getOrderBy().isPresent() || call.getNullTreatment().isPresent() || call.getProcessingMode().isPresent() || call.hasNamedArguments()) {
+        if (call.getOrderBy().isPresent()
+                || call.getNullTreatment().isPresent()
+                || call.getProcessingMode().isPresent()
+                || call.hasNamedArguments()) {
             throw refusal(call, "this form of [" + name + "]");
         }
         if (call.isDistinct() && !name.equals("COUNT")) {
@@ -306,12 +336,21 @@ final class TermReader {
         if (arguments.size() != wanted && !(kind == Term.Summary.Kind.COUNT && arguments.isEmpty())) {
             throw wrongCount(kind.name(), arguments, call);
         }
-        return placed(new Term.Summary(kind, arguments, call.getFilter().map(this::read).orElse(null)), call, 1);
+        return placed(
+                new Term.Summary(
+                        kind, arguments, call.getFilter().map(this::read).orElse(null)),
+                call,
+                1);
     }
 
     private Term function(String name, List<Term> arguments, Node node) {
         if (name.equals("IIF") && (arguments.size() == 2 || arguments.size() == 3)) {
-            return call(Operation.CASE, node, Stream.concat(arguments.stream(), Stream.of(new Term.Literal(null))).limit(3).toList());
+            return call(
+                    Operation.CASE,
+                    node,
+                    Stream.concat(arguments.stream(), Stream.of(new Term.Literal(null)))
+                            .limit(3)
+                            .toList());
         }
         Operation operation = Operation.function(name).orElseThrow(() -> refusal(node, "the function [" + name + "]"));
         if (!operation.takes(arguments.size())) {
@@ -321,7 +360,8 @@ final class TermReader {
     }
 
     private static RequestException wrongCount(String name, List<Term> arguments, Node node) {
-        return refusal(node, "[" + name + "] with " + arguments.size() + (arguments.size() == 1 ? " argument" : " arguments"));
+        return refusal(
+                node, "[" + name + "] with " + arguments.size() + (arguments.size() == 1 ? " argument" : " arguments"));
     }
 
     private Term call(Operation operation, Node node, Term... arguments) {
@@ -335,7 +375,11 @@ final class TermReader {
                 .mapToLong(this::weight)
                 .sum();
         if (operation == Operation.IN) {
-            weight += weight(arguments.getFirst()) * arguments.stream().skip(1).filter(each -> !(each instanceof Term.Literal)).count();
+            weight += weight(arguments.getFirst())
+                    * arguments.stream()
+                            .skip(1)
+                            .filter(each -> !(each instanceof Term.Literal))
+                            .count();
         }
         return placed(new Term.Call(operation, arguments), node, weight * operation.repeats());
     }
@@ -350,7 +394,9 @@ final class TermReader {
     }
 
     private long weight(Term term) {
-        return term instanceof Term.Name(String name) ? aliasWeights.getOrDefault(name, 1L) : weights.getOrDefault(term, 1L);
+        return term instanceof Term.Name(String name)
+                ? aliasWeights.getOrDefault(name, 1L)
+                : weights.getOrDefault(term, 1L);
     }
 
     private static RequestException refusal(Node node, String feature) {

@@ -37,7 +37,8 @@ public final class TextSearch {
             if (pair.length == 2 && !body.has(pair[0].strip())) {
                 body.put(pair[0].strip(), pair[1].strip());
             } else if (!option.isBlank()) {
-                throw RequestException.parsing("expected an option of the form key=value, given once: [" + option + "]");
+                throw RequestException.parsing(
+                        "expected an option of the form key=value, given once: [" + option + "]");
             }
         }
         return body;

@@ -3,7 +3,6 @@ package dev.logbridge.gateway.config;
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.gateway.access.Secrets;
-import dev.logbridge.gateway.config.Config;
 import dev.logbridge.gateway.engine.Visitors;
 import dev.logbridge.platform.SqlViews;
 import java.util.HashSet;
@@ -25,7 +24,9 @@ final class SqlViewsSection {
             return reader;
         });
         if (clickHouse.url() != null && (!readers.isEmpty() || section.has("port"))) {
-            throw section.value().invalid("[readers] and [port] are for the embedded engine. On a server of your own, grant a user SELECT on the views");
+            throw section.value()
+                    .invalid(
+                            "[readers] and [port] are for the embedded engine. On a server of your own, grant a user SELECT on the views");
         }
         if (readers.isEmpty() && section.has("port")) {
             throw section.value().invalid("[port] is of no use without [readers]");
@@ -34,7 +35,9 @@ final class SqlViewsSection {
         boolean enabled = section.bool("enabled", !readers.isEmpty());
         return new Config.SqlViews(
                 enabled,
-                enabled && !readers.isEmpty() ? new Visitors(port, clickHouse.database() + SqlViews.DATABASE_SUFFIX, readers) : Visitors.NONE);
+                enabled && !readers.isEmpty()
+                        ? new Visitors(port, clickHouse.database() + SqlViews.DATABASE_SUFFIX, readers)
+                        : Visitors.NONE);
     }
 
     private static Visitors.Reader reader(JsonObject entry) {
@@ -44,7 +47,9 @@ final class SqlViewsSection {
         }
         try {
             return new Visitors.Reader(
-                    entry.require("name").text(), hash.text().substring(hash.text().indexOf(':') + 1), ConfigFile.patterns(entry.require("read")));
+                    entry.require("name").text(),
+                    hash.text().substring(hash.text().indexOf(':') + 1),
+                    ConfigFile.patterns(entry.require("read")));
         } catch (IllegalArgumentException e) {
             throw entry.value().invalid(String.valueOf(e.getMessage()));
         }

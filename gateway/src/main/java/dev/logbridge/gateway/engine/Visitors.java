@@ -43,13 +43,15 @@ public record Visitors(int port, String database, List<Reader> readers) {
         public Reader {
             views = List.copyOf(views);
             if (!name.matches("[a-z][a-z0-9_]{0,63}") || name.equals("default") || name.equals(EmbeddedEngine.USER)) {
-                throw new IllegalArgumentException("a reader's name is made of lower-case letters, digits and _, and is neither default nor logbridge");
+                throw new IllegalArgumentException(
+                        "a reader's name is made of lower-case letters, digits and _, and is neither default nor logbridge");
             }
             if (!sha256.matches("[0-9a-f]{64}")) {
                 throw new IllegalArgumentException("not a SHA-256 hash");
             }
             if (views.isEmpty() || !views.stream().allMatch(view -> view.matches("\\*|[\\p{L}\\p{N}._+@=-]+\\*?"))) {
-                throw new IllegalArgumentException("[read] takes names of letters, digits and ._+@=- with a * only at the end, not " + views);
+                throw new IllegalArgumentException(
+                        "[read] takes names of letters, digits and ._+@=- with a * only at the end, not " + views);
             }
         }
     }
@@ -60,12 +62,16 @@ public record Visitors(int port, String database, List<Reader> readers) {
 
     String users() {
         return readers.stream()
-                .map(reader -> USER.formatted(reader.name(), reader.sha256(), reader.views().stream().map(this::grant).collect(Collectors.joining())))
+                .map(reader -> USER.formatted(
+                        reader.name(),
+                        reader.sha256(),
+                        reader.views().stream().map(this::grant).collect(Collectors.joining())))
                 .collect(Collectors.joining());
     }
 
     private String grant(String view) {
         String stem = view.replace("*", "");
-        return "<query>GRANT SELECT ON `%s`.%s%s</query>".formatted(database, stem.isEmpty() ? "" : "`" + stem + "`", view.endsWith("*") ? "*" : "");
+        return "<query>GRANT SELECT ON `%s`.%s%s</query>"
+                .formatted(database, stem.isEmpty() ? "" : "`" + stem + "`", view.endsWith("*") ? "*" : "");
     }
 }

@@ -30,14 +30,16 @@ final class HttpLink implements Region.Link {
 
     HttpLink(RegionSettings region) {
         this.region = region;
-        HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
         SSLContext trust = region.trust();
         client = (trust == null ? builder : builder.sslContext(trust)).build();
     }
 
     @Override
     public byte[] call(byte[] message) throws IOException {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(region.url().toString().replaceFirst("/+$", "") + PATH))
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        URI.create(region.url().toString().replaceFirst("/+$", "") + PATH))
                 .header("Content-Type", "application/json")
                 .header("Accept-Encoding", "gzip")
                 .POST(HttpRequest.BodyPublishers.ofByteArray(message));
@@ -45,7 +47,8 @@ final class HttpLink implements Region.Link {
         HttpResponse<byte[]> response = send(request.build());
         if (response.statusCode() != 200) {
             boolean refused = response.statusCode() == 401 || response.statusCode() == 403;
-            throw new IOException((refused ? "it refuses this gateway's key, with status " : "it answers with status ") + response.statusCode());
+            throw new IOException((refused ? "it refuses this gateway's key, with status " : "it answers with status ")
+                    + response.statusCode());
         }
         if (!response.headers().firstValue("Content-Encoding").equals(Optional.of("gzip"))) {
             return response.body();
@@ -57,7 +60,8 @@ final class HttpLink implements Region.Link {
 
     /** The time limit covers the whole reply, where a request's own would end with its headers. */
     private HttpResponse<byte[]> send(HttpRequest request) throws IOException {
-        CompletableFuture<HttpResponse<byte[]>> reply = client.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
+        CompletableFuture<HttpResponse<byte[]>> reply =
+                client.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
         try {
             return reply.get(region.timeout().toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException e) {

@@ -13,7 +13,13 @@ import org.jspecify.annotations.Nullable;
  * @param trust null trusts what the JDK does
  * @param timeout for each message
  */
-public record RegionSettings(String name, URI url, @Nullable String authorization, @Nullable SSLContext trust, boolean skipUnavailable, Duration timeout) {
+public record RegionSettings(
+        String name,
+        URI url,
+        @Nullable String authorization,
+        @Nullable SSLContext trust,
+        boolean skipUnavailable,
+        Duration timeout) {
     public Region connect() {
         return new Region(name, skipUnavailable, new HttpLink(this));
     }

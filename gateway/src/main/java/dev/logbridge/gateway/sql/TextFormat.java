@@ -37,33 +37,40 @@ record TextFormat(Kind kind, char delimiter, boolean header) {
 
     /** Empty for JSON and YAML. The {@code format} parameter wins over the {@code Accept} header. */
     static Optional<TextFormat> of(Request request) {
-        String accept = request.header("accept").orElse("").toLowerCase(Locale.ROOT).strip();
+        String accept =
+                request.header("accept").orElse("").toLowerCase(Locale.ROOT).strip();
         Optional<String> format = request.param("format");
         Optional<Kind> kind = Arrays.stream(Kind.values())
                 .filter(each -> format.map(each.name()::equalsIgnoreCase).orElse(accept.startsWith(each.mediaType)))
                 .findFirst();
         if (kind.isEmpty() && !List.of("json", "yaml").contains(format.orElse("json"))) {
-            throw RequestException.illegalArgument("invalid format [" + format.orElse("") + "]: expected json, yaml, csv, tsv or txt");
+            throw RequestException.illegalArgument(
+                    "invalid format [" + format.orElse("") + "]: expected json, yaml, csv, tsv or txt");
         }
         String delimiter = request.param("delimiter", ",");
         if (request.param("delimiter").isPresent() && !kind.equals(Optional.of(Kind.CSV))) {
             throw RequestException.illegalArgument("the [delimiter] parameter is only for the csv format");
         }
         if (delimiter.length() != 1 || "\"\r\n\t".contains(delimiter)) {
-            throw RequestException.illegalArgument("invalid [delimiter] [" + delimiter + "]: expected one character other than a quote, a tab or a line break");
+            throw RequestException.illegalArgument("invalid [delimiter] [" + delimiter
+                    + "]: expected one character other than a quote, a tab or a line break");
         }
-        return kind.map(chosen -> new TextFormat(chosen, delimiter.charAt(0), !NO_HEADER.matcher(accept).find()));
+        return kind.map(chosen -> new TextFormat(
+                chosen, delimiter.charAt(0), !NO_HEADER.matcher(accept).find()));
     }
 
     String contentType() {
-        return kind.mediaType + "; charset=UTF-8" + (kind == Kind.CSV ? "; header=" + (header ? "present" : "absent") : "");
+        return kind.mediaType + "; charset=UTF-8"
+                + (kind == Kind.CSV ? "; header=" + (header ? "present" : "absent") : "");
     }
 
     String write(SqlPage page) {
         boolean hasHeader = header && page.isFirst();
         var lines = new ArrayList<List<String>>();
         if (hasHeader) {
-            lines.add(page.columns().stream().map(column -> cell(column.name(), true)).toList());
+            lines.add(page.columns().stream()
+                    .map(column -> cell(column.name(), true))
+                    .toList());
         }
         for (List<@Nullable String> row : page.texts()) {
             lines.add(IntStream.range(0, row.size())
@@ -103,7 +110,9 @@ record TextFormat(Kind kind, char delimiter, boolean header) {
                 case '\n' -> shown.append("\\n");
                 case '\r' -> shown.append("\\r");
                 case '\t' -> shown.append("\\t");
-                default -> shown.append(Character.isISOControl(c) ? "\\u" + HexFormat.of().toHexDigits(c) : String.valueOf(c));
+                default ->
+                    shown.append(
+                            Character.isISOControl(c) ? "\\u" + HexFormat.of().toHexDigits(c) : String.valueOf(c));
             }
         }
         return shown.toString();
@@ -115,7 +124,15 @@ record TextFormat(Kind kind, char delimiter, boolean header) {
 
     private static String table(List<List<String>> lines, boolean hasHeader) {
         int[] widths = new int[lines.isEmpty() ? 0 : lines.getFirst().size()];
-        Arrays.setAll(widths, i -> Math.clamp(lines.stream().mapToInt(line -> line.get(i).length()).max().orElse(0), LEAST_WIDTH, MOST_PADDING));
+        Arrays.setAll(
+                widths,
+                i -> Math.clamp(
+                        lines.stream()
+                                .mapToInt(line -> line.get(i).length())
+                                .max()
+                                .orElse(0),
+                        LEAST_WIDTH,
+                        MOST_PADDING));
         var table = new StringBuilder();
         for (int row = 0; row < lines.size(); row++) {
             boolean isHeader = hasHeader && row == 0;
@@ -127,7 +144,8 @@ record TextFormat(Kind kind, char delimiter, boolean header) {
             }
             table.append('\n');
             if (isHeader) {
-                table.append(Arrays.stream(widths).mapToObj("-"::repeat).collect(Collectors.joining("+"))).append('\n');
+                table.append(Arrays.stream(widths).mapToObj("-"::repeat).collect(Collectors.joining("+")))
+                        .append('\n');
             }
         }
         return table.toString();

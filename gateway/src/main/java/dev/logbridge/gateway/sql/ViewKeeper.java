@@ -19,19 +19,22 @@ public final class ViewKeeper implements AutoCloseable {
     /** @param enabled if not, it removes the views of an earlier run, which would go stale */
     public ViewKeeper(IndexCatalog catalog, SqlViews views, boolean enabled) {
         Runnable round = enabled ? new IndexViews(catalog, views)::update : () -> views.show(List.of());
-        thread = Thread.ofVirtual().name("sql-views").inheritInheritableThreadLocals(false).start(() -> {
-            try {
-                while (true) {
-                    boolean done = succeeds(round);
-                    if (done && !enabled) {
-                        return;
+        thread = Thread.ofVirtual()
+                .name("sql-views")
+                .inheritInheritableThreadLocals(false)
+                .start(() -> {
+                    try {
+                        while (true) {
+                            boolean done = succeeds(round);
+                            if (done && !enabled) {
+                                return;
+                            }
+                            Thread.sleep(done ? PAUSE : PAUSE_AFTER_FAILURE);
+                        }
+                    } catch (InterruptedException _) {
+                        LOG.debug("No longer keeping the SQL views");
                     }
-                    Thread.sleep(done ? PAUSE : PAUSE_AFTER_FAILURE);
-                }
-            } catch (InterruptedException _) {
-                LOG.debug("No longer keeping the SQL views");
-            }
-        });
+                });
     }
 
     private static boolean succeeds(Runnable round) {

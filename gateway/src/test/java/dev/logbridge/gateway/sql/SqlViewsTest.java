@@ -50,7 +50,8 @@ class SqlViewsTest {
     }
 
     private static String settings(String read) {
-        return "sql_views: {port: %d, readers: [{name: bi, key_hash: \"%s\", read: %s}]}".formatted(port, Secrets.hashKey(PASSWORD), read);
+        return "sql_views: {port: %d, readers: [{name: bi, key_hash: \"%s\", read: %s}]}"
+                .formatted(port, Secrets.hashKey(PASSWORD), read);
     }
 
     @AfterAll
@@ -69,7 +70,9 @@ class SqlViewsTest {
                 {'@timestamp':'2027-01-02T10:00:00.123Z','n':7,'took':0.1,'ok':true,'ip':'10.0.0.1','tags':['x','y'],
                 'fine':'2027-01-02T10:00:00.000000001Z','host':{'name':'Web 1'},'body':'Disk FULL!','items':[{'a':1}]}""");
         client.require("PUT /bi-types/_doc/b?refresh", "{'tags':'z','host':{'name':'" + "Long ".repeat(60) + "'}}");
-        awaitAnswer("SELECT * FROM `bi-types` ORDER BY _id FORMAT JSONEachRow", ("""
+        awaitAnswer(
+                "SELECT * FROM `bi-types` ORDER BY _id FORMAT JSONEachRow",
+                ("""
                 {'_id':'a','_index':'bi-types','@timestamp':'2027-01-02 10:00:00.123','body':'disk full',\
                 'fine':'2027-01-02 10:00:00.000000001','host.name':'Web 1','host.name.keyword':'Web 1',\
                 'ip':'::ffff:10.0.0.1','kind':'web','n':7,'ok':true,'size':7,'tags':['x','y'],'took':0.1,'unused':null}
@@ -89,7 +92,8 @@ class SqlViewsTest {
 
         client.require("PUT /bi-changes/_doc/3", "{'v':0.5,'added':3}");
         client.require("PUT /bi-changes/_doc/4?refresh", "{'v':'many'}");
-        awaitAnswer("SELECT v, `v.text`, added FROM `bi-changes` ORDER BY _id", "10\t10\t\\N\n0.5\t0.5\t3\n\\N\tmany\t\\N");
+        awaitAnswer(
+                "SELECT v, `v.text`, added FROM `bi-changes` ORDER BY _id", "10\t10\t\\N\n0.5\t0.5\t3\n\\N\tmany\t\\N");
 
         client.require("DELETE /bi-changes", "");
         awaitAnswer("SHOW TABLES LIKE 'bi-changes'", "");
@@ -112,23 +116,28 @@ class SqlViewsTest {
 
     @Test
     void keepsAwkwardNamesAsNames() throws InterruptedException {
-        List<String> names = List.of("a`b", "back\\slash", "it's", "%s", "{x:String}", "ns", "seq", "time", "v_1", "日本");
+        List<String> names =
+                List.of("a`b", "back\\slash", "it's", "%s", "{x:String}", "ns", "seq", "time", "v_1", "日本");
         ObjectNode log = Json.MAPPER.createObjectNode();
         names.forEach(name -> log.put(name, names.indexOf(name)));
         client.sendBytes("POST /bi-na%60me's%25/_doc?refresh", log.toString().getBytes(StandardCharsets.UTF_8));
         String query = "SELECT * EXCEPT (_id, _index) FROM \"bi-na`me's%\" FORMAT JSONEachRow";
         TestGateway.await("the view has its row", () -> ask(query).matches("\\{[^n]*\"%s\":3.*"));
-        assertThat(Json.parse(ask(query).getBytes(StandardCharsets.UTF_8)).node()).isEqualTo(log);
+        assertThat(Json.parse(ask(query).getBytes(StandardCharsets.UTF_8)).node())
+                .isEqualTo(log);
     }
 
     @Test
     void skipsLogsOutsideARangeOfTime() throws InterruptedException {
-        client.require("POST /bi-range/_bulk?refresh", IntStream.range(0, 40_000)
-                .mapToObj(i -> "{'index':{}}\n{'@timestamp':'" + Instant.ofEpochSecond(i) + "'}\n")
-                .collect(Collectors.joining()));
+        client.require(
+                "POST /bi-range/_bulk?refresh",
+                IntStream.range(0, 40_000)
+                        .mapToObj(i -> "{'index':{}}\n{'@timestamp':'" + Instant.ofEpochSecond(i) + "'}\n")
+                        .collect(Collectors.joining()));
         String query = "SELECT count() FROM `bi-range` WHERE `@timestamp` >= toDateTime(39990)";
         awaitAnswer(query, "10");
-        JsonNode reply = Json.parse(ask(query + " FORMAT JSON").getBytes(StandardCharsets.UTF_8)).node();
+        JsonNode reply = Json.parse(ask(query + " FORMAT JSON").getBytes(StandardCharsets.UTF_8))
+                .node();
         assertThat(reply.at("/statistics/rows_read").asLong()).isBetween(10L, 20_000L);
     }
 
@@ -138,7 +147,10 @@ class SqlViewsTest {
             client.require("PUT /" + index + "/_doc/1?refresh", "{'v':1}");
         }
         awaitAnswer("SELECT v FROM exact", "1");
-        assertThat(ask("SELECT name FROM system.tables WHERE NOT startsWith(name, 'bi-') AND database LIKE 'logbridge%'")).isEqualTo("exact");
+        assertThat(
+                        ask(
+                                "SELECT name FROM system.tables WHERE NOT startsWith(name, 'bi-') AND database LIKE 'logbridge%'"))
+                .isEqualTo("exact");
         for (String statement : List.of(
                 "SELECT * FROM private",
                 "SELECT * FROM `exact-not`",
@@ -159,7 +171,8 @@ class SqlViewsTest {
     void refusesSettingsThatItCannotHonour(@TempDir Path other) {
         assertThatThrownBy(() -> ConfigFile.parse(settings("\"a*b\""))).hasMessageContaining("only at the end");
         assertThatThrownBy(() -> ConfigFile.parse(settings("\"a`<\""))).hasMessageContaining("only at the end");
-        assertThatThrownBy(() -> ConfigFile.parse(settings("a").replace("name: bi", "name: default"))).hasMessageContaining("neither default");
+        assertThatThrownBy(() -> ConfigFile.parse(settings("a").replace("name: bi", "name: default")))
+                .hasMessageContaining("neither default");
         assertThatThrownBy(() -> ConfigFile.parse(settings("a") + "\nclickhouse.url: http://127.0.0.1:" + port))
                 .hasMessageContaining("for the embedded engine");
         assertThatThrownBy(() -> new TestGateway(other, settings("a")).close()).hasMessageContaining("sql_views.port");
@@ -178,11 +191,15 @@ class SqlViewsTest {
     }
 
     private static String ask(String user, String password, String statement) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/?database=logbridge_views"))
+        HttpRequest request = HttpRequest.newBuilder(
+                        URI.create("http://127.0.0.1:" + port + "/?database=logbridge_views"))
                 .header("X-ClickHouse-User", user)
                 .header("X-ClickHouse-Key", password)
                 .POST(HttpRequest.BodyPublishers.ofString(statement))
                 .build();
-        return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join().body().strip();
+        return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString())
+                .join()
+                .body()
+                .strip();
     }
 }

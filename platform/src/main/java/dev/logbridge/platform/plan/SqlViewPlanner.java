@@ -61,28 +61,45 @@ public final class SqlViewPlanner {
         List<Output> outputs = outputs();
         Map<LogTable, List<Catalog.Tenant>> byTable = tenants.stream()
                 .filter(tenant -> tenant.table().isCreated())
-                .collect(Collectors.groupingBy(Catalog.Tenant::table, () -> new TreeMap<>(Comparator.comparing(LogTable::name)), Collectors.toList()));
+                .collect(Collectors.groupingBy(
+                        Catalog.Tenant::table,
+                        () -> new TreeMap<>(Comparator.comparing(LogTable::name)),
+                        Collectors.toList()));
         var parts = new ArrayList<Select>();
         byTable.forEach((table, members) -> {
-            Sql ours = Layout.inNamespaces(members.stream().map(Catalog.Tenant::namespace).toList());
-            Select retired = SelectBuilder.from(Layout.RETIRED).select(Layout.SEQUENCE).where(ours).build();
+            Sql ours = Layout.inNamespaces(
+                    members.stream().map(Catalog.Tenant::namespace).toList());
+            Select retired = SelectBuilder.from(Layout.RETIRED)
+                    .select(Layout.SEQUENCE)
+                    .where(ours)
+                    .build();
             RowContext row = RowContext.of(new TableScope(table, members, Sql.TRUE, _ -> {}), lambdas);
             parts.add(select(
-                    SelectBuilder.from(table.rows()).where(ours).where(Sql.not(new Sql.InSelect(Layout.SEQUENCE, retired))),
+                    SelectBuilder.from(table.rows())
+                            .where(ours)
+                            .where(Sql.not(new Sql.InSelect(Layout.SEQUENCE, retired))),
                     Stream.concat(
-                            Stream.of(Expression.Property.ID, Expression.Property.NAMESPACE).map(property -> row.values(property).sql()),
+                            Stream.of(Expression.Property.ID, Expression.Property.NAMESPACE)
+                                    .map(property -> row.values(property).sql()),
                             outputs.stream().map(output -> typed(values(output, row), output))),
                     alias));
         });
         if (parts.isEmpty()) {
             parts.add(select(
                     SelectBuilder.fromSystem("one").where(Sql.FALSE),
-                    Stream.concat(Stream.of(Sql.of(""), Sql.of("")), outputs.stream().map(output -> typed(Values.none(output.type().valueType()), output))),
+                    Stream.concat(
+                            Stream.of(Sql.of(""), Sql.of("")),
+                            outputs.stream()
+                                    .map(output ->
+                                            typed(Values.none(output.type().valueType()), output))),
                     alias));
         }
         return new Plan(
-                Stream.concat(Stream.of("_id", "_index"), outputs.stream().map(Output::name)).toList(),
-                parts.size() == 1 ? parts.getFirst() : SelectBuilder.from(parts).allColumns().build());
+                Stream.concat(Stream.of("_id", "_index"), outputs.stream().map(Output::name))
+                        .toList(),
+                parts.size() == 1
+                        ? parts.getFirst()
+                        : SelectBuilder.from(parts).allColumns().build());
     }
 
     private static Select select(SelectBuilder from, Stream<Sql> values, IntFunction<Sql.Name> alias) {
@@ -109,7 +126,9 @@ public final class SqlViewPlanner {
             FieldType type = metFractions ? FieldType.DOUBLE : column.type();
             outputs.add(new Output(column.name(), column, type, isList));
             boolean conflicts = type != FieldType.STRING
-                    && slots.stream().anyMatch(slot -> slot.type() == FieldType.STRING || !Conversions.exists(slot.type(), type));
+                    && slots.stream()
+                            .anyMatch(
+                                    slot -> slot.type() == FieldType.STRING || !Conversions.exists(slot.type(), type));
             if (conflicts && !taken.contains(column.name() + AS_TEXT)) {
                 outputs.add(new Output(column.name() + AS_TEXT, column, FieldType.STRING, isList));
             }
@@ -122,8 +141,12 @@ public final class SqlViewPlanner {
         var choices = new ArrayList<Values>();
         output.source().constants().entrySet().stream()
                 .sorted(Comparator.comparing(constant -> constant.getKey().id()))
-                .collect(Collectors.groupingBy(Map.Entry::getValue, LinkedHashMap::new, Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
-                .forEach((text, where) -> choices.add(Values.optional(Fn.multiIf.of(Layout.inNamespaces(where), Sql.of(text), Sql.NULL), type)));
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getValue,
+                        LinkedHashMap::new,
+                        Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
+                .forEach((text, where) -> choices.add(
+                        Values.optional(Fn.multiIf.of(Layout.inNamespaces(where), Sql.of(text), Sql.NULL), type)));
         for (String field : output.source().fields()) {
             List<Values> slots = row.fields().accesses(new Expression.Field(field, output.type())).stream()
                     .map(access -> read(access, output.type(), row))
@@ -131,9 +154,11 @@ public final class SqlViewPlanner {
             choices.addAll(output.isList() ? List.of(Values.concat(slots, type)) : slots);
         }
         if (output.type() == FieldType.STRING) {
-            Values tokens = row.values(new Expression.Field(output.source().fields().getFirst(), FieldType.TOKENS));
+            Values tokens =
+                    row.values(new Expression.Field(output.source().fields().getFirst(), FieldType.TOKENS));
             if (!tokens.isNone()) {
-                choices.add(Values.optional(Fn.nullIf.of(Native.arrayStringConcat.of(tokens.sql(), Sql.of(" ")), Sql.of("")), type));
+                choices.add(Values.optional(
+                        Fn.nullIf.of(Native.arrayStringConcat.of(tokens.sql(), Sql.of(" ")), Sql.of("")), type));
             }
         }
         return choices.stream()
@@ -148,10 +173,12 @@ public final class SqlViewPlanner {
         Slot slot = access.slot();
         ValueType type = slot.type().valueType();
         Values stored = switch (access) {
-            case Access.SortKey _ -> row.scope().tenants().stream().anyMatch(tenant -> tenant.schema().has(Slot.UNTIMED))
-                    ? Values.optional(Fn.nullIf.of(Layout.TIME, Sql.of(Layout.NO_TIME)), type)
-                    // Only the bare key lets a range of time skip granules.
-                    : Values.one(Layout.TIME, type);
+            case Access.SortKey _ ->
+                row.scope().tenants().stream()
+                                .anyMatch(tenant -> tenant.schema().has(Slot.UNTIMED))
+                        ? Values.optional(Fn.nullIf.of(Layout.TIME, Sql.of(Layout.NO_TIME)), type)
+                        // Only the bare key lets a range of time skip granules.
+                        : Values.one(Layout.TIME, type);
             case Access.Column column -> stored(column.name(), slot);
             case Access.InOverflow _ -> stored(slot.overflowLookup(), slot);
         };
@@ -159,19 +186,27 @@ public final class SqlViewPlanner {
     }
 
     private static Values stored(Sql sql, Slot slot) {
-        return new Values(sql, slot.isList() ? Values.Form.LIST : Values.Form.OPTIONAL, slot.type().valueType());
+        return new Values(
+                sql,
+                slot.isList() ? Values.Form.LIST : Values.Form.OPTIONAL,
+                slot.type().valueType());
     }
 
     private Sql typed(Values values, Output output) {
         UnaryOperator<Sql> conversion = switch (output.type()) {
             // ClickHouse knows that this form keeps the order, and does not know it of fromUnixTimestamp64Milli.
-            case TIME -> millis -> Fn.plus.of(Native.toDateTime64.of(Sql.of(0), Sql.of(3), Sql.of("UTC")), Native.toIntervalMillisecond.of(millis));
+            case TIME ->
+                millis -> Fn.plus.of(
+                        Native.toDateTime64.of(Sql.of(0), Sql.of(3), Sql.of("UTC")),
+                        Native.toIntervalMillisecond.of(millis));
             case TIME_NANOS -> nanos -> Fn.fromUnixTimestamp64Nano.of(nanos, Sql.of("UTC"));
             case FLOAT -> Fn.toFloat32::of;
             case BOOLEAN -> Fn.toBool::of;
             default -> null;
         };
         Sql plain = output.isList() ? values.asList() : values.sql();
-        return conversion == null ? plain : output.isList() ? lambdas.over(Fn.arrayMap, plain, conversion) : conversion.apply(plain);
+        return conversion == null
+                ? plain
+                : output.isList() ? lambdas.over(Fn.arrayMap, plain, conversion) : conversion.apply(plain);
     }
 }

@@ -71,7 +71,9 @@ public final class ViewDatabase implements SqlViews {
         }
         Set<String> wanted = views.stream().map(Definition::name).collect(Collectors.toSet());
         planned.keySet().retainAll(wanted);
-        List.copyOf(comments.keySet()).stream().filter(name -> !wanted.contains(name)).forEach(this::drop);
+        List.copyOf(comments.keySet()).stream()
+                .filter(name -> !wanted.contains(name))
+                .forEach(this::drop);
         for (Definition view : views) {
             if (!Thread.currentThread().isInterrupted()) {
                 update(view);
@@ -103,15 +105,22 @@ public final class ViewDatabase implements SqlViews {
         List<List<Value>> rows = viewsOn(clickHouse, database);
         comments.clear();
         rows.forEach(row -> comments.put(row.getFirst().asText(), row.getLast().asText()));
-        planned.entrySet().removeIf(view -> !view.getValue().comment().equals(comments.getOrDefault(view.getKey(), "")));
+        planned.entrySet()
+                .removeIf(view -> !view.getValue().comment().equals(comments.getOrDefault(view.getKey(), "")));
         nextRecount = System.nanoTime() + RECOUNT.toNanos();
     }
 
     @SuppressWarnings("ReferenceEquality") // Comparing thousands of columns every second would cost more than planning.
     private void update(Definition view) {
-        List<Catalog.Tenant> tenants = view.namespaces().stream().flatMap(namespace -> catalog.find(namespace).stream()).toList();
+        List<Catalog.Tenant> tenants = view.namespaces().stream()
+                .flatMap(namespace -> catalog.find(namespace).stream())
+                .toList();
         List<Stored> stored = tenants.stream()
-                .map(tenant -> new Stored(tenant.table(), tenant.table().isCreated(), tenant.table().columnCount(), tenant.schema().slots().size()))
+                .map(tenant -> new Stored(
+                        tenant.table(),
+                        tenant.table().isCreated(),
+                        tenant.table().columnCount(),
+                        tenant.schema().slots().size()))
                 .toList();
         Planned known = planned.get(view.name());
         if (known == null || known.definition() != view || !known.stored().equals(stored)) {
@@ -129,8 +138,11 @@ public final class ViewDatabase implements SqlViews {
         try {
             // With the definer's rights, a reader needs none on the tables, which hold other namespaces too.
             clickHouse.execute(
-                    "CREATE OR REPLACE VIEW %s.%s DEFINER = CURRENT_USER SQL SECURITY DEFINER COMMENT %s AS " + query.replace("%", "%%"),
-                    database, new SqlRenderer.Quoted(view.name()), Sql.of(comment));
+                    "CREATE OR REPLACE VIEW %s.%s DEFINER = CURRENT_USER SQL SECURITY DEFINER COMMENT %s AS "
+                            + query.replace("%", "%%"),
+                    database,
+                    new SqlRenderer.Quoted(view.name()),
+                    Sql.of(comment));
             comments.put(view.name(), comment);
             return comment;
         } catch (PlatformException e) {
@@ -149,15 +161,20 @@ public final class ViewDatabase implements SqlViews {
     /** The users' names are given in a query of their own, because an alias hides any column of its name. */
     private static String query(Definition view, List<Catalog.Tenant> tenants) {
         String prefix = Stream.iterate("v_", shorter -> shorter + "_")
-                .filter(candidate -> view.columns().stream().noneMatch(column -> column.name().startsWith(candidate)))
+                .filter(candidate -> view.columns().stream()
+                        .noneMatch(column -> column.name().startsWith(candidate)))
                 .findFirst()
                 .orElseThrow();
         SqlViewPlanner.Plan plan = SqlViewPlanner.plan(view, tenants, i -> new Sql.Name(prefix + i));
         String columns = IntStream.range(0, plan.names().size())
-                .mapToObj(i -> SqlRenderer.statement("%s AS %s", new Sql.Name(prefix + i), new SqlRenderer.Quoted(plan.names().get(i))))
+                .mapToObj(i -> SqlRenderer.statement(
+                        "%s AS %s",
+                        new Sql.Name(prefix + i),
+                        new SqlRenderer.Quoted(plan.names().get(i))))
                 .collect(Collectors.joining(", "));
         // On a cluster, each shard looks in its own table of retired logs.
-        return "SELECT " + columns + " FROM (" + SqlRenderer.render(plan.select()) + ") SETTINGS distributed_product_mode = 'allow'";
+        return "SELECT " + columns + " FROM (" + SqlRenderer.render(plan.select())
+                + ") SETTINGS distributed_product_mode = 'allow'";
     }
 
     private void drop(String name) {

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One search's messages to one region. It remembers if the region went down, however the failure is passed on. */
 final class Conversation {
-    private static final Set<PlatformException.Kind> DOWN = Set.of(PlatformException.Kind.UNAVAILABLE, PlatformException.Kind.STORE_REFUSED);
+    private static final Set<PlatformException.Kind> DOWN =
+            Set.of(PlatformException.Kind.UNAVAILABLE, PlatformException.Kind.STORE_REFUSED);
 
     private final Region region;
     private volatile @Nullable String outage;
@@ -31,7 +32,8 @@ final class Conversation {
     <A extends Messages.Answer> A ask(Messages.Question question, Class<A> expected, UnaryOperator<Object> replace) {
         Messages.Answer answer;
         try {
-            answer = Wire.read(region.link().call(Wire.write(question, Messages.Question.class, replace)), Messages.Answer.class);
+            answer = Wire.read(
+                    region.link().call(Wire.write(question, Messages.Question.class, replace)), Messages.Answer.class);
         } catch (IOException e) {
             throw down(Objects.requireNonNullElse(e.getMessage(), "it cannot be reached"));
         }

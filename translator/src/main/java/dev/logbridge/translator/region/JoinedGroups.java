@@ -48,28 +48,36 @@ final class JoinedGroups {
         this.query = query;
         this.isMultiValued = isMultiValued;
         this.regions = regions;
-        keys = (int) query.steps().stream().filter(Step.GroupBy.class::isInstance).count();
+        keys = (int)
+                query.steps().stream().filter(Step.GroupBy.class::isInstance).count();
     }
 
     List<Group> groups() {
         List<Finish> finishes = query.calculations().stream().map(this::plan).toList();
         Stream<Group> whole = totals().stream()
-                .map(totals -> new Group(totals.keys(), finishes.stream().map(finish -> finish.of(totals)).toList()));
+                .map(totals -> new Group(
+                        totals.keys(),
+                        finishes.stream().map(finish -> finish.of(totals)).toList()));
         return keys == 0 ? whole.toList() : select(whole);
     }
 
     private Finish plan(Calculation calculation) {
         Filter filter = calculation.filter();
         return switch (calculation.aggregate()) {
-            case Aggregate.Count _, Aggregate.ValueCount _, Aggregate.Sum _, Aggregate.Min _, Aggregate.Max _ -> partial(calculation);
+            case Aggregate.Count _, Aggregate.ValueCount _, Aggregate.Sum _, Aggregate.Min _, Aggregate.Max _ ->
+                partial(calculation);
             case Aggregate.Average(Expression input) -> {
                 Finish sum = partial(new Calculation(new Aggregate.Sum(input), filter));
                 Finish count = partial(new Calculation(new Aggregate.ValueCount(input), filter));
-                yield totals -> count.of(totals).asLong() == 0 ? Value.NONE : new Value.Real(sum.of(totals).asDouble() / count.of(totals).asLong());
+                yield totals -> count.of(totals).asLong() == 0
+                        ? Value.NONE
+                        : new Value.Real(
+                                sum.of(totals).asDouble() / count.of(totals).asLong());
             }
             case Aggregate.DistinctCount(Expression input, var _) -> {
                 Map<List<Value>, Map<Value, Long>> values = values(input, filter, Calculation.COUNT);
-                yield totals -> new Value.Whole(values.getOrDefault(totals.keys(), Map.of()).size());
+                yield totals -> new Value.Whole(
+                        values.getOrDefault(totals.keys(), Map.of()).size());
             }
             case Aggregate.Quantiles(Expression input, List<Double> levels) -> {
                 Map<List<Value>, Map<Value, Long>> values = values(input, filter, occurrences(input));
@@ -87,14 +95,21 @@ final class JoinedGroups {
     /** The first groups by key are among the first of each region, so only then may the regions cut. */
     private List<Group> totals() {
         Selection selection = query.selection();
-        boolean byKey = selection.having().equals(Filter.ALL) && selection.order().stream().allMatch(key -> key.value() instanceof Expression.Key);
+        boolean byKey = selection.having().equals(Filter.ALL)
+                && selection.order().stream().allMatch(key -> key.value() instanceof Expression.Key);
         List<Group> rows = byKey
                 ? regions.apply(GroupedQuery.of(query.namespaces(), query.filter(), query.steps(), partials, selection))
                 : everything(query.steps(), partials);
         var totals = new HashMap<List<Value>, List<Value>>();
-        rows.forEach(row -> totals.merge(row.keys(), row.results(), (left, right) ->
-                IntStream.range(0, left.size()).mapToObj(i -> add(partials.get(i).aggregate(), left.get(i), right.get(i))).toList()));
-        return totals.entrySet().stream().map(group -> new Group(group.getKey(), group.getValue())).toList();
+        rows.forEach(row -> totals.merge(
+                row.keys(),
+                row.results(),
+                (left, right) -> IntStream.range(0, left.size())
+                        .mapToObj(i -> add(partials.get(i).aggregate(), left.get(i), right.get(i)))
+                        .toList()));
+        return totals.entrySet().stream()
+                .map(group -> new Group(group.getKey(), group.getValue()))
+                .toList();
     }
 
     private static Value add(Aggregate aggregate, Value left, Value right) {
@@ -129,17 +144,19 @@ final class JoinedGroups {
         if (input instanceof Expression.Field field && !isMultiValued.test(field.name())) {
             return Calculation.COUNT;
         }
-        var same = new Expression.Call(BasicFunction.EQUAL, List.of(input, new Expression.Key(keys, input.type())), ValueType.BOOLEAN);
+        var same = new Expression.Call(
+                BasicFunction.EQUAL, List.of(input, new Expression.Key(keys, input.type())), ValueType.BOOLEAN);
         return Calculation.of(new Aggregate.ValueCount(new Expression.Where(same, Test.is(new Value.Bool(true)))));
     }
 
     private List<Group> everything(List<Step> steps, List<Calculation> calculations) {
         try {
-            return regions.apply(GroupedQuery.of(query.namespaces(), query.filter(), steps, calculations, Selection.all(Messages.MAX_ROWS)));
+            return regions.apply(GroupedQuery.of(
+                    query.namespaces(), query.filter(), steps, calculations, Selection.all(Messages.MAX_ROWS)));
         } catch (PlatformException e) {
             throw e.kind() == PlatformException.Kind.TOO_MANY_GROUPS
-                    ? RequestException.unsupported("an aggregation across regions that needs more than " + Messages.MAX_ROWS
-                            + " groups or distinct values from one of them")
+                    ? RequestException.unsupported("an aggregation across regions that needs more than "
+                            + Messages.MAX_ROWS + " groups or distinct values from one of them")
                     : e;
         }
     }
@@ -147,13 +164,18 @@ final class JoinedGroups {
     private static Value quantiles(Map<Value, Long> weights, List<Double> levels) {
         var byRank = new TreeMap<Long, Double>();
         long total = 0;
-        for (Value value : weights.keySet().stream().sorted(Comparator.comparingDouble(Value::asDouble)).toList()) {
+        for (Value value : weights.keySet().stream()
+                .sorted(Comparator.comparingDouble(Value::asDouble))
+                .toList()) {
             byRank.put(total, value.asDouble());
             total += weights.getOrDefault(value, 0L);
         }
         var results = new ArrayList<Value>();
         for (double level : total == 0 ? List.<Double>of() : levels) {
-            results.add(new Value.Real(Aggregate.Quantiles.at(level, total, rank -> Objects.requireNonNull(byRank.floorEntry(rank)).getValue())));
+            results.add(new Value.Real(Aggregate.Quantiles.at(
+                    level,
+                    total,
+                    rank -> Objects.requireNonNull(byRank.floorEntry(rank)).getValue())));
         }
         return new Value.Many(results);
     }
@@ -165,13 +187,17 @@ final class JoinedGroups {
                 .map(group -> new Ranked(
                         group,
                         group.keys().subList(0, selection.parentKeys()),
-                        selection.order().stream().map(key -> new Evaluator(group).value(key.value())).toList()))
+                        selection.order().stream()
+                                .map(key -> new Evaluator(group).value(key.value()))
+                                .toList()))
                 .sorted(Comparator.comparing(Ranked::parent, Order.ASCENDING)
                         .thenComparing(Ranked::sortValues, Order.by(selection.order()))
                         .thenComparing(ranked -> ranked.group().keys(), Order.ASCENDING));
         List<Ranked> kept = Order.slices(sorted, Ranked::parent, 0, selection.limit());
         if (kept.size() > selection.maxGroups()) {
-            throw new PlatformException(PlatformException.Kind.TOO_MANY_GROUPS, "the result has more than " + selection.maxGroups() + " groups");
+            throw new PlatformException(
+                    PlatformException.Kind.TOO_MANY_GROUPS,
+                    "the result has more than " + selection.maxGroups() + " groups");
         }
         return kept.stream().map(Ranked::group).toList();
     }

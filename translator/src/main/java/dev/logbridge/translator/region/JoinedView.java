@@ -48,13 +48,16 @@ final class JoinedView implements View {
             return shares.keySet().iterator().next().find(query);
         }
         int wanted = (int) Math.min((long) query.offset() + query.limit(), Integer.MAX_VALUE);
-        List<List<Hit>> found = inEach(shares, (part, namespaces) ->
-                part.find(new RawQuery(namespaces, query.filter(), query.steps(), query.sort(), query.values(), 0, wanted)));
+        List<List<Hit>> found = inEach(
+                shares,
+                (part, namespaces) -> part.find(new RawQuery(
+                        namespaces, query.filter(), query.steps(), query.sort(), query.values(), 0, wanted)));
         boolean descending = !query.sort().isEmpty() && query.sort().getLast().descending();
         Comparator<Hit> order = Comparator.comparing(Hit::keys, Order.ASCENDING)
                 .thenComparing(Hit::sortValues, Order.by(query.sort()))
                 .thenComparingLong(hit -> descending ? -hit.sequence() : hit.sequence());
-        return Order.slices(found.stream().flatMap(List::stream).sorted(order), Hit::keys, query.offset(), query.limit());
+        return Order.slices(
+                found.stream().flatMap(List::stream).sorted(order), Hit::keys, query.offset(), query.limit());
     }
 
     @Override
@@ -63,9 +66,17 @@ final class JoinedView implements View {
         if (shares.size() <= 1) {
             return shares.keySet().stream().findAny().orElse(parts.getFirst()).aggregate(query);
         }
-        return new JoinedGroups(query, field -> query.namespaces().stream().anyMatch(namespace -> isMultiValued(namespace, field)),
-                        partial -> inEach(shares, (part, namespaces) ->
-                                        part.aggregate(GroupedQuery.of(namespaces, partial.filter(), partial.steps(), partial.calculations(), partial.selection())))
+        return new JoinedGroups(
+                        query,
+                        field -> query.namespaces().stream().anyMatch(namespace -> isMultiValued(namespace, field)),
+                        partial -> inEach(
+                                        shares,
+                                        (part, namespaces) -> part.aggregate(GroupedQuery.of(
+                                                namespaces,
+                                                partial.filter(),
+                                                partial.steps(),
+                                                partial.calculations(),
+                                                partial.selection())))
                                 .stream()
                                 .flatMap(List::stream)
                                 .toList())
@@ -78,12 +89,16 @@ final class JoinedView implements View {
         var unread = new HashMap<View, Iterator<StoredLog>>();
         Iterator<List<StoredLog>> fetched = inEach(shares, View::fetch).iterator();
         shares.keySet().forEach(part -> unread.put(part, fetched.next().iterator()));
-        return hits.stream().map(hit -> Objects.requireNonNull(unread.get(part(hit.namespace()))).next()).toList();
+        return hits.stream()
+                .map(hit -> Objects.requireNonNull(unread.get(part(hit.namespace())))
+                        .next())
+                .toList();
     }
 
     private <T> Map<View, List<T>> shares(List<T> items, Function<T, Namespace> namespace) {
         var shares = new IdentityHashMap<View, List<T>>();
-        items.forEach(item -> shares.computeIfAbsent(part(namespace.apply(item)), _ -> new ArrayList<>()).add(item));
+        items.forEach(item -> shares.computeIfAbsent(part(namespace.apply(item)), _ -> new ArrayList<>())
+                .add(item));
         return shares;
     }
 
@@ -112,7 +127,8 @@ final class JoinedView implements View {
 
     @Override
     public View observed(@Nullable Duration timeout, QueryListener listener) {
-        return new JoinedView(parts.stream().map(part -> part.observed(timeout, listener)).toList(), partOf, false);
+        return new JoinedView(
+                parts.stream().map(part -> part.observed(timeout, listener)).toList(), partOf, false);
     }
 
     @Override

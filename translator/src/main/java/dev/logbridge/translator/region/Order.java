@@ -27,7 +27,11 @@ final class Order {
         return (left, right) -> {
             int order = 0;
             for (int i = 0; order == 0 && i < keys.size(); i++) {
-                order = compare(left.get(i), right.get(i), keys.get(i).descending(), keys.get(i).missingFirst());
+                order = compare(
+                        left.get(i),
+                        right.get(i),
+                        keys.get(i).descending(),
+                        keys.get(i).missingFirst());
             }
             return order;
         };
@@ -42,7 +46,9 @@ final class Order {
 
     /** ClickHouse puts NaN between the numbers and NULL. */
     private static int absence(Value value) {
-        return value instanceof Value.None ? 2 : value instanceof Value.Real(double number) && Double.isNaN(number) ? 1 : 0;
+        return value instanceof Value.None
+                ? 2
+                : value instanceof Value.Real(double number) && Double.isNaN(number) ? 1 : 0;
     }
 
     /** Keeps, of the sorted rows of each parent, those from the offset up to the limit. */

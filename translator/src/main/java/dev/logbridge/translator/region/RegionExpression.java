@@ -28,9 +28,12 @@ record RegionExpression(List<String> local, SequencedMap<Region, List<String>> r
             boolean excludes = term.startsWith("-");
             String where = term.substring(excludes ? 1 : 0, colon);
             String indices = term.substring(colon + 1);
-            List<Region> named = regions.stream().filter(region -> Wildcards.matches(where, region.name())).toList();
+            List<Region> named = regions.stream()
+                    .filter(region -> Wildcards.matches(where, region.name()))
+                    .toList();
             if (named.isEmpty() && !Wildcards.isPattern(where)) {
-                throw new RequestException(404, "no_such_remote_cluster_exception", "no such remote cluster: [" + where + "]");
+                throw new RequestException(
+                        404, "no_such_remote_cluster_exception", "no such remote cluster: [" + where + "]");
             }
             if (indices.isEmpty()) {
                 throw IndexNames.notFound(term);
@@ -54,6 +57,7 @@ record RegionExpression(List<String> local, SequencedMap<Region, List<String>> r
     void requireNamed() {
         remote.forEach((region, terms) -> terms.stream()
                 .filter(term -> !Wildcards.isPattern(term))
-                .forEach(term -> Clearance.current().require(Right.READ, region.name() + ":" + term.replaceFirst("^-", ""))));
+                .forEach(term ->
+                        Clearance.current().require(Right.READ, region.name() + ":" + term.replaceFirst("^-", ""))));
     }
 }

@@ -48,8 +48,8 @@ public final class RegionHost implements AutoCloseable {
 
     private final IndexCatalog catalog;
     private final Leases<Held> views;
-    private final ScheduledExecutorService sweeper =
-            Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().name("region-expiry").factory());
+    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofVirtual().name("region-expiry").factory());
 
     /** @param visible what the aliases that were named let through */
     private record Held(Targets targets, Filter visible) {}
@@ -73,9 +73,11 @@ public final class RegionHost implements AutoCloseable {
         } catch (PlatformException e) {
             answer = new Messages.Failed(e.kind(), String.valueOf(e.getMessage()));
         } catch (RequestException e) {
-            answer = new Messages.Refused(e.status(), e.rootCause().type(), e.rootCause().reason());
+            answer = new Messages.Refused(
+                    e.status(), e.rootCause().type(), e.rootCause().reason());
         }
-        String text = new String(Wire.write(answer, Messages.Answer.class, UnaryOperator.identity()), StandardCharsets.UTF_8);
+        String text =
+                new String(Wire.write(answer, Messages.Answer.class, UnaryOperator.identity()), StandardCharsets.UTF_8);
         return (json, _) -> json.writeRawValue(text);
     }
 
@@ -83,7 +85,8 @@ public final class RegionHost implements AutoCloseable {
         return switch (question) {
             case Messages.Open open -> open(open);
             case Messages.Resolve(List<String> expression, IndexOptions options) ->
-                new Messages.Resolved(Regions.tree(new ResolvedNames(catalog, expression, options)).toString());
+                new Messages.Resolved(Regions.tree(new ResolvedNames(catalog, expression, options))
+                        .toString());
             case Messages.Run run -> within(run.lease(), held -> run(run, held));
             case Messages.Fetch fetch -> within(fetch.lease(), held -> fetch(fetch.hits(), held));
             case Messages.Close(String lease) -> {
@@ -95,15 +98,19 @@ public final class RegionHost implements AutoCloseable {
 
     private Messages.Answer open(Messages.Open open) {
         if (open.version() != Messages.VERSION) {
-            throw new PlatformException(PlatformException.Kind.UNAVAILABLE, "it speaks version " + Messages.VERSION + " between regions, not " + open.version());
+            throw new PlatformException(
+                    PlatformException.Kind.UNAVAILABLE,
+                    "it speaks version " + Messages.VERSION + " between regions, not " + open.version());
         }
         Targets targets = catalog.open(open.expression(), open.options());
         try {
             var mappings = new LinkedHashMap<Mapping, Integer>();
             List<Messages.Described> indices = targets.indices().stream()
-                    .map(index -> describe(index, mappings.computeIfAbsent(index.mapping(), _ -> mappings.size()), targets.view()))
+                    .map(index -> describe(
+                            index, mappings.computeIfAbsent(index.mapping(), _ -> mappings.size()), targets.view()))
                     .toList();
-            List<String> written = mappings.keySet().stream().map(StoredMappings::write).toList();
+            List<String> written =
+                    mappings.keySet().stream().map(StoredMappings::write).toList();
             var held = new Held(targets, Matching.filter(Query.MATCH_ALL, targets));
             return new Messages.Opened(views.add(held, KEEP_ALIVE, targets::close), written, indices);
         } catch (RuntimeException e) {
@@ -116,7 +123,8 @@ public final class RegionHost implements AutoCloseable {
         Namespace namespace = index.namespace();
         Map<String, Set<FieldType>> fields = Map.copyOf(view.fields(namespace));
         var bounds = new HashMap<String, View.TimeBounds>();
-        fields.keySet().forEach(field -> view.timeBounds(namespace, field).ifPresent(found -> bounds.put(field, found)));
+        fields.keySet()
+                .forEach(field -> view.timeBounds(namespace, field).ifPresent(found -> bounds.put(field, found)));
         return new Messages.Described(
                 namespace,
                 mapping,
@@ -124,13 +132,17 @@ public final class RegionHost implements AutoCloseable {
                 List.copyOf(index.aliases().keySet()),
                 index.dataStream(),
                 fields,
-                fields.keySet().stream().filter(field -> view.isMultiValued(namespace, field)).collect(Collectors.toSet()),
+                fields.keySet().stream()
+                        .filter(field -> view.isMultiValued(namespace, field))
+                        .collect(Collectors.toSet()),
                 bounds);
     }
 
     private Messages.Answer within(String lease, Function<Held, Messages.Answer> work) {
         try (Leases<Held>.Lease held = views.acquire(lease, KEEP_ALIVE)
-                .orElseThrow(() -> new PlatformException(PlatformException.Kind.UNAVAILABLE, "it no longer holds the logs that this search began with"))) {
+                .orElseThrow(() -> new PlatformException(
+                        PlatformException.Kind.UNAVAILABLE,
+                        "it no longer holds the logs that this search began with"))) {
             return work.apply(held.value());
         }
     }
@@ -139,32 +151,48 @@ public final class RegionHost implements AutoCloseable {
         List<Namespace> namespaces = run.query().namespaces();
         requireOpened(namespaces, held);
         Long timeout = run.timeoutMillis();
-        View view = held.targets().view().observed(timeout == null ? null : Duration.ofMillis(timeout), QueryListener.NONE);
+        View view =
+                held.targets().view().observed(timeout == null ? null : Duration.ofMillis(timeout), QueryListener.NONE);
         Filter filter = Filter.allOf(held.visible(), run.query().filter());
         return switch (run.query()) {
             case RawQuery raw -> {
                 if (raw.limit() > Messages.MAX_ROWS) {
                     throw RequestException.unsupported("more than " + Messages.MAX_ROWS + " hits from another region");
                 }
-                yield new Messages.Hits(view.find(new RawQuery(namespaces, filter, raw.steps(), raw.sort(), raw.values(), raw.offset(), raw.limit())));
+                yield new Messages.Hits(view.find(new RawQuery(
+                        namespaces, filter, raw.steps(), raw.sort(), raw.values(), raw.offset(), raw.limit())));
             }
             case GroupedQuery grouped -> {
                 Selection asked = grouped.selection();
-                var bounded = new Selection(asked.having(), asked.order(), asked.parentKeys(), asked.limit(), Math.min(asked.maxGroups(), Messages.MAX_ROWS));
-                yield new Messages.Groups(view.aggregate(GroupedQuery.of(namespaces, filter, grouped.steps(), grouped.calculations(), bounded)));
+                var bounded = new Selection(
+                        asked.having(),
+                        asked.order(),
+                        asked.parentKeys(),
+                        asked.limit(),
+                        Math.min(asked.maxGroups(), Messages.MAX_ROWS));
+                yield new Messages.Groups(view.aggregate(
+                        GroupedQuery.of(namespaces, filter, grouped.steps(), grouped.calculations(), bounded)));
             }
         };
     }
 
     /** A sequence number would fetch any log of its table, so the hits are looked for again among the caller's. */
     private static Messages.Answer fetch(List<Hit> hits, Held held) {
-        List<Namespace> namespaces = hits.stream().map(Hit::namespace).distinct().toList();
+        List<Namespace> namespaces =
+                hits.stream().map(Hit::namespace).distinct().toList();
         requireOpened(namespaces, held);
-        List<Value> sequences = hits.stream().<Value>map(hit -> new Value.Whole(hit.sequence())).distinct().toList();
-        Filter named = Filter.allOf(held.visible(), new Filter.Matches(Expression.Property.SEQUENCE, new Test.OneOf(sequences)));
+        List<Value> sequences = hits.stream()
+                .<Value>map(hit -> new Value.Whole(hit.sequence()))
+                .distinct()
+                .toList();
+        Filter named = Filter.allOf(
+                held.visible(), new Filter.Matches(Expression.Property.SEQUENCE, new Test.OneOf(sequences)));
         View view = held.targets().view();
-        Map<Long, Namespace> found = view.find(new RawQuery(namespaces, named, List.of(), List.of(), List.of(), 0, sequences.size())).stream()
-                .collect(Collectors.toMap(Hit::sequence, Hit::namespace));
+        Map<Long, Namespace> found =
+                view
+                        .find(new RawQuery(namespaces, named, List.of(), List.of(), List.of(), 0, sequences.size()))
+                        .stream()
+                        .collect(Collectors.toMap(Hit::sequence, Hit::namespace));
         if (!hits.stream().allMatch(hit -> hit.namespace().equals(found.get(hit.sequence())))) {
             throw RequestException.illegalArgument("a log is not among those that the search began with");
         }

@@ -69,7 +69,8 @@ public final class Regions {
     }
 
     public boolean areNamedIn(String expression) {
-        return mayBeNamedIn(expression) && !RegionExpression.parse(expression, regions).remote().isEmpty();
+        return mayBeNamedIn(expression)
+                && !RegionExpression.parse(expression, regions).remote().isEmpty();
     }
 
     private boolean mayBeNamedIn(String expression) {
@@ -82,7 +83,8 @@ public final class Regions {
             return catalog.open(expression, options);
         }
         RegionExpression parsed = RegionExpression.parse(expression, regions);
-        return open(parsed, parsed.remote().keySet().stream().map(Conversation::new).toList(), options);
+        return open(
+                parsed, parsed.remote().keySet().stream().map(Conversation::new).toList(), options);
     }
 
     /** If a region that may be left out fails half-way, the work starts again without it, so no part of an answer has more than another. */
@@ -93,14 +95,18 @@ public final class Regions {
             }
         }
         RegionExpression parsed = RegionExpression.parse(expression, regions);
-        int total = parsed.remote().isEmpty() ? 0 : parsed.remote().size() + (parsed.local().isEmpty() ? 0 : 1);
+        int total = parsed.remote().isEmpty()
+                ? 0
+                : parsed.remote().size() + (parsed.local().isEmpty() ? 0 : 1);
         var missing = new ArrayList<Reach.Missing>();
-        var asked = new ArrayList<>(parsed.remote().keySet().stream().map(Conversation::new).toList());
+        var asked = new ArrayList<>(
+                parsed.remote().keySet().stream().map(Conversation::new).toList());
         while (true) {
             try (Targets targets = open(parsed, asked, options)) {
                 return work.apply(targets, new Reach(total, List.copyOf(missing)));
             } catch (RuntimeException e) {
-                List<Conversation> down = asked.stream().filter(each -> each.outage().isPresent()).toList();
+                List<Conversation> down =
+                        asked.stream().filter(each -> each.outage().isPresent()).toList();
                 if (down.isEmpty()) {
                     throw e;
                 }
@@ -112,17 +118,22 @@ public final class Regions {
 
     private static Reach.Missing leaveOut(Conversation down, RegionExpression parsed, Partial partial) {
         Region region = down.region();
-        var failure = new RequestException(503, "connect_transport_exception", down.outage().orElseThrow());
+        var failure = new RequestException(
+                503, "connect_transport_exception", down.outage().orElseThrow());
         if (partial == Partial.NEVER || (partial == Partial.AS_CONFIGURED && !region.skipUnavailable())) {
             throw failure;
         }
-        String indices = terms(parsed, region).stream().map(term -> region.name() + ":" + term).collect(Collectors.joining(","));
+        String indices = terms(parsed, region).stream()
+                .map(term -> region.name() + ":" + term)
+                .collect(Collectors.joining(","));
         return new Reach.Missing(region.name(), indices, failure);
     }
 
     private Targets open(RegionExpression parsed, List<Conversation> asked, IndexOptions options) {
         parsed.requireNamed();
-        Targets local = parsed.local().isEmpty() ? catalog.open(NO_INDEX, IndexOptions.LENIENT) : catalog.open(String.join(",", parsed.local()), options);
+        Targets local = parsed.local().isEmpty()
+                ? catalog.open(NO_INDEX, IndexOptions.LENIENT)
+                : catalog.open(String.join(",", parsed.local()), options);
         List<View> parts = Collections.synchronizedList(new ArrayList<>(List.of(local.view())));
         var partOf = new ConcurrentHashMap<Namespace, Integer>();
         local.namespaces().forEach(namespace -> partOf.put(namespace, 0));
@@ -132,8 +143,12 @@ public final class Regions {
             asked.forEach(each -> expressions.put(each, String.join(",", terms(parsed, each.region()))));
             var resolved = new ArrayList<>(local.resolved());
             JoinedView.inEach(expressions, (conversation, indices) -> {
-                        Messages.Opened opened = conversation.ask(new Messages.Open(Messages.VERSION, indices, options), Messages.Opened.class, UnaryOperator.identity());
-                        RemoteView view = RemoteView.of(conversation, regions.indexOf(conversation.region()) + 1, opened);
+                        Messages.Opened opened = conversation.ask(
+                                new Messages.Open(Messages.VERSION, indices, options),
+                                Messages.Opened.class,
+                                UnaryOperator.identity());
+                        RemoteView view =
+                                RemoteView.of(conversation, regions.indexOf(conversation.region()) + 1, opened);
                         parts.add(view);
                         view.indices().keySet().forEach(namespace -> partOf.put(namespace, parts.indexOf(view)));
                         return permitted(conversation.region(), Wildcards.isPattern(indices), view, opened);
@@ -158,14 +173,16 @@ public final class Regions {
                 }
                 return;
             }
-            IndexSettings settings = IndexSettings.parse(Json.parse(described.settings().getBytes(StandardCharsets.UTF_8)));
+            IndexSettings settings =
+                    IndexSettings.parse(Json.parse(described.settings().getBytes(StandardCharsets.UTF_8)));
             Mapping mapping = mappings.get(
                     new MappingKey(opened.mappings().get(described.mapping()), Mapping.relevant(settings)),
                     key -> StoredMappings.read(key.stored(), key.settings()));
             var aliases = new TreeMap<String, Alias>();
             described.aliases().forEach(alias -> aliases.put(prefix + alias, Alias.named(prefix + alias)));
             // The region applies the filters of its own aliases.
-            permitted.add(new ResolvedIndex(new Index(namespace.name(), namespace, mapping, settings, aliases, stream, false), List.of()));
+            permitted.add(new ResolvedIndex(
+                    new Index(namespace.name(), namespace, mapping, settings, aliases, stream, false), List.of()));
         });
         return permitted;
     }
@@ -178,8 +195,11 @@ public final class Regions {
             return local;
         }
         ObjectNode all = tree(local);
-        JoinedView.inEach(RegionExpression.parse(joined, regions).remote(), (region, terms) -> names(region, terms, options))
-                .forEach(names -> names.forEachEntry((kind, entries) -> all.withArrayProperty(kind).addAll((ArrayNode) entries)));
+        JoinedView.inEach(
+                        RegionExpression.parse(joined, regions).remote(),
+                        (region, terms) -> names(region, terms, options))
+                .forEach(names -> names.forEachEntry(
+                        (kind, entries) -> all.withArrayProperty(kind).addAll((ArrayNode) entries)));
         return (json, _) -> Json.MAPPER.writeTree(json, all);
     }
 
@@ -187,14 +207,26 @@ public final class Regions {
         var conversation = new Conversation(region);
         ObjectNode names = Json.MAPPER.createObjectNode();
         try {
-            String found = conversation.ask(new Messages.Resolve(terms, options), Messages.Resolved.class, UnaryOperator.identity()).json();
-            Predicate<JsonNode> known = name -> Clearance.current().caller().may(Right.DESCRIBE, region.name() + ":" + name.asText());
-            Json.parse(found.getBytes(StandardCharsets.UTF_8)).node().forEachEntry((kind, entries) -> entries.forEach(entry -> {
-                if (known.test(entry.path("name")) && entry instanceof ObjectNode shown) {
-                    Stream.of("aliases", "indices").map(shown::path).filter(JsonNode::isArray).forEach(list -> ((ArrayNode) list).removeIf(known.negate()));
-                    names.withArrayProperty(kind).add(shown.put("name", region.name() + ":" + shown.path("name").asText()));
-                }
-            }));
+            String found = conversation
+                    .ask(new Messages.Resolve(terms, options), Messages.Resolved.class, UnaryOperator.identity())
+                    .json();
+            Predicate<JsonNode> known =
+                    name -> Clearance.current().caller().may(Right.DESCRIBE, region.name() + ":" + name.asText());
+            Json.parse(found.getBytes(StandardCharsets.UTF_8))
+                    .node()
+                    .forEachEntry((kind, entries) -> entries.forEach(entry -> {
+                        if (known.test(entry.path("name")) && entry instanceof ObjectNode shown) {
+                            Stream.of("aliases", "indices")
+                                    .map(shown::path)
+                                    .filter(JsonNode::isArray)
+                                    .forEach(list -> ((ArrayNode) list).removeIf(known.negate()));
+                            names.withArrayProperty(kind)
+                                    .add(shown.put(
+                                            "name",
+                                            region.name() + ":"
+                                                    + shown.path("name").asText()));
+                        }
+                    }));
         } catch (PlatformException e) {
             if (conversation.outage().isEmpty() || !region.skipUnavailable()) {
                 throw e;

@@ -46,8 +46,14 @@ final class RemoteView implements View {
     private final @Nullable Instant deadline;
     private final QueryListener listener;
 
-    private RemoteView(Conversation conversation, String lease, int number, Map<Namespace, Messages.Described> described,
-            Map<Namespace, Namespace> ours, @Nullable Instant deadline, QueryListener listener) {
+    private RemoteView(
+            Conversation conversation,
+            String lease,
+            int number,
+            Map<Namespace, Messages.Described> described,
+            Map<Namespace, Namespace> ours,
+            @Nullable Instant deadline,
+            QueryListener listener) {
         this.conversation = conversation;
         this.lease = lease;
         this.number = number;
@@ -63,7 +69,9 @@ final class RemoteView implements View {
         var ours = new HashMap<Namespace, Namespace>();
         for (Messages.Described index : opened.indices()) {
             // A namespace of this store has a positive id.
-            var namespace = new Namespace(-((number << ID_SHIFT) + described.size()), conversation.region().name() + ":" + index.namespace().name());
+            var namespace = new Namespace(
+                    -((number << ID_SHIFT) + described.size()),
+                    conversation.region().name() + ":" + index.namespace().name());
             described.put(namespace, index);
             ours.put(index.namespace(), namespace);
         }
@@ -77,7 +85,12 @@ final class RemoteView implements View {
     @Override
     public List<Hit> find(RawQuery query) {
         return run(query, Messages.Hits.class).hits().stream()
-                .map(hit -> new Hit(Objects.requireNonNull(ours.get(hit.namespace())), hit.sequence() + offset(), hit.keys(), hit.sortValues(), hit.values()))
+                .map(hit -> new Hit(
+                        Objects.requireNonNull(ours.get(hit.namespace())),
+                        hit.sequence() + offset(),
+                        hit.keys(),
+                        hit.sortValues(),
+                        hit.values()))
                 .toList();
     }
 
@@ -87,29 +100,50 @@ final class RemoteView implements View {
     }
 
     private <A extends Messages.Answer> A run(PlatformQuery query, Class<A> expected) {
-        listener.onStatement(query, "-- planned and run in the region " + conversation.region().name());
-        Long timeout = deadline == null ? null : Math.max(1, Duration.between(Instant.now(), deadline).toMillis());
+        listener.onStatement(
+                query,
+                "-- planned and run in the region " + conversation.region().name());
+        Long timeout = deadline == null
+                ? null
+                : Math.max(1, Duration.between(Instant.now(), deadline).toMillis());
         return conversation.ask(new Messages.Run(lease, timeout, query), expected, this::inItsOwnTerms);
     }
 
     private Object inItsOwnTerms(Object node) {
         return switch (node) {
             case Namespace namespace -> describe(namespace).namespace();
-            case Filter.InNamespaces(Set<Namespace> some) -> new Filter.InNamespaces(
-                    some.stream().filter(described::containsKey).map(namespace -> describe(namespace).namespace()).collect(Collectors.toSet()));
-            case Expression.Property property when property == Expression.Property.SEQUENCE ->
-                new Expression.Call(BasicFunction.ADD, List.of(property, new Expression.Constant(new Value.Whole(offset()))), ValueType.LONG);
-            case Expression.Property property when property == Expression.Property.NAMESPACE ->
+            case Filter.InNamespaces(Set<Namespace> some) ->
+                new Filter.InNamespaces(some.stream()
+                        .filter(described::containsKey)
+                        .map(namespace -> describe(namespace).namespace())
+                        .collect(Collectors.toSet()));
+            case Expression.Property property
+            when property == Expression.Property.SEQUENCE ->
                 new Expression.Call(
-                        ScriptFunction.CONCAT, List.of(new Expression.Constant(new Value.Text(conversation.region().name() + ":")), property), ValueType.STRING);
+                        BasicFunction.ADD,
+                        List.of(property, new Expression.Constant(new Value.Whole(offset()))),
+                        ValueType.LONG);
+            case Expression.Property property
+            when property == Expression.Property.NAMESPACE ->
+                new Expression.Call(
+                        ScriptFunction.CONCAT,
+                        List.of(
+                                new Expression.Constant(
+                                        new Value.Text(conversation.region().name() + ":")),
+                                property),
+                        ValueType.STRING);
             default -> node;
         };
     }
 
     @Override
     public List<StoredLog> fetch(List<Hit> hits) {
-        List<Hit> theirs = hits.stream().map(hit -> new Hit(hit.namespace(), hit.sequence() - offset(), List.of(), List.of(), List.of())).toList();
-        return conversation.ask(new Messages.Fetch(lease, theirs), Messages.Logs.class, this::inItsOwnTerms).logs();
+        List<Hit> theirs = hits.stream()
+                .map(hit -> new Hit(hit.namespace(), hit.sequence() - offset(), List.of(), List.of(), List.of()))
+                .toList();
+        return conversation
+                .ask(new Messages.Fetch(lease, theirs), Messages.Logs.class, this::inItsOwnTerms)
+                .logs();
     }
 
     @Override
@@ -129,14 +163,22 @@ final class RemoteView implements View {
 
     @Override
     public View observed(@Nullable Duration timeout, QueryListener observer) {
-        return new RemoteView(conversation, lease, number, described, ours, timeout == null ? null : Instant.now().plus(timeout), observer);
+        return new RemoteView(
+                conversation,
+                lease,
+                number,
+                described,
+                ours,
+                timeout == null ? null : Instant.now().plus(timeout),
+                observer);
     }
 
     /** Nobody waits for this, and a region that does not hear it lets the view expire. */
     @Override
     public void close() {
         CompletableFuture.runAsync(
-                () -> new Conversation(conversation.region()).ask(new Messages.Close(lease), Messages.Closed.class, UnaryOperator.identity()),
+                () -> new Conversation(conversation.region())
+                        .ask(new Messages.Close(lease), Messages.Closed.class, UnaryOperator.identity()),
                 Thread::startVirtualThread);
     }
 

@@ -34,8 +34,12 @@ import org.jspecify.annotations.Nullable;
 final class Wire {
     private static final int MAX_DEPTH = 5000;
     private static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).maxStringLength(Integer.MAX_VALUE).build())
-            .streamWriteConstraints(StreamWriteConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(MAX_DEPTH)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .streamWriteConstraints(
+                    StreamWriteConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
             .build();
     private static final Map<Class<?>, Shape> SHAPES = new ConcurrentHashMap<>();
     private static final Map<Class<?>, Map<String, Class<?>>> MEMBERS = new ConcurrentHashMap<>();
@@ -77,7 +81,9 @@ final class Wire {
             default -> {
                 json.writeStartArray();
                 if (tagged) {
-                    json.writeString((value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass()).getSimpleName());
+                    json.writeString(
+                            (value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass())
+                                    .getSimpleName());
                 }
                 writeParts(json, value, type, inner);
                 json.writeEndArray();
@@ -103,7 +109,11 @@ final class Wire {
             default -> {
                 Shape shape = shape(value.getClass());
                 for (int i = 0; i < shape.types().size(); i++) {
-                    write(json, shape.accessors().get(i).invoke(value), shape.types().get(i), replace);
+                    write(
+                            json,
+                            shape.accessors().get(i).invoke(value),
+                            shape.types().get(i),
+                            replace);
                 }
             }
         }
@@ -123,7 +133,8 @@ final class Wire {
         }
         Class<?> actual = (Class<?>) type;
         if (actual.isInterface()) {
-            actual = Objects.requireNonNull(MEMBERS.computeIfAbsent(actual, Wire::members).get(json.nextTextValue()));
+            actual = Objects.requireNonNull(
+                    MEMBERS.computeIfAbsent(actual, Wire::members).get(json.nextTextValue()));
         }
         Object value;
         if (actual.isEnum()) {
@@ -142,14 +153,17 @@ final class Wire {
         return value;
     }
 
-    private static Object container(JsonParser json, ParameterizedType type) throws IOException, ReflectiveOperationException {
+    private static Object container(JsonParser json, ParameterizedType type)
+            throws IOException, ReflectiveOperationException {
         boolean isMap = type.getRawType() == Map.class;
         var parts = new ArrayList<Object>();
         while (json.nextToken() != JsonToken.END_ARRAY) {
             parts.add(Objects.requireNonNull(read(json, argument(type, isMap ? parts.size() % 2 : 0))));
         }
         if (isMap) {
-            return IntStream.range(0, parts.size() / 2).boxed().collect(Collectors.toMap(i -> parts.get(2 * i), i -> parts.get(2 * i + 1)));
+            return IntStream.range(0, parts.size() / 2)
+                    .boxed()
+                    .collect(Collectors.toMap(i -> parts.get(2 * i), i -> parts.get(2 * i + 1)));
         }
         return type.getRawType() == Set.class ? Set.copyOf(parts) : parts;
     }
@@ -166,7 +180,11 @@ final class Wire {
             case "double", "Double" -> Double.valueOf(text);
             case "boolean", "Boolean" -> json.getBooleanValue();
             case "byte[]" -> json.getBinaryValue();
-            default -> Stream.of(type.getEnumConstants()).filter(constant -> ((Enum<?>) constant).name().equals(text)).findFirst().orElseThrow();
+            default ->
+                Stream.of(type.getEnumConstants())
+                        .filter(constant -> ((Enum<?>) constant).name().equals(text))
+                        .findFirst()
+                        .orElseThrow();
         };
     }
 
@@ -193,7 +211,9 @@ final class Wire {
             List<RecordComponent> components = List.of(record.getRecordComponents());
             try {
                 return new Shape(
-                        record.getDeclaredConstructor(components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new)),
+                        record.getDeclaredConstructor(components.stream()
+                                .map(RecordComponent::getType)
+                                .toArray(Class<?>[]::new)),
                         components.stream().map(RecordComponent::getAccessor).toList(),
                         components.stream().map(RecordComponent::getGenericType).toList());
             } catch (NoSuchMethodException e) {

@@ -13,7 +13,8 @@ import java.util.Map;
  * @param allowPartialResults whether the other indices still answer when some cannot, or time runs out
  * @param partialRegions a region that is down needs more than the default of that option: the caller must have said so
  */
-public record IndexSelection(String expression, IndexOptions options, boolean allowPartialResults, Regions.Partial partialRegions) {
+public record IndexSelection(
+        String expression, IndexOptions options, boolean allowPartialResults, Regions.Partial partialRegions) {
     /** What a URL, or a header line of a multi-search, may say about the selection. */
     public static final List<String> PARAMETERS = List.of(
             "ignore_unavailable",
@@ -39,8 +40,14 @@ public record IndexSelection(String expression, IndexOptions options, boolean al
             throw RequestException.illegalArgument(
                     "[allow_partial_search_results] must be true or false: [" + partial + "]");
         }
-        return new IndexSelection(expression, IndexOptions.SEARCH.with(parameters::get), !partial.equals("false"),
-                partial.equals("false") ? Regions.Partial.NEVER
-                        : parameters.containsKey("allow_partial_search_results") ? Regions.Partial.ALLOWED : Regions.Partial.AS_CONFIGURED);
+        return new IndexSelection(
+                expression,
+                IndexOptions.SEARCH.with(parameters::get),
+                !partial.equals("false"),
+                partial.equals("false")
+                        ? Regions.Partial.NEVER
+                        : parameters.containsKey("allow_partial_search_results")
+                                ? Regions.Partial.ALLOWED
+                                : Regions.Partial.AS_CONFIGURED);
     }
 }

@@ -40,8 +40,13 @@ record Casts(Setting setting) {
             // Elasticsearch rounds to the nearest whole number, where most databases cut off.
             return number.values().type() == ValueType.LONG
                     ? number.as(type)
-                    : Operand.call(BasicFunction.TO_LONG, type, Operand.call(BasicFunction.FLOOR, DataType.DOUBLE,
-                            Operand.call(BasicFunction.ADD, DataType.DOUBLE, number, Operand.real(0.5))));
+                    : Operand.call(
+                            BasicFunction.TO_LONG,
+                            type,
+                            Operand.call(
+                                    BasicFunction.FLOOR,
+                                    DataType.DOUBLE,
+                                    Operand.call(BasicFunction.ADD, DataType.DOUBLE, number, Operand.real(0.5))));
         }
         throw setting.at(term).refusal("a cast from [" + from.typeName() + "] to [" + type.typeName() + "]");
     }
@@ -59,7 +64,8 @@ record Casts(Setting setting) {
     }
 
     private DataType common(Set<DataType> types, List<Operand> operands, Term term) {
-        boolean hasStrings = operands.stream().anyMatch(operand -> operand.type().isText());
+        boolean hasStrings =
+                operands.stream().anyMatch(operand -> operand.type().isText());
         if (types.stream().allMatch(DataType::isText)) {
             return hasStrings ? DataType.KEYWORD : DataType.NULL;
         }
@@ -73,7 +79,8 @@ record Casts(Setting setting) {
         if (types.stream().allMatch(DataType::isTime)) {
             return DataType.DATETIME;
         }
-        throw setting.at(term).problem("the types " + types.stream().map(DataType::typeName).toList() + " do not go together");
+        throw setting.at(term)
+                .problem("the types " + types.stream().map(DataType::typeName).toList() + " do not go together");
     }
 
     private Value parse(String text, DataType type, Term term) {
@@ -83,7 +90,10 @@ record Casts(Setting setting) {
                 case DATETIME_NANOS -> new Value.Whole(Instant.EPOCH.until(time(text, term), ChronoUnit.NANOS));
                 case IP -> Addresses.parse(text);
                 case BOOLEAN -> ValueFormat.RAW.parse(new Scalar.Text(text), ValueType.BOOLEAN, false, 0);
-                default -> type.isWhole() ? new Value.Whole(Long.parseLong(text.strip())) : new Value.Real(Double.parseDouble(text));
+                default ->
+                    type.isWhole()
+                            ? new Value.Whole(Long.parseLong(text.strip()))
+                            : new Value.Real(Double.parseDouble(text));
             };
         } catch (RequestException | NumberFormatException | ArithmeticException _) {
             throw unreadable(text, type, term);

@@ -21,21 +21,29 @@ record Conditions(Scalars scalars) {
         Scope scope = scalars.scope();
         Optional<Scope.Aliased> aliased = scope.alias(term);
         if (aliased.isPresent()) {
-            return new Scalars(scalars.setting(), aliased.get().scope()).conditions().filter(aliased.get().term(), truth);
+            return new Scalars(scalars.setting(), aliased.get().scope())
+                    .conditions()
+                    .filter(aliased.get().term(), truth);
         }
-        if (!(term instanceof Term.Call call) || !call.operation().isCondition() || scope.resolve(term).isPresent()) {
-            return scalars.require(scalars.compileAll(term), DataType.BOOLEAN::equals, DataType.BOOLEAN, "a condition", term)
+        if (!(term instanceof Term.Call call)
+                || !call.operation().isCondition()
+                || scope.resolve(term).isPresent()) {
+            return scalars.require(
+                            scalars.compileAll(term), DataType.BOOLEAN::equals, DataType.BOOLEAN, "a condition", term)
                     .matches(Test.is(new Value.Bool(truth)));
         }
         return switch (call.operation()) {
             case AND, OR -> {
-                List<Filter> parts = call.arguments().stream().map(part -> filter(part, truth)).toList();
+                List<Filter> parts = call.arguments().stream()
+                        .map(part -> filter(part, truth))
+                        .toList();
                 yield (call.operation() == Operation.AND) == truth ? Filter.allOf(parts) : Filter.anyOf(parts);
             }
             case NOT -> filter(call.arguments().getFirst(), !truth);
-            default -> scope.rows()
-                    .flatMap(rows -> new FieldConditions(scalars, rows).filter(call, truth))
-                    .orElseGet(() -> computed(call, truth));
+            default ->
+                scope.rows()
+                        .flatMap(rows -> new FieldConditions(scalars, rows).filter(call, truth))
+                        .orElseGet(() -> computed(call, truth));
         };
     }
 
@@ -64,11 +72,14 @@ record Conditions(Scalars scalars) {
     private List<Operand> operands(Term.Call call) {
         List<Operand> operands = call.arguments().stream().map(scalars::compile).toList();
         boolean single = operands.stream().anyMatch(operand -> operand.type().isSinglePrecision());
-        return new Casts(scalars.setting()).alike(
-                operands.stream()
-                        .map(operand -> single && operand.constant() instanceof Value.Real(double number) ? Operand.real((float) number) : operand)
-                        .toList(),
-                call);
+        return new Casts(scalars.setting())
+                .alike(
+                        operands.stream()
+                                .map(operand -> single && operand.constant() instanceof Value.Real(double number)
+                                        ? Operand.real((float) number)
+                                        : operand)
+                                .toList(),
+                        call);
     }
 
     private static Filter in(List<Operand> operands, boolean truth) {
@@ -95,12 +106,16 @@ record Conditions(Scalars scalars) {
         boolean inclusive = operation != Operation.LESS;
         if (left.isConstant() || right.isConstant()) {
             Value constant = (right.isConstant() ? right : left).constant();
-            Test test = operation == Operation.EQUAL ? Test.is(constant)
-                    : right.isConstant() ? new Test.Range(null, false, constant, inclusive)
-                    : new Test.Range(constant, inclusive, null, false);
+            Test test = operation == Operation.EQUAL
+                    ? Test.is(constant)
+                    : right.isConstant()
+                            ? new Test.Range(null, false, constant, inclusive)
+                            : new Test.Range(constant, inclusive, null, false);
             return (right.isConstant() ? left : right).matches(truth ? test : new Test.Not(test));
         }
-        BasicFunction function = operation == Operation.EQUAL ? BasicFunction.EQUAL : inclusive ? BasicFunction.LESS_OR_EQUAL : BasicFunction.LESS;
+        BasicFunction function = operation == Operation.EQUAL
+                ? BasicFunction.EQUAL
+                : inclusive ? BasicFunction.LESS_OR_EQUAL : BasicFunction.LESS;
         return Operand.call(function, DataType.BOOLEAN, left, right).matches(Test.is(new Value.Bool(truth)));
     }
 }

@@ -41,7 +41,8 @@ final class Cursor {
      */
     synchronized SqlPage page(int number, SqlRequest.Paging paging, Supplier<String> id) {
         if (number != pagesGiven) {
-            throw RequestException.illegalArgument("this cursor has been used; each reply brings the one for the next page");
+            throw RequestException.illegalArgument(
+                    "this cursor has been used; each reply brings the one for the next page");
         }
         if (ahead.size() <= pageSize && unread > 0) {
             int wanted = (int) Math.min(readSize, unread);
@@ -50,8 +51,16 @@ final class Cursor {
             unread = read.size() < wanted ? 0 : Math.max(0, unread - read.size());
             readSize = Math.max(readSize, Math.min(MAX_READ_AHEAD, readSize * 4));
         }
-        List<List<Value>> page = Stream.generate(ahead::removeFirst).limit(Math.min(pageSize, ahead.size())).toList();
+        List<List<Value>> page = Stream.generate(ahead::removeFirst)
+                .limit(Math.min(pageSize, ahead.size()))
+                .toList();
         pagesGiven++;
-        return new SqlPage(rows.columns(), page, zone, number == 0, paging.columnar(), ahead.isEmpty() ? null : id.get() + "." + pagesGiven);
+        return new SqlPage(
+                rows.columns(),
+                page,
+                zone,
+                number == 0,
+                paging.columnar(),
+                ahead.isEmpty() ? null : id.get() + "." + pagesGiven);
     }
 }

@@ -30,16 +30,24 @@ public record Evaluator(Group group) {
             case Expression.Nothing _ -> Value.NONE;
             case Expression.Key key -> group.keys().get(key.index());
             // Percentiles arrive as a list.
-            case Expression.Result result -> group.results().get(result.calculation()).asList().stream().skip(result.level()).findFirst().orElse(Value.NONE);
-            case Expression.Choose(Filter condition, Expression then, Expression otherwise) -> value(holds(condition) ? then : otherwise);
+            case Expression.Result result ->
+                group.results().get(result.calculation()).asList().stream()
+                        .skip(result.level())
+                        .findFirst()
+                        .orElse(Value.NONE);
+            case Expression.Choose(Filter condition, Expression then, Expression otherwise) ->
+                value(holds(condition) ? then : otherwise);
             case Expression.OrElse(Expression values, Expression fallback) -> {
                 Value first = value(values);
                 yield first instanceof Value.None ? value(fallback) : first;
             }
             case Expression.Slice slice -> slice(value(slice.values()), slice);
             case Expression.Call call -> {
-                List<Value> arguments = call.arguments().stream().map(this::value).toList();
-                yield arguments.contains(Value.NONE) ? Value.NONE : apply(call.function(), arguments.getFirst(), arguments.getLast());
+                List<Value> arguments =
+                        call.arguments().stream().map(this::value).toList();
+                yield arguments.contains(Value.NONE)
+                        ? Value.NONE
+                        : apply(call.function(), arguments.getFirst(), arguments.getLast());
             }
             default -> throw new IllegalArgumentException("not an expression over a group: " + expression);
         };
@@ -58,11 +66,14 @@ public record Evaluator(Group group) {
     static boolean passes(Value value, Test test) {
         return !(value instanceof Value.None)
                 && switch (test) {
-                    case Test.OneOf(List<Value> values) -> values.stream().anyMatch(other -> precedes(value, other, true) && precedes(other, value, true));
+                    case Test.OneOf(List<Value> values) ->
+                        values.stream().anyMatch(other -> precedes(value, other, true) && precedes(other, value, true));
                     case Test.Range(Value lower, boolean includeLower, Value upper, boolean includeUpper) ->
-                        (lower == null || precedes(lower, value, includeLower)) && (upper == null || precedes(value, upper, includeUpper));
+                        (lower == null || precedes(lower, value, includeLower))
+                                && (upper == null || precedes(value, upper, includeUpper));
                     case Test.Prefix(String prefix) -> value.asText().startsWith(prefix);
-                    case Test.Pattern(String pattern) -> Pattern.compile(pattern, Pattern.DOTALL).matches(value.asText());
+                    case Test.Pattern(String pattern) ->
+                        Pattern.compile(pattern, Pattern.DOTALL).matches(value.asText());
                     case Test.Not(Test inner) -> !passes(value, inner);
                 };
     }
@@ -79,15 +90,21 @@ public record Evaluator(Group group) {
     public static int compare(Value left, Value right) {
         return switch (left) {
             case Value.Whole(long first) when right instanceof Value.Whole(long second) -> Long.compare(first, second);
-            case Value.Text(String text) -> Arrays.compareUnsigned(text.getBytes(StandardCharsets.UTF_8), right.asText().getBytes(StandardCharsets.UTF_8));
-            case Value.Address first when right instanceof Value.Address second -> Arrays.compareUnsigned(first.bytes(), second.bytes());
+            case Value.Text(String text) ->
+                Arrays.compareUnsigned(
+                        text.getBytes(StandardCharsets.UTF_8), right.asText().getBytes(StandardCharsets.UTF_8));
+            case Value.Address first
+            when right instanceof Value.Address second -> Arrays.compareUnsigned(first.bytes(), second.bytes());
             default -> Double.compare(left.asDouble() + 0.0, right.asDouble() + 0.0);
         };
     }
 
     private static Value slice(Value value, Expression.Slice slice) {
         return switch (value) {
-            case Value.Whole(long number) -> new Value.Whole(number - Math.floorMod(number - slice.origin().asLong(), slice.width().asLong()));
+            case Value.Whole(long number) ->
+                new Value.Whole(number
+                        - Math.floorMod(
+                                number - slice.origin().asLong(), slice.width().asLong()));
             case Value.Real(double number) -> {
                 double width = slice.width().asDouble();
                 double origin = slice.origin().asDouble();
@@ -158,19 +175,20 @@ public record Evaluator(Group group) {
             }
             return new Value.Whole((long) first);
         }
-        return new Value.Real(switch (function) {
-            case BasicFunction.ADD -> first + last;
-            case BasicFunction.SUBTRACT -> first - last;
-            case BasicFunction.MULTIPLY -> first * last;
-            case BasicFunction.DIVIDE -> first / last;
-            case BasicFunction.REMAINDER -> first % last;
-            case BasicFunction.ABS -> Math.abs(first);
-            case BasicFunction.FLOOR -> Math.floor(first);
-            case BasicFunction.SQRT -> Math.sqrt(first);
-            case BasicFunction.TO_DOUBLE -> first;
-            case ScriptFunction.CEIL -> Math.ceil(first);
-            case ScriptFunction.SIGNUM -> Math.signum(first);
-            default -> throw new IllegalArgumentException("not a function of real numbers: " + function);
-        });
+        return new Value.Real(
+                switch (function) {
+                    case BasicFunction.ADD -> first + last;
+                    case BasicFunction.SUBTRACT -> first - last;
+                    case BasicFunction.MULTIPLY -> first * last;
+                    case BasicFunction.DIVIDE -> first / last;
+                    case BasicFunction.REMAINDER -> first % last;
+                    case BasicFunction.ABS -> Math.abs(first);
+                    case BasicFunction.FLOOR -> Math.floor(first);
+                    case BasicFunction.SQRT -> Math.sqrt(first);
+                    case BasicFunction.TO_DOUBLE -> first;
+                    case ScriptFunction.CEIL -> Math.ceil(first);
+                    case ScriptFunction.SIGNUM -> Math.signum(first);
+                    default -> throw new IllegalArgumentException("not a function of real numbers: " + function);
+                });
     }
 }

@@ -49,7 +49,10 @@ record FieldConditions(Scalars scalars, RowScope rows) {
             return Optional.empty();
         }
         String exact = scalars.setting().fields().exact(name, at);
-        List<Scalar> values = others.stream().filter(other -> !other.isNull()).map(other -> scalar(other, field, call)).toList();
+        List<Scalar> values = others.stream()
+                .filter(other -> !other.isNull())
+                .map(other -> scalar(other, field, call))
+                .toList();
         if (values.isEmpty() || (!truth && values.size() < others.size())) {
             return Optional.of(Filter.NONE);
         }
@@ -59,21 +62,38 @@ record FieldConditions(Scalars scalars, RowScope rows) {
         return Optional.of(truth ? found : Filter.allOf(exists(isEquality ? name : exact, call), Filter.not(found)));
     }
 
-    private static Query query(Operation operation, String name, FieldMapping field, List<Scalar> values, boolean fieldLeads) {
+    private static Query query(
+            Operation operation, String name, FieldMapping field, List<Scalar> values, boolean fieldLeads) {
         Scalar value = values.getFirst();
         boolean isTime = Fields.typeOf(field).isTime();
         boolean inclusive = operation != Operation.LESS;
         return switch (operation) {
-            case EQUAL, IN -> isTime
-                    ? Query.anyOf(values.stream().<Query>map(time -> new Query.Range(name, Bounds.exactly(time), INSTANTS, null)).toList())
-                    : values.size() == 1 ? new Query.Term(name, value, false) : new Query.Terms(name, values);
-            case LIKE -> value.text().isEmpty() ? new Query.Term(name, value, false) : new Query.Wildcard(name, value.text(), false, Query.ALL_TERMS);
-            case RLIKE -> new Query.Regexp(name, value.text(), RegExp.ALL, false, Operations.DEFAULT_DETERMINIZE_WORK_LIMIT, Query.ALL_TERMS);
-            default -> new Query.Range(
-                    name,
-                    fieldLeads ? new Bounds(null, false, value, inclusive) : new Bounds(value, inclusive, null, false),
-                    isTime ? INSTANTS : null,
-                    null);
+            case EQUAL, IN ->
+                isTime
+                        ? Query.anyOf(values.stream()
+                                .<Query>map(time -> new Query.Range(name, Bounds.exactly(time), INSTANTS, null))
+                                .toList())
+                        : values.size() == 1 ? new Query.Term(name, value, false) : new Query.Terms(name, values);
+            case LIKE ->
+                value.text().isEmpty()
+                        ? new Query.Term(name, value, false)
+                        : new Query.Wildcard(name, value.text(), false, Query.ALL_TERMS);
+            case RLIKE ->
+                new Query.Regexp(
+                        name,
+                        value.text(),
+                        RegExp.ALL,
+                        false,
+                        Operations.DEFAULT_DETERMINIZE_WORK_LIMIT,
+                        Query.ALL_TERMS);
+            default ->
+                new Query.Range(
+                        name,
+                        fieldLeads
+                                ? new Bounds(null, false, value, inclusive)
+                                : new Bounds(value, inclusive, null, false),
+                        isTime ? INSTANTS : null,
+                        null);
         };
     }
 
@@ -98,8 +118,10 @@ record FieldConditions(Scalars scalars, RowScope rows) {
     }
 
     private RequestException mismatch(Operand constant, FieldMapping field, Term term) {
-        return scalars.setting().at(term).problem("cannot compare [" + field.name() + "] of type [" + field.typeName()
-                + "] with a value of type [" + constant.type().typeName() + "]");
+        return scalars.setting()
+                .at(term)
+                .problem("cannot compare [" + field.name() + "] of type [" + field.typeName()
+                        + "] with a value of type [" + constant.type().typeName() + "]");
     }
 
     private Query textSearch(Term.Call call) {

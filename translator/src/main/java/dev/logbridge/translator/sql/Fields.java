@@ -15,7 +15,9 @@ import java.util.stream.Stream;
 record Fields(Targets targets) {
     /** Whether it is a field that has a value of its own in each log, of a type that SQL has. */
     static boolean isColumn(FieldMapping field) {
-        return field.nestedPath().isEmpty() && !field.name().equals(MetaFields.IGNORED) && typeOf(field) != DataType.NULL;
+        return field.nestedPath().isEmpty()
+                && !field.name().equals(MetaFields.IGNORED)
+                && typeOf(field) != DataType.NULL;
     }
 
     /** {@code NULL} for a kind that SQL has no type for. */
@@ -35,9 +37,10 @@ record Fields(Targets targets) {
     /** What {@code *} stands for: no multi-fields, which repeat their parents. */
     List<String> all() {
         return targets.matching("*").stream()
-                .filter(name -> mappings(name).allMatch(field -> isColumn(field)
-                        && field.kind() != FieldKind.FLATTENED
-                        && field.sourcePath().equals(field.name())))
+                .filter(name -> mappings(name)
+                        .allMatch(field -> isColumn(field)
+                                && field.kind() != FieldKind.FLATTENED
+                                && field.sourcePath().equals(field.name())))
                 .toList();
     }
 
@@ -51,16 +54,18 @@ record Fields(Targets targets) {
 
     FieldMapping require(String name, Position at) {
         mappings(name).filter(field -> !isColumn(field)).findAny().ifPresent(field -> {
-            throw at.refusal(field.nestedPath().isPresent()
-                    ? "the nested field [" + name + "]"
-                    : "the field [" + name + "] of type [" + field.typeName() + "]");
+            throw at.refusal(
+                    field.nestedPath().isPresent()
+                            ? "the nested field [" + name + "]"
+                            : "the field [" + name + "] of type [" + field.typeName() + "]");
         });
         return targets.field(name).orElseThrow(() -> at.problem("Unknown column [" + name + "]" + suggestion(name)));
     }
 
     private String suggestion(String name) {
         List<String> near = targets.matching("*").stream()
-                .filter(other -> other.equalsIgnoreCase(name) || other.startsWith(name + ".") || other.endsWith("." + name))
+                .filter(other ->
+                        other.equalsIgnoreCase(name) || other.startsWith(name + ".") || other.endsWith("." + name))
                 .limit(5)
                 .toList();
         return near.isEmpty() ? "" : ", did you mean any of " + near + "?";
@@ -76,7 +81,10 @@ record Fields(Targets targets) {
     /** The field that holds whole values: for text, its keyword. */
     String exact(String name, Position at) {
         require(name, at);
-        FieldMapping text = mappings(name).filter(field -> typeOf(field) == DataType.TEXT).findFirst().orElse(null);
+        FieldMapping text = mappings(name)
+                .filter(field -> typeOf(field) == DataType.TEXT)
+                .findFirst()
+                .orElse(null);
         if (text == null) {
             return name;
         }
@@ -86,7 +94,9 @@ record Fields(Targets targets) {
                     + " to compare, group or sort by; name a keyword field, or use MATCH or QUERY");
         }
         String keyword = keywords.getFirst().name();
-        if (targets.scopes().stream().anyMatch(scope -> scope.field(name).isPresent() && scope.field(keyword).isEmpty())) {
+        if (targets.scopes().stream()
+                .anyMatch(scope ->
+                        scope.field(name).isPresent() && scope.field(keyword).isEmpty())) {
             throw at.problem("[" + name + "] is text, and only some of the indices have [" + keyword + "]");
         }
         return keyword;
@@ -99,19 +109,27 @@ record Fields(Targets targets) {
         Expression values = found.expression();
         DataType type = typeOf(found.field());
         boolean differs = Operand.carrier(type) != values.type()
-                || (type.isNumeric() && mappings(exact).anyMatch(field -> field.kind() != found.field().kind()));
-        return new Operand(values, !differs ? type : switch (values.type()) {
-            case LONG -> DataType.LONG;
-            case DOUBLE -> DataType.DOUBLE;
-            case STRING -> DataType.KEYWORD;
-            case BOOLEAN -> DataType.BOOLEAN;
-            case IP -> DataType.IP;
-        });
+                || (type.isNumeric()
+                        && mappings(exact)
+                                .anyMatch(field -> field.kind() != found.field().kind()));
+        return new Operand(
+                values,
+                !differs
+                        ? type
+                        : switch (values.type()) {
+                            case LONG -> DataType.LONG;
+                            case DOUBLE -> DataType.DOUBLE;
+                            case STRING -> DataType.KEYWORD;
+                            case BOOLEAN -> DataType.BOOLEAN;
+                            case IP -> DataType.IP;
+                        });
     }
 
     /** Whether only the source has its values as they were written. */
     boolean needsSource(String name) {
-        return mappings(name).anyMatch(field -> field.computed().isEmpty() && (typeOf(field) == DataType.TEXT || !field.aggregatable()));
+        return mappings(name)
+                .anyMatch(field ->
+                        field.computed().isEmpty() && (typeOf(field) == DataType.TEXT || !field.aggregatable()));
     }
 
     boolean isMultiValued(String name, Position at) {

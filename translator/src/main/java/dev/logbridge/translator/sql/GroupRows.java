@@ -78,7 +78,10 @@ final class GroupRows implements Rows {
         Optional<Term> grouping = Stream.of(
                         select.groupBy().stream(),
                         Stream.ofNullable(having),
-                        Stream.concat(list.terms().stream(), select.orderBy().stream().map(SqlStatement.Order::term)).filter(Term::hasSummary))
+                        Stream.concat(
+                                        list.terms().stream(),
+                                        select.orderBy().stream().map(SqlStatement.Order::term))
+                                .filter(Term::hasSummary))
                 .flatMap(terms -> terms)
                 .findFirst();
         if (select.distinct() && grouping.isPresent()) {
@@ -95,7 +98,8 @@ final class GroupRows implements Rows {
         Expression values = operand.withoutNaN().values();
         Expression.Key presence = null;
         if (!isDemanded(values)) {
-            presence = groupBy(new Expression.Choose(Expressions.matches(values, Test.ANY), Expressions.of(1L), Expressions.of(0L)));
+            presence = groupBy(new Expression.Choose(
+                    Expressions.matches(values, Test.ANY), Expressions.of(1L), Expressions.of(0L)));
             values = new Expression.OrElse(values, new Expression.Constant(filler(values.type())));
         }
         keys.add(new GroupScope.Key(term, operand.type(), presence, groupBy(values)));
@@ -107,7 +111,10 @@ final class GroupRows implements Rows {
         return switch (values) {
             case Expression.Slice slice -> isDemanded(slice.values());
             case Expression.Stretch stretch -> isDemanded(stretch.values());
-            default -> demands.stream().anyMatch(demand -> demand instanceof Filter.Matches matches && matches.values().equals(values));
+            default ->
+                demands.stream()
+                        .anyMatch(demand -> demand instanceof Filter.Matches matches
+                                && matches.values().equals(values));
         };
     }
 
@@ -135,7 +142,8 @@ final class GroupRows implements Rows {
         }
         Operand result = scalars.compile(term);
         if (!result.isConstant()) {
-            sort.add(new SortKey(result.values(), descending, Objects.requireNonNullElse(order.nullsFirst(), descending)));
+            sort.add(new SortKey(
+                    result.values(), descending, Objects.requireNonNullElse(order.nullsFirst(), descending)));
         }
     }
 
@@ -158,12 +166,15 @@ final class GroupRows implements Rows {
         List<Group> groups;
         if (keys.isEmpty()) {
             // Without keys, the platform gives its one row whatever the condition.
-            groups = query(view, steps, Selection.all(1)).stream().filter(group -> new Evaluator(group).holds(having)).toList();
+            groups = query(view, steps, Selection.all(1)).stream()
+                    .filter(group -> new Evaluator(group).holds(having))
+                    .toList();
             remaining = Filter.NONE;
         } else if (sort.stream().allMatch(key -> key.value() instanceof Expression.Key)) {
             groups = nextInKeyOrder(view, wanted);
         } else {
-            groups = query(view, steps, new Selection(having, sort, 0, (int) Math.min(limit, Selection.UNLIMITED), maxGroups));
+            groups = query(
+                    view, steps, new Selection(having, sort, 0, (int) Math.min(limit, Selection.UNLIMITED), maxGroups));
             remaining = Filter.NONE;
         }
         return groups.stream()
@@ -179,11 +190,16 @@ final class GroupRows implements Rows {
         List<Group> groups = query(view, rest, new Selection(having, sort, 0, wanted, wanted));
         remaining = groups.size() < wanted
                 ? Filter.NONE
-                : Keyset.after(sort, sort.stream().map(key -> new Evaluator(groups.getLast()).value(key.value())).toList());
+                : Keyset.after(
+                        sort,
+                        sort.stream()
+                                .map(key -> new Evaluator(groups.getLast()).value(key.value()))
+                                .toList());
         return groups;
     }
 
     private List<Group> query(View view, List<Step> allSteps, Selection selection) {
-        return view.aggregate(GroupedQuery.of(setting.targets().namespaces(), filter, allSteps, calculations, selection));
+        return view.aggregate(
+                GroupedQuery.of(setting.targets().namespaces(), filter, allSteps, calculations, selection));
     }
 }

@@ -33,7 +33,10 @@ final class GroupScope implements Scope {
     record Key(Term term, DataType type, Expression.@Nullable Key presence, Expression.Key value) {
         Operand operand() {
             var whole = new Operand(value, type);
-            return presence == null ? whole : Operand.choose(new Filter.Matches(presence, Test.is(new Value.Whole(1))), whole, Operand.NULL.as(type));
+            return presence == null
+                    ? whole
+                    : Operand.choose(
+                            new Filter.Matches(presence, Test.is(new Value.Whole(1))), whole, Operand.NULL.as(type));
         }
 
         List<SortKey> sort(boolean descending, boolean nullsFirst) {
@@ -68,16 +71,23 @@ final class GroupScope implements Scope {
     @Override
     public Optional<Operand> resolve(Term term) {
         Optional<Operand> key = key(term).map(Key::operand);
-        if (key.isEmpty() && term instanceof Term.Name(String name) && alias(term).isEmpty()) {
+        if (key.isEmpty()
+                && term instanceof Term.Name(String name)
+                && alias(term).isEmpty()) {
             logs.setting().fields().require(name, logs.setting().at(term));
-            throw logs.setting().at(term).problem("Cannot use non-grouped column [" + name + "]: group by it, or put it in an aggregate function");
+            throw logs.setting()
+                    .at(term)
+                    .problem("Cannot use non-grouped column [" + name
+                            + "]: group by it, or put it in an aggregate function");
         }
         return term instanceof Term.Summary summary ? Optional.of(summarise(summary)) : key;
     }
 
     @Override
     public Optional<Aliased> alias(Term term) {
-        return term instanceof Term.Name(String name) && aliases.containsKey(name) && key(term).isEmpty()
+        return term instanceof Term.Name(String name)
+                        && aliases.containsKey(name)
+                        && key(term).isEmpty()
                 ? Optional.of(new Aliased(aliases.get(name), withoutAliases()))
                 : Optional.empty();
     }
@@ -99,11 +109,18 @@ final class GroupScope implements Scope {
                 Filter present = logs.conditions().filter(new Term.Call(Operation.IS_NULL, List.of(input)), false);
                 yield result(new Aggregate.Count(), Filter.allOf(filter, present), DataType.LONG);
             }
-            case COUNT_DISTINCT -> result(new Aggregate.DistinctCount(logs.compileKey(input).values(), EXACT_DISTINCT_COUNT), filter, DataType.LONG);
+            case COUNT_DISTINCT ->
+                result(
+                        new Aggregate.DistinctCount(logs.compileKey(input).values(), EXACT_DISTINCT_COUNT),
+                        filter,
+                        DataType.LONG);
             case MIN, MAX -> {
                 Operand values = logs.compileAll(input);
                 boolean least = summary.kind() == Term.Summary.Kind.MIN;
-                yield result(least ? new Aggregate.Min(values.values()) : new Aggregate.Max(values.values()), filter, values.type());
+                yield result(
+                        least ? new Aggregate.Min(values.values()) : new Aggregate.Max(values.values()),
+                        filter,
+                        values.type());
             }
             case SUM -> sum(numbers(input), filter);
             case AVG -> result(new Aggregate.Average(numbers(input).values()), filter, DataType.DOUBLE);
@@ -112,7 +129,10 @@ final class GroupScope implements Scope {
                 if (!(percent >= 0 && percent <= 100)) {
                     throw logs.setting().at(summary).problem("[PERCENTILE] takes a percentage from 0 to 100");
                 }
-                yield result(new Aggregate.Quantiles(numbers(input).values(), List.of(percent / 100)), filter, DataType.DOUBLE);
+                yield result(
+                        new Aggregate.Quantiles(numbers(input).values(), List.of(percent / 100)),
+                        filter,
+                        DataType.DOUBLE);
             }
         };
     }

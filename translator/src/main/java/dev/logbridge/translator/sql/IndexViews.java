@@ -37,8 +37,12 @@ public final class IndexViews {
         /** A mapping is immutable, so one that has changed is another object. */
         boolean isOf(List<Index> others) {
             return indices.size() == others.size()
-                    && IntStream.range(0, others.size()).allMatch(i -> indices.get(i).mapping() == others.get(i).mapping()
-                            && indices.get(i).namespace().equals(others.get(i).namespace()));
+                    && IntStream.range(0, others.size())
+                            .allMatch(i ->
+                                    indices.get(i).mapping() == others.get(i).mapping()
+                                            && indices.get(i)
+                                                    .namespace()
+                                                    .equals(others.get(i).namespace()));
         }
     }
 
@@ -68,7 +72,8 @@ public final class IndexViews {
                 continue;
             }
             if (index.dataStream() != null) {
-                members.computeIfAbsent(index.dataStream(), _ -> new ArrayList<>()).add(index);
+                members.computeIfAbsent(index.dataStream(), _ -> new ArrayList<>())
+                        .add(index);
             } else if (!index.hidden() && !name.startsWith(".")) {
                 plain.put(name, index);
                 members.put(name, List.of(index));
@@ -78,13 +83,16 @@ public final class IndexViews {
                 }
             }
         }
-        series.forEach(prefix -> members.put(prefix + "*", List.copyOf(plain.subMap(prefix, prefix + Character.MAX_VALUE).values())));
+        series.forEach(prefix -> members.put(
+                prefix + "*",
+                List.copyOf(plain.subMap(prefix, prefix + Character.MAX_VALUE).values())));
         return members;
     }
 
     private static SqlViews.Definition define(String name, List<Index> indices) {
         Map<Mapping, List<Namespace>> byMapping = indices.stream()
-                .collect(Collectors.groupingBy(Index::mapping, LinkedHashMap::new, Collectors.mapping(Index::namespace, Collectors.toList())));
+                .collect(Collectors.groupingBy(
+                        Index::mapping, LinkedHashMap::new, Collectors.mapping(Index::namespace, Collectors.toList())));
         List<SqlViews.Column> columns = byMapping.keySet().stream()
                 .flatMap(mapping -> mapping.matching("*").stream())
                 .distinct()
@@ -92,7 +100,8 @@ public final class IndexViews {
                 .flatMap(field -> column(field, byMapping).stream())
                 .limit(MAX_COLUMNS)
                 .toList();
-        return new SqlViews.Definition(name, indices.stream().map(Index::namespace).toList(), columns);
+        return new SqlViews.Definition(
+                name, indices.stream().map(Index::namespace).toList(), columns);
     }
 
     private static Optional<SqlViews.Column> column(String name, Map<Mapping, List<Namespace>> mappings) {
@@ -121,8 +130,8 @@ public final class IndexViews {
         if (types.size() == 1) {
             return types.iterator().next();
         }
-        return Set.of(FieldType.LONG, FieldType.FLOAT, FieldType.DOUBLE).containsAll(types) ? FieldType.DOUBLE
-                : Set.of(FieldType.TIME, FieldType.TIME_NANOS).containsAll(types) ? FieldType.TIME
-                : FieldType.STRING;
+        return Set.of(FieldType.LONG, FieldType.FLOAT, FieldType.DOUBLE).containsAll(types)
+                ? FieldType.DOUBLE
+                : Set.of(FieldType.TIME, FieldType.TIME_NANOS).containsAll(types) ? FieldType.TIME : FieldType.STRING;
     }
 }

@@ -20,20 +20,29 @@ final class Listings {
                 List.of("name", "type", "kind"),
                 catalog.names("*", IndexOptions.SEARCH).stream()
                         .filter(name -> Evaluator.passes(new Value.Text(name), pattern))
-                        .map(name -> catalog.index(name).isPresent() ? List.of(name, "TABLE", "INDEX") : List.of(name, "VIEW", "ALIAS")));
+                        .map(name -> catalog.index(name).isPresent()
+                                ? List.of(name, "TABLE", "INDEX")
+                                : List.of(name, "VIEW", "ALIAS")));
     }
 
     static Rows columns(Targets targets) {
-        return table(List.of("column", "type", "mapping"), targets.matching("*").stream().map(name -> {
-            FieldMapping field = targets.field(name).orElseThrow();
-            DataType type = Fields.typeOf(field);
-            return Fields.isColumn(field) ? List.of(name, type.standardName(), type.typeName()) : List.of(name, "OTHER", field.typeName());
-        }));
+        return table(
+                List.of("column", "type", "mapping"),
+                targets.matching("*").stream().map(name -> {
+                    FieldMapping field = targets.field(name).orElseThrow();
+                    DataType type = Fields.typeOf(field);
+                    return Fields.isColumn(field)
+                            ? List.of(name, type.standardName(), type.typeName())
+                            : List.of(name, "OTHER", field.typeName());
+                }));
     }
 
     private static Rows table(List<String> names, Stream<List<String>> rows) {
         return Rows.of(
-                names.stream().map(name -> new SqlPage.Column(name, DataType.KEYWORD)).toList(),
-                rows.map(row -> row.stream().<Value>map(Value.Text::new).toList()).toList());
+                names.stream()
+                        .map(name -> new SqlPage.Column(name, DataType.KEYWORD))
+                        .toList(),
+                rows.map(row -> row.stream().<Value>map(Value.Text::new).toList())
+                        .toList());
     }
 }

@@ -64,9 +64,11 @@ final class LogRows implements Rows {
             scope.multiValued().forEach((name, all) -> checked.put(name, slot(all)));
         }
         for (SqlStatement.Order order : select.orderBy()) {
-            addSortKey(order, list.referredTo(order.term(), setting)
-                    .map(plain::compileAll)
-                    .orElseGet(() -> new Scalars(setting, scope).compileAll(order.term())));
+            addSortKey(
+                    order,
+                    list.referredTo(order.term(), setting)
+                            .map(plain::compileAll)
+                            .orElseGet(() -> new Scalars(setting, scope).compileAll(order.term())));
         }
     }
 
@@ -93,25 +95,33 @@ final class LogRows implements Rows {
         for (FieldScope scope : setting.targets().scopes()) {
             scope.field(field).ifPresent(mapping -> {
                 if (!scope.mapping().sourceEnabled()) {
-                    throw at.problem("[" + field + "] is read from the source, which [" + scope.indices().getFirst().name() + "] does not keep");
+                    throw at.problem("[" + field + "] is read from the source, which ["
+                            + scope.indices().getFirst().name() + "] does not keep");
                 }
                 List<String> paths = scope.mapping().sourcePaths(mapping);
                 sourcePaths.addAll(paths);
-                scope.targets().namespaces().forEach(namespace -> readers.put(namespace, source -> paths.stream()
-                        .flatMap(path -> source.getOrDefault(path, List.of()).stream())
-                        .flatMap(text -> typed(text, mapping, type))
-                        .toList()));
+                scope.targets()
+                        .namespaces()
+                        .forEach(namespace -> readers.put(
+                                namespace,
+                                source -> paths.stream()
+                                        .flatMap(path -> source.getOrDefault(path, List.of()).stream())
+                                        .flatMap(text -> typed(text, mapping, type))
+                                        .toList()));
             });
         }
         columns.add(new SqlPage.Column(name, type));
-        cells.add((hit, source) -> single(name, readers.getOrDefault(hit.namespace(), _ -> List.of()).apply(source)));
+        cells.add((hit, source) -> single(
+                name, readers.getOrDefault(hit.namespace(), _ -> List.of()).apply(source)));
     }
 
     private static Stream<Value> typed(String text, FieldMapping field, DataType type) {
         try {
-            return Stream.of(type.isText()
-                    ? new Value.Text(text)
-                    : ValueFormat.of(field, null, ZoneOffset.UTC).parse(new Scalar.Text(text), Operand.carrier(type), false, 0));
+            return Stream.of(
+                    type.isText()
+                            ? new Value.Text(text)
+                            : ValueFormat.of(field, null, ZoneOffset.UTC)
+                                    .parse(new Scalar.Text(text), Operand.carrier(type), false, 0));
         } catch (RequestException _) {
             // A value that conflicts with the mapping has no place in a typed column.
             return Stream.empty();
@@ -121,7 +131,8 @@ final class LogRows implements Rows {
     private void addSortKey(SqlStatement.Order order, Operand operand) {
         if (!operand.isConstant()) {
             Expression key = operand.withoutNaN().values();
-            boolean isSingle = key instanceof Expression.Field(String name, var _) && !setting.targets().isMultiValued(name);
+            boolean isSingle = key instanceof Expression.Field(String name, var _)
+                    && !setting.targets().isMultiValued(name);
             Expression.Reduction extreme = order.descending() ? Expression.Reduction.MAX : Expression.Reduction.MIN;
             sort.add(new SortKey(
                     isSingle ? key : new Expression.Reduce(extreme, key),
@@ -137,10 +148,15 @@ final class LogRows implements Rows {
 
     private Value single(String name, List<Value> all) {
         if (all.size() > 1 && !lenient) {
-            throw new RequestException(400, "ql_illegal_argument_exception", "Arrays (returned by [" + name
-                    + "]) are not supported; with [field_multi_value_leniency] the least value stands for them");
+            throw new RequestException(
+                    400,
+                    "ql_illegal_argument_exception",
+                    "Arrays (returned by [" + name
+                            + "]) are not supported; with [field_multi_value_leniency] the least value stands for them");
         }
-        return all.stream().reduce((least, next) -> Evaluator.precedes(next, least, false) ? next : least).orElse(Value.NONE);
+        return all.stream()
+                .reduce((least, next) -> Evaluator.precedes(next, least, false) ? next : least)
+                .orElse(Value.NONE);
     }
 
     @Override
@@ -156,7 +172,8 @@ final class LogRows implements Rows {
         var texts = new SourceTexts(sourcePaths);
         var rows = new ArrayList<List<Value>>();
         for (Hit hit : hits) {
-            Map<String, List<String>> source = logs.isEmpty() ? Map.of() : texts.read(logs.get(rows.size()).source());
+            Map<String, List<String>> source =
+                    logs.isEmpty() ? Map.of() : texts.read(logs.get(rows.size()).source());
             checked.forEach((name, slot) -> single(name, hit.values().get(slot)));
             rows.add(cells.stream().map(cell -> cell.read(hit, source)).toList());
         }

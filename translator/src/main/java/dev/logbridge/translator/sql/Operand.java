@@ -19,14 +19,17 @@ record Operand(Expression values, DataType type) {
     static final Operand NULL = new Operand(new Expression.Nothing(ValueType.STRING), DataType.NULL);
 
     static Operand of(Value value, DataType type) {
-        return new Operand(value instanceof Value.None ? new Expression.Nothing(carrier(type)) : new Expression.Constant(value), type);
+        return new Operand(
+                value instanceof Value.None ? new Expression.Nothing(carrier(type)) : new Expression.Constant(value),
+                type);
     }
 
     static Operand of(@Nullable Scalar literal) {
         return switch (literal) {
             case null -> NULL;
             case Scalar.Text(String text) -> of(new Value.Text(text), DataType.KEYWORD);
-            case Scalar.Whole(long number) -> of(new Value.Whole(number), number == (int) number ? DataType.INTEGER : DataType.LONG);
+            case Scalar.Whole(long number) ->
+                of(new Value.Whole(number), number == (int) number ? DataType.INTEGER : DataType.LONG);
             case Scalar.Fraction(double number) -> of(new Value.Real(number), DataType.DOUBLE);
             case Scalar.Bool(boolean truth) -> of(new Value.Bool(truth), DataType.BOOLEAN);
         };
@@ -45,7 +48,11 @@ record Operand(Expression values, DataType type) {
     /** Applies a function, at once if its arguments are constant. */
     static Operand call(ScalarFunction function, DataType type, Operand... arguments) {
         var call = new Operand(
-                Expressions.call(function, carrier(type), Stream.of(arguments).map(Operand::values).toArray(Expression[]::new)), type);
+                Expressions.call(
+                        function,
+                        carrier(type),
+                        Stream.of(arguments).map(Operand::values).toArray(Expression[]::new)),
+                type);
         return Stream.of(arguments).allMatch(Operand::isConstant) ? call.folded() : call;
     }
 
@@ -79,7 +86,9 @@ record Operand(Expression values, DataType type) {
     }
 
     Operand asDouble() {
-        return values.type() == ValueType.LONG ? call(BasicFunction.TO_DOUBLE, DataType.DOUBLE, this) : as(DataType.DOUBLE);
+        return values.type() == ValueType.LONG
+                ? call(BasicFunction.TO_DOUBLE, DataType.DOUBLE, this)
+                : as(DataType.DOUBLE);
     }
 
     Operand inMillis() {
@@ -90,14 +99,17 @@ record Operand(Expression values, DataType type) {
 
     /** For keys and sorts, where NaN, being neither before nor after anything, would derail paging. */
     Operand withoutNaN() {
-        boolean computed = values.type() == ValueType.DOUBLE && !(values instanceof Expression.Field)
+        boolean computed = values.type() == ValueType.DOUBLE
+                && !(values instanceof Expression.Field)
                 && !(values instanceof Expression.Result);
         var anyNumber = new Test.Range(new Value.Real(Double.NEGATIVE_INFINITY), true, null, false);
         return computed && !isConstant() ? new Operand(Expressions.where(values, anyNumber), type) : this;
     }
 
     Filter matches(Test test) {
-        return isConstant() ? (Evaluator.passes(constant(), test) ? Filter.ALL : Filter.NONE) : new Filter.Matches(values, test);
+        return isConstant()
+                ? (Evaluator.passes(constant(), test) ? Filter.ALL : Filter.NONE)
+                : new Filter.Matches(values, test);
     }
 
     Filter isPresent() {

@@ -28,7 +28,11 @@ final class RowScope implements Scope {
         this(setting, logs, aliases, new LinkedHashMap<>(), new HashMap<>());
     }
 
-    private RowScope(Setting setting, Filter logs, Map<String, Term> aliases, Map<String, Expression> multiValued,
+    private RowScope(
+            Setting setting,
+            Filter logs,
+            Map<String, Term> aliases,
+            Map<String, Expression> multiValued,
             Map<Expression, Optional<View.TimeBounds>> spans) {
         this.setting = setting;
         this.logs = logs;
@@ -56,7 +60,8 @@ final class RowScope implements Scope {
     @Override
     public Optional<Operand> resolveAll(Term term) {
         if (term instanceof Term.Summary) {
-            throw setting.at(term).problem("Cannot use an aggregate function here: not in WHERE, in GROUP BY or inside another");
+            throw setting.at(term)
+                    .problem("Cannot use an aggregate function here: not in WHERE, in GROUP BY or inside another");
         }
         return field(term).map(name -> setting.fields().read(name, false, setting.at(term)));
     }
@@ -68,7 +73,9 @@ final class RowScope implements Scope {
 
     @Override
     public Optional<Aliased> alias(Term term) {
-        return term instanceof Term.Name(String name) && aliases.containsKey(name) && !setting.fields().has(name)
+        return term instanceof Term.Name(String name)
+                        && aliases.containsKey(name)
+                        && !setting.fields().has(name)
                 ? Optional.of(new Aliased(aliases.get(name), withoutAliases()))
                 : Optional.empty();
     }
@@ -86,8 +93,10 @@ final class RowScope implements Scope {
     /** The first and last of some times, which takes a statement. */
     Optional<View.TimeBounds> span(Expression times) {
         return spans.computeIfAbsent(times, _ -> {
-            List<Calculation> ends = List.of(Calculation.of(new Aggregate.Min(times)), Calculation.of(new Aggregate.Max(times)));
-            List<Value> found = setting.targets().view()
+            List<Calculation> ends =
+                    List.of(Calculation.of(new Aggregate.Min(times)), Calculation.of(new Aggregate.Max(times)));
+            List<Value> found = setting.targets()
+                    .view()
                     .aggregate(GroupedQuery.of(setting.targets().namespaces(), logs, List.of(), ends, Selection.all(1)))
                     .getFirst()
                     .results();

@@ -23,7 +23,9 @@ record Scalars(Setting setting, Scope scope) {
                 Scope.Aliased aliased = scope.alias(term).orElseThrow();
                 yield new Scalars(setting, aliased.scope()).compile(aliased.term());
             }
-            case Term.Interval _ -> throw setting.at(term).refusal("an [INTERVAL] that is neither added to a time nor the width of a [HISTOGRAM]");
+            case Term.Interval _ ->
+                throw setting.at(term)
+                        .refusal("an [INTERVAL] that is neither added to a time nor the width of a [HISTOGRAM]");
             case Term.Cast cast -> new Casts(setting).cast(compile(cast.value()), cast.type(), cast);
             case Term.Call call -> call.operation().isCondition() ? truth(call) : call(call);
             case Term.Summary _ -> throw new IllegalStateException("every scope settles a summary");
@@ -52,7 +54,9 @@ record Scalars(Setting setting, Scope scope) {
 
     private Operand truth(Term condition) {
         Operand isFalse = Operand.choose(
-                conditions().filter(condition, false), Operand.of(new Scalar.Bool(false)), Operand.NULL.as(DataType.BOOLEAN));
+                conditions().filter(condition, false),
+                Operand.of(new Scalar.Bool(false)),
+                Operand.NULL.as(DataType.BOOLEAN));
         return Operand.choose(conditions().filter(condition, true), Operand.of(new Scalar.Bool(true)), isFalse);
     }
 
@@ -72,14 +76,23 @@ record Scalars(Setting setting, Scope scope) {
             case FLOOR -> toWhole(BasicFunction.FLOOR, number(arguments.getFirst()));
             case CEIL -> toWhole(ScriptFunction.CEIL, number(arguments.getFirst()));
             case ROUND -> round(call);
-            case SQRT -> Operand.call(BasicFunction.SQRT, DataType.DOUBLE, number(arguments.getFirst()).asDouble());
+            case SQRT ->
+                Operand.call(
+                        BasicFunction.SQRT,
+                        DataType.DOUBLE,
+                        number(arguments.getFirst()).asDouble());
             case LCASE -> Operand.call(ScriptFunction.LOWER_CASE, DataType.KEYWORD, text(arguments.getFirst()));
             case UCASE -> Operand.call(ScriptFunction.UPPER_CASE, DataType.KEYWORD, text(arguments.getFirst()));
             case CHAR_LENGTH -> Operand.call(ScriptFunction.LENGTH, DataType.INTEGER, text(arguments.getFirst()));
             case CONCAT -> concat(call);
-            case COALESCE -> coalesce(new Casts(setting).alike(arguments.stream().map(this::compile).toList(), call));
+            case COALESCE ->
+                coalesce(new Casts(setting)
+                        .alike(arguments.stream().map(this::compile).toList(), call));
             case CASE -> cases(call);
-            case HISTOGRAM -> arguments.getLast() instanceof Term.Interval width ? times.histogram(arguments.getFirst(), width) : histogram(call);
+            case HISTOGRAM ->
+                arguments.getLast() instanceof Term.Interval width
+                        ? times.histogram(arguments.getFirst(), width)
+                        : histogram(call);
             case DATE_TRUNC -> times.truncate(arguments.getFirst(), arguments.getLast());
             case NOW -> times.now();
             case TODAY -> times.today();
@@ -101,7 +114,9 @@ record Scalars(Setting setting, Scope scope) {
             return operand.as(ofNull);
         }
         if (!fits.test(operand.type())) {
-            throw setting.at(term).problem("this must be " + wanted + ", but is of type [" + operand.type().typeName() + "]");
+            throw setting.at(term)
+                    .problem("this must be " + wanted + ", but is of type ["
+                            + operand.type().typeName() + "]");
         }
         return operand;
     }
@@ -130,25 +145,36 @@ record Scalars(Setting setting, Scope scope) {
     }
 
     private static Operand toWhole(ScalarFunction rounding, Operand number) {
-        return number.type().isWhole() ? number : Operand.call(BasicFunction.TO_LONG, DataType.LONG, Operand.call(rounding, DataType.DOUBLE, number));
+        return number.type().isWhole()
+                ? number
+                : Operand.call(BasicFunction.TO_LONG, DataType.LONG, Operand.call(rounding, DataType.DOUBLE, number));
     }
 
     /** Halves go away from zero. */
     private Operand round(Term.Call call) {
         Operand number = number(call.arguments().getFirst());
-        double decimals = call.arguments().size() == 1 ? 0 : constantNumber(call.arguments().getLast());
+        double decimals = call.arguments().size() == 1
+                ? 0
+                : constantNumber(call.arguments().getLast());
         if (decimals != Math.rint(decimals) || Math.abs(decimals) > MAX_DECIMALS) {
-            throw setting.at(call).problem("[ROUND] takes a whole number of decimals from -" + MAX_DECIMALS + " to " + MAX_DECIMALS);
+            throw setting.at(call)
+                    .problem("[ROUND] takes a whole number of decimals from -" + MAX_DECIMALS + " to " + MAX_DECIMALS);
         }
         if (number.type().isWhole() && decimals >= 0) {
             return number;
         }
         Operand scale = Operand.real(Math.pow(10, Math.abs(decimals)));
-        Operand size = real(decimals < 0 ? BasicFunction.DIVIDE : BasicFunction.MULTIPLY, real(BasicFunction.ABS, number.asDouble()), scale);
+        Operand size = real(
+                decimals < 0 ? BasicFunction.DIVIDE : BasicFunction.MULTIPLY,
+                real(BasicFunction.ABS, number.asDouble()),
+                scale);
         size = real(BasicFunction.FLOOR, real(BasicFunction.ADD, size, Operand.real(0.5)));
         size = real(decimals < 0 ? BasicFunction.MULTIPLY : BasicFunction.DIVIDE, size, scale);
         // Adding zero turns a negative zero into the ordinary one.
-        Operand rounded = real(BasicFunction.ADD, real(BasicFunction.MULTIPLY, size, real(ScriptFunction.SIGNUM, number.asDouble())), Operand.real(0));
+        Operand rounded = real(
+                BasicFunction.ADD,
+                real(BasicFunction.MULTIPLY, size, real(ScriptFunction.SIGNUM, number.asDouble())),
+                Operand.real(0));
         return number.type().isWhole() ? Operand.call(BasicFunction.TO_LONG, DataType.LONG, rounded) : rounded;
     }
 
@@ -168,7 +194,9 @@ record Scalars(Setting setting, Scope scope) {
         Operand result = choices.getLast();
         for (Operand choice : choices.reversed().subList(1, choices.size())) {
             if (!choice.isNull()) {
-                result = choice.isConstant() ? choice : new Operand(new Expression.OrElse(choice.values(), result.values()), choice.type());
+                result = choice.isConstant()
+                        ? choice
+                        : new Operand(new Expression.OrElse(choice.values(), result.values()), choice.type());
             }
         }
         return result;
@@ -176,12 +204,13 @@ record Scalars(Setting setting, Scope scope) {
 
     private Operand cases(Term.Call call) {
         List<Term> arguments = call.arguments();
-        List<Operand> results = new Casts(setting).alike(
-                IntStream.range(0, arguments.size())
-                        .filter(i -> i % 2 == 1 || i == arguments.size() - 1)
-                        .mapToObj(i -> compile(arguments.get(i)))
-                        .toList(),
-                call);
+        List<Operand> results = new Casts(setting)
+                .alike(
+                        IntStream.range(0, arguments.size())
+                                .filter(i -> i % 2 == 1 || i == arguments.size() - 1)
+                                .mapToObj(i -> compile(arguments.get(i)))
+                                .toList(),
+                        call);
         Operand result = results.getLast();
         for (int i = results.size() - 2; i >= 0; i--) {
             result = Operand.choose(conditions().filter(arguments.get(2 * i), true), results.get(i), result);
@@ -191,14 +220,23 @@ record Scalars(Setting setting, Scope scope) {
 
     private Operand histogram(Term.Call call) {
         Term input = call.arguments().getFirst();
-        Operand numbers = require(compileAll(input), DataType::isNumeric, DataType.LONG, "numeric, unless the width is an INTERVAL", input);
+        Operand numbers = require(
+                compileAll(input),
+                DataType::isNumeric,
+                DataType.LONG,
+                "numeric, unless the width is an INTERVAL",
+                input);
         double width = constantNumber(call.arguments().getLast());
         if (!(width > 0) || Double.isInfinite(width)) {
             throw setting.at(call).problem("the width of a [HISTOGRAM] must be above 0");
         }
         Operand slices = numbers.type().isWhole() && width == (long) width
-                ? new Operand(new Expression.Slice(numbers.values(), new Value.Whole((long) width), new Value.Whole(0)), DataType.LONG)
-                : new Operand(new Expression.Slice(numbers.asDouble().values(), new Value.Real(width), new Value.Real(0)), DataType.DOUBLE);
+                ? new Operand(
+                        new Expression.Slice(numbers.values(), new Value.Whole((long) width), new Value.Whole(0)),
+                        DataType.LONG)
+                : new Operand(
+                        new Expression.Slice(numbers.asDouble().values(), new Value.Real(width), new Value.Real(0)),
+                        DataType.DOUBLE);
         return numbers.isConstant() ? slices.folded() : slices;
     }
 }

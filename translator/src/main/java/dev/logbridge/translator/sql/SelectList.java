@@ -36,7 +36,8 @@ record SelectList(List<String> names, List<Term> terms, Map<String, Term> aliase
     Optional<Term> referredTo(Term term, Setting setting) {
         if (term instanceof Term.Literal(Scalar.Whole(long number))) {
             if (number < 1 || number > terms.size()) {
-                throw setting.at(term).problem("Invalid ordinal [" + number + "]: the columns go from 1 to " + terms.size());
+                throw setting.at(term)
+                        .problem("Invalid ordinal [" + number + "]: the columns go from 1 to " + terms.size());
             }
             return Optional.of(terms.get((int) number - 1));
         }

@@ -18,7 +18,12 @@ import org.jspecify.annotations.Nullable;
  * @param cursor null on the last page
  */
 public record SqlPage(
-        List<Column> columns, List<List<Value>> rows, ZoneId zone, boolean isFirst, boolean columnar, @Nullable String cursor)
+        List<Column> columns,
+        List<List<Value>> rows,
+        ZoneId zone,
+        boolean isFirst,
+        boolean columnar,
+        @Nullable String cursor)
         implements Reply {
     public record Column(String name, DataType type) {}
 
@@ -29,7 +34,10 @@ public record SqlPage(
         for (List<Value> row : rows) {
             var line = new ArrayList<@Nullable String>();
             for (int i = 0; i < row.size(); i++) {
-                line.add(row.get(i) instanceof Value.None ? null : cells.print(row.get(i), columns.get(i).type()));
+                line.add(
+                        row.get(i) instanceof Value.None
+                                ? null
+                                : cells.print(row.get(i), columns.get(i).type()));
             }
             texts.add(line);
         }
@@ -55,7 +63,10 @@ public record SqlPage(
             json.writeStartArray();
             for (int inner = 0; inner < (columnar ? rows : columns).size(); inner++) {
                 int column = columnar ? outer : inner;
-                cells.write(json, rows.get(columnar ? inner : outer).get(column), columns.get(column).type());
+                cells.write(
+                        json,
+                        rows.get(columnar ? inner : outer).get(column),
+                        columns.get(column).type());
             }
             json.writeEndArray();
         }

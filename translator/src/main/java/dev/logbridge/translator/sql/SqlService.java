@@ -35,8 +35,8 @@ public final class SqlService implements AutoCloseable {
     private final Regions regions;
     private final int maxGroups;
     private final Leases<Cursor> cursors;
-    private final ScheduledExecutorService sweeper =
-            Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().name("sql-expiry").factory());
+    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofVirtual().name("sql-expiry").factory());
 
     public SqlService(IndexCatalog catalog, Regions regions, Clock clock, int maxGroups) {
         this.catalog = catalog;
@@ -65,13 +65,22 @@ public final class SqlService implements AutoCloseable {
             Targets targets = ScriptCompiler.withRuntimeFields(request.runtimeFields(), opened);
             Rows rows = switch (request.statement()) {
                 case SqlStatement.Select select ->
-                    plan(select, request, targets.withView(targets.view().observed(request.paging().timeout(), QueryListener.NONE)));
+                    plan(
+                            select,
+                            request,
+                            targets.withView(
+                                    targets.view().observed(request.paging().timeout(), QueryListener.NONE)));
                 case SqlStatement.ShowTables(String pattern) -> Listings.tables(catalog, pattern);
                 case SqlStatement.ShowColumns _ -> Listings.columns(targets);
             };
-            long limit = request.statement() instanceof SqlStatement.Select select ? select.limit() : SqlStatement.Select.UNLIMITED;
+            long limit = request.statement() instanceof SqlStatement.Select select
+                    ? select.limit()
+                    : SqlStatement.Select.UNLIMITED;
             var cursor = new Cursor(rows, targets, request.zone(), request.fetchSize(), limit);
-            SqlPage page = cursor.page(0, request.paging(), () -> cursors.add(cursor, request.paging().keepAlive(), opened::close));
+            SqlPage page = cursor.page(
+                    0,
+                    request.paging(),
+                    () -> cursors.add(cursor, request.paging().keepAlive(), opened::close));
             held = page.cursor() != null;
             return page;
         } finally {
@@ -106,14 +115,22 @@ public final class SqlService implements AutoCloseable {
         }
         boolean grouped = GroupRows.isNeeded(select, list, setting);
         if (select.from() != null) {
-            return grouped ? new GroupRows(select, list, filter, setting, maxGroups) : new LogRows(select, list, filter, setting, request.lenient());
+            return grouped
+                    ? new GroupRows(select, list, filter, setting, maxGroups)
+                    : new LogRows(select, list, filter, setting, request.lenient());
         }
-        if (grouped || where != null || !select.orderBy().isEmpty() || list.terms().isEmpty()) {
+        if (grouped
+                || where != null
+                || !select.orderBy().isEmpty()
+                || list.terms().isEmpty()) {
             throw new Position(1, 1).refusal("anything but a list of constants without [FROM]");
         }
         List<Operand> constants = list.terms().stream().map(scalars::compile).toList();
         return Rows.of(
-                IntStream.range(0, constants.size()).mapToObj(i -> new SqlPage.Column(list.names().get(i), constants.get(i).type())).toList(),
+                IntStream.range(0, constants.size())
+                        .mapToObj(i -> new SqlPage.Column(
+                                list.names().get(i), constants.get(i).type()))
+                        .toList(),
                 List.of(constants.stream().map(Operand::constant).toList()));
     }
 
@@ -122,7 +139,10 @@ public final class SqlService implements AutoCloseable {
         String id = parts.group(1);
         try (Leases<Cursor>.Lease lease = cursors.acquire(id, request.paging().keepAlive())
                 .orElseThrow(() -> new RequestException(
-                        404, "search_context_missing_exception", "No SQL cursor [" + id + "]: it was finished, closed or left for longer than its [page_timeout]"))) {
+                        404,
+                        "search_context_missing_exception",
+                        "No SQL cursor [" + id
+                                + "]: it was finished, closed or left for longer than its [page_timeout]"))) {
             SqlPage page = lease.value().page(Integer.parseInt(parts.group(2)), request.paging(), () -> id);
             if (page.cursor() == null) {
                 cursors.release(id);

@@ -32,13 +32,16 @@ record Times(Scalars scalars) {
     }
 
     Operand today() {
-        return at(new Rounding(DateInterval.Calendar.DAY, zone()).round(now().constant().asLong()));
+        return at(new Rounding(DateInterval.Calendar.DAY, zone())
+                .round(now().constant().asLong()));
     }
 
     /** Empty unless the call adds an interval to something, or takes one from it. */
     Optional<Operand> shift(Term.Call call) {
         boolean adds = call.operation() == Operation.ADD;
-        List<Term> operands = adds && call.arguments().getFirst() instanceof Term.Interval ? call.arguments().reversed() : call.arguments();
+        List<Term> operands = adds && call.arguments().getFirst() instanceof Term.Interval
+                ? call.arguments().reversed()
+                : call.arguments();
         if (!(operands.getLast() instanceof Term.Interval(long months, long millis))) {
             return Optional.empty();
         }
@@ -64,12 +67,15 @@ record Times(Scalars scalars) {
             throw scalars.setting().at(width).problem("the width of a [HISTOGRAM] must be above 0");
         }
         if (width.months() != 0 && width.months() != 1 && width.months() != 12) {
-            throw scalars.setting().at(width).refusal("a [HISTOGRAM] of several months or years (for quarters there is [DATE_TRUNC])");
+            throw scalars.setting()
+                    .at(width)
+                    .refusal("a [HISTOGRAM] of several months or years (for quarters there is [DATE_TRUNC])");
         }
-        DateInterval interval = width.months() == 12 ? DateInterval.Calendar.YEAR
-                : width.months() == 1 ? DateInterval.Calendar.MONTH
-                : width.millis() == DAY ? DateInterval.Calendar.DAY
-                : new DateInterval.Fixed(width.millis());
+        DateInterval interval = width.months() == 12
+                ? DateInterval.Calendar.YEAR
+                : width.months() == 1
+                        ? DateInterval.Calendar.MONTH
+                        : width.millis() == DAY ? DateInterval.Calendar.DAY : new DateInterval.Fixed(width.millis());
         return rounded(time(scalars.compileAll(input), input), interval, input);
     }
 
@@ -92,7 +98,11 @@ record Times(Scalars scalars) {
             case DAY -> whole(ScriptFunction.DAY_OF_MONTH, days);
             case DAY_OF_YEAR -> whole(ScriptFunction.DAY_OF_YEAR, days);
             // Sunday is 1, and the epoch fell on a Thursday.
-            case DAY_OF_WEEK -> whole(BasicFunction.ADD, cycle(whole(BasicFunction.ADD, days, Operand.whole(4)), 1, 7), Operand.whole(1));
+            case DAY_OF_WEEK ->
+                whole(
+                        BasicFunction.ADD,
+                        cycle(whole(BasicFunction.ADD, days, Operand.whole(4)), 1, 7),
+                        Operand.whole(1));
             case HOUR -> cycle(local, 3_600_000, 24);
             case MINUTE -> cycle(local, 60_000, 60);
             case SECOND -> cycle(local, 1000, 60);
@@ -101,7 +111,10 @@ record Times(Scalars scalars) {
     }
 
     private static Operand cycle(Operand value, long unit, long length) {
-        return whole(ScriptFunction.FLOOR_MODULO, whole(ScriptFunction.FLOOR_DIVIDE, value, Operand.whole(unit)), Operand.whole(length));
+        return whole(
+                ScriptFunction.FLOOR_MODULO,
+                whole(ScriptFunction.FLOOR_DIVIDE, value, Operand.whole(unit)),
+                Operand.whole(length));
     }
 
     private static Operand whole(ScalarFunction function, Operand... arguments) {
@@ -126,13 +139,18 @@ record Times(Scalars scalars) {
         View.TimeBounds span = span(time, term).orElse(new View.TimeBounds(0, 0));
         var clock = new Rounding(DateInterval.Calendar.DAY, zone());
         var edges = new ArrayList<Long>();
-        for (long edge = span.earliest(); edge <= span.latest() && edge != Long.MAX_VALUE; edge = clock.nextChange(edge)) {
+        for (long edge = span.earliest();
+                edge <= span.latest() && edge != Long.MAX_VALUE;
+                edge = clock.nextChange(edge)) {
             edges.add(edge);
             if (edges.size() > MAX_CLOCK_CHANGES) {
-                throw scalars.setting().at(term).refusal("times that span more than " + MAX_CLOCK_CHANGES + " changes of the clocks");
+                throw scalars.setting()
+                        .at(term)
+                        .refusal("times that span more than " + MAX_CLOCK_CHANGES + " changes of the clocks");
             }
         }
-        var offsets = new Expression.Stretch(time.values(), edges, edges.stream().map(this::offset).toList());
+        var offsets = new Expression.Stretch(
+                time.values(), edges, edges.stream().map(this::offset).toList());
         return whole(BasicFunction.ADD, time, new Operand(offsets, DataType.LONG));
     }
 
@@ -141,15 +159,19 @@ record Times(Scalars scalars) {
     }
 
     private Optional<View.TimeBounds> span(Operand time, Term term) {
-        return scalars.scope().rows()
-                .orElseThrow(() -> scalars.setting().at(term).refusal("months, years or changes of the clocks applied to the result of a group"))
+        return scalars.scope()
+                .rows()
+                .orElseThrow(() -> scalars.setting()
+                        .at(term)
+                        .refusal("months, years or changes of the clocks applied to the result of a group"))
                 .span(time.values());
     }
 
     private Operand time(Operand operand, Term term) {
         return operand.constant() instanceof Value.Text
                 ? new Casts(scalars.setting()).cast(operand, DataType.DATETIME, term)
-                : scalars.require(operand, DataType::isTime, DataType.DATETIME, "a time", term).inMillis();
+                : scalars.require(operand, DataType::isTime, DataType.DATETIME, "a time", term)
+                        .inMillis();
     }
 
     private static Operand at(long millis) {
