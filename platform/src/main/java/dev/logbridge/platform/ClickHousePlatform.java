@@ -9,7 +9,7 @@ import dev.logbridge.platform.ingest.Ingest;
 import dev.logbridge.platform.read.Reader;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.SourceStore;
-import dev.logbridge.platform.views.ViewDatabase;
+import dev.logbridge.platform.views.ClusterViews;
 import dev.logbridge.platform.write.Indexer;
 import dev.logbridge.platform.write.WriteBatch;
 import java.time.Clock;
@@ -53,7 +53,7 @@ public final class ClickHousePlatform implements Platform {
         purger = new Purger(catalog, ingest, reader, clock);
         administration = new Administration(catalog, ingest, reader, this::purge, purger::suspended, clock);
         repeat("converge", Duration.ofMillis(100), administration::converge);
-        sqlViews = new ViewDatabase(clickHouse, catalog);
+        sqlViews = new ClusterViews(catalog);
         repeat("flush", Duration.ofMillis(100), ingest::flushWhatIsDue);
         repeat("tune", Duration.ofMillis(200), reader.tuner()::buildWhatIsWanted);
         repeat("cache columns", Duration.ofMillis(250), reader.columnCache()::keepUp);

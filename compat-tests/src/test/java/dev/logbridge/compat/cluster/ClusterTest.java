@@ -95,6 +95,9 @@ class ClusterTest {
         load.awaitProgress();
         assertThat(load.failedRequests()).isZero();
         assertThat(cluster.first().sql(views)).as("views that would show one shard").isEqualTo("0");
+        Await.until("a view of both shards", () -> cluster.queryNode()
+                .sql("SELECT uniqExact(_id) > 0 FROM logbridge_views.`logs-*`")
+                .equals("1"));
         assertThat(plan(cluster.state(2))).isEqualTo("[]");
         assertThat(refusal(cluster.state(1))).contains("can be neither removed nor renamed");
     }

@@ -200,6 +200,17 @@ public final class Cluster implements AutoCloseable {
                 .collect(Collectors.toMap(member -> member.node().name(), Member::connection));
     }
 
+    /** Every server that is in service, and whether a statement sent to it reads every shard. */
+    public Map<ClickHouse, Boolean> serversSeeingAll() {
+        boolean oneShard = membership.shards().size() == 1;
+        return membership.members().stream()
+                .filter(Member::isAdmitted)
+                .collect(Collectors.toMap(
+                        Member::connection,
+                        member -> oneShard || membership.queryNodes().contains(member),
+                        Boolean::logicalAnd));
+    }
+
     /** Repeats a write that may have been stored though it failed, for as long as this gateway owns the database. */
     public void insistOn(Runnable write) {
         while (true) {

@@ -1,8 +1,8 @@
 package dev.logbridge.platform.views;
 
-import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.PlatformException;
 import dev.logbridge.platform.SqlViews;
+import dev.logbridge.platform.SqlViews.Definition;
 import dev.logbridge.platform.Value;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.plan.SqlViewPlanner;
@@ -26,12 +26,11 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the views in ClickHouse. Each one's comment holds a digest of its query, so a restart rewrites none. */
-public final class ViewDatabase implements SqlViews {
+/** Keeps the views of one server. Each one's comment holds a digest of its query, so a restart rewrites none. */
+public final class ViewDatabase {
     private static final Logger LOG = LoggerFactory.getLogger(ViewDatabase.class);
-    private static final String KIND = "platform.views";
     private static final String MARK = "Logbridge ";
-    /** ClickHouse is asked this often what it has, in case somebody dropped a view or another node took over. */
+    /** ClickHouse is asked this often what it has, in case somebody dropped a view. One that failed is then tried again. */
     private static final Duration RECOUNT = Duration.ofMinutes(1);
 
     private final ClickHouse clickHouse;
@@ -46,26 +45,13 @@ public final class ViewDatabase implements SqlViews {
     /** Everything about a namespace's storage that a view's query depends on. Slots are only ever added. */
     private record Stored(LogTable table, boolean created, int columns, int slots) {}
 
-    public ViewDatabase(ClickHouse clickHouse, Catalog catalog) {
+    ViewDatabase(ClickHouse clickHouse, Catalog catalog) {
         this.clickHouse = clickHouse;
         this.catalog = catalog;
-        database = new Sql.Name(clickHouse.database() + DATABASE_SUFFIX);
+        database = new Sql.Name(clickHouse.database() + SqlViews.DATABASE_SUFFIX);
     }
 
-    @Override
-    public String family(String name) {
-        return Catalog.family(name);
-    }
-
-    @Override
-    public synchronized void show(Collection<Definition> views) {
-        Metadata metadata = catalog.metadata();
-        if (metadata.get(KIND, "made").isEmpty()) {
-            if (views.isEmpty()) {
-                return;
-            }
-            metadata.put(KIND, "made", "");
-        }
+    void show(Collection<Definition> views) {
         if (System.nanoTime() - nextRecount >= 0) {
             recount();
         }
@@ -83,7 +69,7 @@ public final class ViewDatabase implements SqlViews {
 
     /** For a server whose views are not kept up, or would show one shard only. */
     public static void dropAll(ClickHouse server) {
-        var database = new Sql.Name(server.database() + DATABASE_SUFFIX);
+        var database = new Sql.Name(server.database() + SqlViews.DATABASE_SUFFIX);
         viewsOn(server, database)
                 .forEach(row -> server.execute(
                         "DROP VIEW IF EXISTS %s.%s",
@@ -101,12 +87,11 @@ public final class ViewDatabase implements SqlViews {
     }
 
     private void recount() {
-        clickHouse.execute("CREATE DATABASE IF NOT EXISTS %s", database);
         List<List<Value>> rows = viewsOn(clickHouse, database);
         comments.clear();
         rows.forEach(row -> comments.put(row.getFirst().asText(), row.getLast().asText()));
         planned.entrySet()
-                .removeIf(view -> !view.getValue().comment().equals(comments.getOrDefault(view.getKey(), "")));
+                .removeIf(view -> !view.getValue().comment().equals(comments.get(view.getKey())));
         nextRecount = System.nanoTime() + RECOUNT.toNanos();
     }
 
@@ -134,6 +119,9 @@ public final class ViewDatabase implements SqlViews {
         String comment = MARK + UUID.nameUUIDFromBytes(query.getBytes(StandardCharsets.UTF_8));
         if (comment.equals(comments.get(view.name()))) {
             return comment;
+        }
+        if (comments.isEmpty()) {
+            clickHouse.execute("CREATE DATABASE IF NOT EXISTS %s", database);
         }
         try {
             // With the definer's rights, a reader needs none on the tables, which hold other namespaces too.
@@ -174,7 +162,7 @@ public final class ViewDatabase implements SqlViews {
                 .collect(Collectors.joining(", "));
         // On a cluster, each shard looks in its own table of retired logs.
         return "SELECT " + columns + " FROM (" + SqlRenderer.render(plan.select())
-                + ") SETTINGS distributed_product_mode = 'allow'";
+                + ") SETTINGS distributed_product_mode = 'allow', skip_unavailable_shards = 0";
     }
 
     private void drop(String name) {
