@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -215,9 +214,7 @@ final class Admission {
                 .toList();
         membership.read(serving, through);
         if (!through.isEmpty()) {
-            Stream.concat(shards.getFirst().replicas().stream(), queryNodes.stream())
-                    .filter(member -> member.isAdmitted() && !through.contains(member))
-                    .forEach(Admission::dropViews);
+            shards.getFirst().replicas().stream().filter(Member::isAdmitted).forEach(Admission::dropViews);
         }
     }
 

@@ -67,7 +67,7 @@ public final class ViewDatabase {
         }
     }
 
-    /** For a server whose views are not kept up, or would show one shard only. */
+    /** For a server whose views are about to show one shard only. */
     public static void dropAll(ClickHouse server) {
         var database = new Sql.Name(server.database() + SqlViews.DATABASE_SUFFIX);
         viewsOn(server, database)
