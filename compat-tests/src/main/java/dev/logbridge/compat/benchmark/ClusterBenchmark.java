@@ -35,7 +35,7 @@ final class ClusterBenchmark implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         Path folder = Files.createTempDirectory("logbridge-cluster");
-        List<String> jvm = List.of("@" + Project.root().resolve("config/jvm.options"), "-Xmx512m");
+        List<String> jvm = List.of("@" + Project.root().resolve("config/jvm.options"), "-Xms400m", "-Xmx400m", "-Xmn200m");
         try (var cluster = new LocalCluster(folder)) {
             var layouts = new LinkedHashMap<String, Backend>();
             for (int shards = 0; shards <= 2; shards++) {

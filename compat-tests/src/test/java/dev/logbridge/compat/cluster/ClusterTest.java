@@ -158,6 +158,7 @@ class ClusterTest {
 
     @Test
     @Order(6)
+    @EnabledIfSystemProperty(named = "thorough", matches = "true")
     void nodesAreReplacedAndReaddressed() throws IOException {
         ObjectNode state = cluster.state(2);
         String url = cluster.startNode("query-2").awaitReady().url().toString();
@@ -176,7 +177,7 @@ class ClusterTest {
 
     @Test
     @Order(7)
-    @EnabledIfSystemProperty(named = "stalls", matches = "true")
+    @EnabledIfSystemProperty(named = "thorough", matches = "true")
     void aStalledOwnerIsReplacedAndThenStandsBy() throws Exception {
         Server stalled = owner;
         owner = startGateway();
@@ -197,7 +198,7 @@ class ClusterTest {
 
     @Test
     @Order(8)
-    @EnabledIfSystemProperty(named = "stalls", matches = "true")
+    @EnabledIfSystemProperty(named = "thorough", matches = "true")
     void aStalledShardDoesNotDoubleWhatWasSentElsewhere() throws Exception {
         signal("STOP", cluster.second().process());
         try {

@@ -131,7 +131,6 @@ final class Load implements AutoCloseable {
         boolean succeeded = answer.succeeded() && !answer.body().path("errors").asBoolean();
         if (!succeeded) {
             failedRequests.incrementAndGet();
-            System.out.println("A request under load failed: " + answer.body().findPath("error"));
         }
         return succeeded;
     }

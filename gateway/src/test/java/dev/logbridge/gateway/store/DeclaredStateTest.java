@@ -28,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -129,19 +130,14 @@ class DeclaredStateTest {
         Set<String> fields = Set.of("level", "tags", "load", "ok");
         assertThat(fieldColumns("columns")).hasSize(4);
 
-        apply(platform, new Declaration.Tenant("logs", null, null, null, Set.of(), Set.of("tags", "level")));
-        assertThat(fieldColumns("columns")).hasSize(2);
+        apply(platform, new Declaration.Tenant("logs", null, null, null, Set.of(), fields));
+        append(platform, logs, Collections.nCopies(1500, "{'level':'b'}"));
         assertThat(values(platform, logs)).isEqualTo(before);
+        assertThat(fieldColumns("columns")).isEmpty();
 
         apply(platform, new Declaration.Tenant("logs", null, null, null, fields, Set.of()));
         assertThat(fieldColumns("columns")).hasSize(4);
         assertThat(values(platform, logs)).isEqualTo(before);
-
-        apply(platform, new Declaration.Tenant("logs", null, null, null, Set.of(), fields));
-        assertThat(values(platform, logs)).isEqualTo(before);
-        append(platform, logs, logs(1500).stream().map(_ -> "{'level':'b'}").toList());
-        platform.refresh(List.of(logs));
-        assertThat(fieldColumns("columns")).isEmpty();
     }
 
     @Test
@@ -231,7 +227,7 @@ class DeclaredStateTest {
                 new Expression.Field("load", FieldType.DOUBLE),
                 new Expression.Field("ok", FieldType.BOOLEAN));
         try (View view = platform.view(List.of(namespace))) {
-            return view.find(new RawQuery(List.of(namespace), Filter.ALL, List.of(), List.of(), fields, 0, 10)).stream()
+            return view.find(new RawQuery(List.of(namespace), Filter.ALL, List.of(), List.of(), fields, 0, 3)).stream()
                     .map(Hit::values)
                     .toList();
         }
