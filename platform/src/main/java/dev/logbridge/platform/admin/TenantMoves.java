@@ -25,11 +25,12 @@ record TenantMoves(Catalog catalog, Ingest ingest, Reader reader, Consumer<Runna
         var taken = new HashSet<String>();
         catalog.tenants().forEach(namespace -> taken.add(namespace.table().label()));
         for (Declaration.Tenant tenant : wanted.tenants()) {
-            if (mustMove(tenant)) {
+            String table = tenant.table();
+            if (table != null && mustMove(tenant)) {
                 source(tenant);
-                if (!taken.add(tenant.table())) {
+                if (!taken.add(table)) {
                     throw new DeclarationException("the tenant [" + tenant.name() + "] has indices, so it can move only"
-                            + " to a new table, and [" + tenant.table() + "] is another tenant's");
+                            + " to a new table, and [" + table + "] is another tenant's");
                 }
             }
         }

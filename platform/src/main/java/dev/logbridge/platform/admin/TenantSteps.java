@@ -3,6 +3,7 @@ package dev.logbridge.platform.admin;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.Placements;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,17 +53,16 @@ record TenantSteps(Catalog catalog) {
     }
 
     private static void describeChanges(Declaration.Tenant old, Declaration.Tenant tenant, List<Step> steps) {
-        Map<String, Function<Declaration.Tenant, ?>> parts = Map.of(
-                "table", Declaration.Tenant::table,
-                "tiers", Declaration.Tenant::tiers,
-                "pinned fields", Declaration.Tenant::pinned,
-                "overflow fields", Declaration.Tenant::overflow);
-        parts.entrySet().stream()
-                .filter(part -> !Objects.equals(
-                        part.getValue().apply(old), part.getValue().apply(tenant)))
-                .map(Map.Entry::getKey)
-                .sorted()
-                .forEach(part -> steps.add(new Step("declare the " + part + " of [" + tenant.name() + "]", false)));
+        var changed = new LinkedHashMap<String, Boolean>();
+        changed.put("table", !Objects.equals(old.table(), tenant.table()));
+        changed.put("tiers", !Objects.equals(old.tiers(), tenant.tiers()));
+        changed.put("pinned fields", !old.pinned().equals(tenant.pinned()));
+        changed.put("overflow fields", !old.overflow().equals(tenant.overflow()));
+        changed.forEach((part, differs) -> {
+            if (differs) {
+                steps.add(new Step("declare the " + part + " of [" + tenant.name() + "]", false));
+            }
+        });
     }
 
     private Step retention(Declaration.Tenant old, Declaration.Tenant tenant) {
