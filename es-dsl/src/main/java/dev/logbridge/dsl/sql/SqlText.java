@@ -21,6 +21,8 @@ import org.antlr.v4.runtime.Token;
  * so a position means the same in both. They are {@code INTERVAL 5 MINUTES}, {@code RLIKE} and a bare {@code @}.
  */
 final class SqlText {
+    private static final int MAX_DEPTH = 100;
+    private static final int MAX_NESTED_TOKENS = 500_000;
     private static final Set<String> PLURALS = Set.of("YEARS", "MONTHS", "DAYS", "HOURS", "MINUTES", "SECONDS");
 
     private final int[] written;
@@ -40,6 +42,24 @@ final class SqlText {
         }
         for (int i = 0; i < tokens.size(); i++) {
             respell(i);
+        }
+        checkNesting();
+    }
+
+    /** The parser looks ahead through every bracket that is open, so its time is the sum of all tokens' depths. */
+    private void checkNesting() {
+        int depth = 0;
+        long work = 0;
+        for (Token token : tokens) {
+            if (is(token, "(") || is(token, "[") || is(token, "CASE")) {
+                depth++;
+            } else if (depth > 0 && (is(token, ")") || is(token, "]") || is(token, "END"))) {
+                depth--;
+            }
+            work += depth;
+            if (depth > MAX_DEPTH || work > MAX_NESTED_TOKENS) {
+                throw position(token).refusal("brackets as deep, or with as much in them, as these");
+            }
         }
     }
 

@@ -307,6 +307,10 @@ final class TermReader {
 
     private Term function(FunctionCall call) {
         String name = call.getName().toString().toUpperCase(Locale.ROOT);
+        if (text.firstWord(call).equals("||")) {
+            // It would pass for CONCAT, which treats NULL differently.
+            throw refusal(call, "[||], for which there is [CONCAT],");
+        }
         if (call.getWindow().isPresent()) {
             throw refusal(call, "[OVER]");
         }
