@@ -39,7 +39,13 @@ public final class Upstream implements AutoCloseable {
 
     /** OpenSearch numbers its versions anew, and speaks the API of the release that it was forked from. */
     public static Dialect dialect(Endpoint server) {
-        JsonNode version = server.require("GET", "/", "").path("version");
+        Message root = server.get("/");
+        if (root.status() == 405) {
+            // In 8, the root belongs to a module that a minimal build leaves out.
+            JsonNode nodes = server.require("GET", "/_nodes/_local?filter_path=nodes.*.version", "");
+            return Dialect.parse(nodes.findPath("version").asText());
+        }
+        JsonNode version = root.orThrow().json().path("version");
         return version.path("distribution").asText().equals("opensearch")
                 ? Dialect.DEFAULT
                 : Dialect.parse(version.path("number").asText().replaceFirst("-.*", ""));
