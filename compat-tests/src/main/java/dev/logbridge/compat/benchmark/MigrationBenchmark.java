@@ -34,7 +34,9 @@ final class MigrationBenchmark implements Callable<Integer> {
     private static final byte[] SEARCH = "{\"size\":5,\"sort\":[{\"@timestamp\":\"desc\"}]}".getBytes(StandardCharsets.UTF_8);
 
     /** Long enough for a shadow read to end before the next search, as it would on a core of its own. */
-    private static final Duration BETWEEN_SEARCHES = Duration.ofMillis(10);
+    private static final Duration BETWEEN_SEARCHES = Duration.ofMillis(20);
+
+    private static final int WARM_UP = 30_000;
 
     @Option(names = "--logs", description = "Logs to backfill; 0 leaves that out.")
     private int logs = 300_000;
@@ -103,8 +105,8 @@ final class MigrationBenchmark implements Callable<Integer> {
                 new Way("Elasticsearch itself", direct, "passed", new ArrayList<>()),
                 new Way("Pass-through", gateway, "passed", new ArrayList<>()),
                 new Way("Shadow", gateway, "shadowed", new ArrayList<>()));
-        for (int i = 0; i < 10 * searches; i++) {
-            ways.get(i % 4 == 0 ? 2 : 1).search();
+        for (int i = 0; i < WARM_UP; i++) {
+            ways.get(i % 8 == 0 ? 2 : 1).search();
         }
         Thread.sleep(Duration.ofSeconds(5));
         gateway.require("DELETE", "/_logbridge/report", "");

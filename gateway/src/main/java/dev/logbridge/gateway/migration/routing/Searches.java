@@ -33,8 +33,12 @@ public final class Searches {
     }
 
     RawResponse search(Call call, String expression) {
+        boolean unflagged = placer.flags().all().isEmpty();
+        if (unflagged && call.startsWithIndex()) {
+            return sides.pass(call.raw());
+        }
         JsonNode body = call.json();
-        if (body.has("pit") || placer.flags().all().isEmpty()) {
+        if (body.has("pit") || unflagged) {
             return Cursors.isOurs(body.at("/pit/id").asText())
                     ? sides.local(call.raw(), UpstreamCaller.Use.READ)
                     : sides.pass(call.raw());

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.logbridge.gateway.compare.Answer;
 import dev.logbridge.gateway.http.RawResponse;
+import dev.logbridge.gateway.migration.copy.Pause;
 import dev.logbridge.gateway.migration.copy.Replica;
 import dev.logbridge.gateway.migration.sync.Gaps;
 import dev.logbridge.gateway.upstream.Endpoint;
@@ -35,6 +36,9 @@ public final class Shadow implements AutoCloseable {
     private static final int WAITING_BYTES = 64 << 20;
     private static final int MOST_WAITING = 1000;
     private static final int WORKERS = 2;
+
+    /** Lets the reply reach the caller before the comparison competes with it for a core. */
+    private static final Duration HEAD_START = Duration.ofMillis(5);
 
     /**
      * @param allowed whether the caller may read all of these indices from ClickHouse
@@ -161,6 +165,7 @@ public final class Shadow implements AutoCloseable {
             }
             workers.execute(() -> {
                 try {
+                    Pause.of(HEAD_START.minusNanos(System.nanoTime() - endedAt));
                     then.accept(new Message(200, headers, body.get()).decoded(), endedAt);
                 } catch (RuntimeException e) {
                     LOG.debug("A shadow read failed", e);
