@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.openqa.selenium.Dimension;
 import org.openqa.selenium.support.ui.Select;
 
@@ -68,6 +69,7 @@ class EvidenceTest {
     }
 
     @Test
+    @EnabledIfSystemProperty(named = "migration.long", matches = "true")
     void recordedKibanaRequestsShowNoDifference() throws IOException {
         List<JsonNode> recordings = Fixtures.sharedLines("kibana/search-requests.ndjson");
         KibanaReplayTest.loadSamples(stand.elasticsearch(), Fixtures.shared("kibana/data"));

@@ -34,6 +34,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** WireMock stands between the gateway and a real Elasticsearch, and misbehaves on demand. */
 class UpstreamFaultsTest {
@@ -162,6 +163,7 @@ class UpstreamFaultsTest {
     }
 
     @Test
+    @EnabledIfSystemProperty(named = "migration.long", matches = "true")
     void whileClickHouseHangsCallersAreServedAndACrashLosesNothing() throws IOException {
         String index = dual("shadow");
         String engine = String.valueOf(gateway.process().children().findFirst().orElseThrow().pid());

@@ -68,14 +68,21 @@ class WholeWayTest {
         stand.flags(pattern, "both", "shadow");
         Await.until("reads are compared", () -> stand.tally("patterns", pattern).path("matched").asInt() >= 8);
         stand.ok("POST", "/" + name + "/_rollover/" + name + "-2", "");
-        stand.flags(pattern, "both", "clickhouse");
-        expectReadsFrom("clickhouse");
+        cutOver();
         assertThat(stand.tally("patterns", pattern).path("match_rate").asDouble()).as(stand.get("/_logbridge/report?format=text")::text).isEqualTo(1);
 
         stand.flags(pattern, "both", "elasticsearch");
         expectReadsFrom("elasticsearch");
-        stand.flags(pattern, "both", "clickhouse");
-        expectReadsFrom("clickhouse");
+        cutOver();
+    }
+
+    /** The guard holds back while a new index is being verified. */
+    private void cutOver() {
+        Await.until(
+                "the guard agrees",
+                () -> stand.tryFlags(pattern, "both", "clickhouse").status() == 200);
+        answeredBy.clear();
+        Await.until("ClickHouse answers", () -> answeredBy.contains("clickhouse"));
     }
 
     private void expectReadsFrom(String side) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.gateway.upstream.Endpoint;
+import dev.logbridge.gateway.upstream.Message;
 import dev.logbridge.translator.index.DataStream;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -64,15 +65,19 @@ public final class Origin {
                 .gather(Gatherers.windowFixed(NAMES_PER_REQUEST))
                 .toList()) {
             String names = some.stream().map(Topology.Remote::name).collect(Collectors.joining(","));
-            String options = "?flat_settings=true&ignore_unavailable=true"
-                    + (dialect.hasTypes() ? "&include_type_name=true" : "");
-            JsonNode reply = server.require("GET", Endpoint.segment(names) + options, "");
+            String uri = Endpoint.segment(names) + "?flat_settings=true&ignore_unavailable=true";
+            Message described = server.get(uri + (dialect.hasTypes() ? "&include_type_name=true" : ""));
+            // OpenSearch passes for version 7, and has dropped types.
+            boolean typed = dialect.hasTypes() && described.status() != 400;
+            JsonNode reply = (described.status() == 400 ? server.get(uri) : described)
+                    .orThrow()
+                    .json();
             for (Topology.Remote index : some) {
                 if (reply.get(index.name()) instanceof ObjectNode body
                         && body.path("settings").path("index.uuid").asText().equals(index.uuid())) {
                     DataStream stream =
                             index.stream() == null ? null : known.streams().get(index.stream());
-                    definitions.add(new Definition(index, dialect.hasTypes() ? takeType(body) : "_doc", body, stream));
+                    definitions.add(new Definition(index, typed ? takeType(body) : "_doc", body, stream));
                 }
             }
         }

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 /** Sends scrolls, points in time, asynchronous searches and tasks back to the side that made them, whatever the flags are now. */
 record Cursors(Sides sides, Shadow shadow) {
     /** Elasticsearch's ids hold a node's id and more, and are longer than this. */
-    private static final Pattern OURS = Pattern.compile("[A-Za-z0-9_-]{32}|logbridge:\\d+");
+    private static final Pattern OURS = Pattern.compile("[A-Za-z0-9_-]{32}(\\.\\d+)?|logbridge:\\d+");
 
     static boolean isOurs(String id) {
         return OURS.matcher(id).matches();

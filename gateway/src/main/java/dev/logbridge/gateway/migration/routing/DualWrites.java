@@ -86,8 +86,12 @@ public final class DualWrites {
                 default ->
                     result.path("status").asInt() >= 500 && result.hasNonNull("_id") ? Mirror.Effect.UNKNOWN : null;
             };
+            WriteItem item = items.isEmpty() ? null : items.get(i);
+            if (effect == Mirror.Effect.CREATED && item != null && !item.isPut()) {
+                // An upsert keeps its routing, so its log is surely gone if it cannot be read back.
+                effect = Mirror.Effect.REPLACED;
+            }
             if (effect != null) {
-                WriteItem item = items.isEmpty() ? null : items.get(i);
                 String index = result.path("_index").asText();
                 written.add(new Mirror.Written(
                         item == null ? index : item.index(),

@@ -117,6 +117,9 @@ public final class Repairs implements AutoCloseable {
     /** What ClickHouse lacks of an index, and why that has not been mended. */
     public Optional<String> missing(Topology.Remote index) {
         Setback setback = setbacks.get(index.name());
+        if (setback == null && working.contains(index.name()) && !gaps.has(index.name())) {
+            return readiness.missing(index).map(_ -> "[" + index.name() + "] is being verified");
+        }
         return readiness
                 .missing(index)
                 .map(what -> setback == null ? what : what + " (the last repair failed: " + setback.reason() + ")");
