@@ -28,10 +28,15 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** What a gateway in front of Elasticsearch adds to a search, and how a backfill compares with only reading. */
-@Command(name = "migration", description = "Times pass-through, shadow reads and the backfill.", mixinStandardHelpOptions = true, showDefaultValues = true)
+@Command(
+        name = "migration",
+        description = "Times pass-through, shadow reads and the backfill.",
+        mixinStandardHelpOptions = true,
+        showDefaultValues = true)
 final class MigrationBenchmark implements Callable<Integer> {
     private static final int SMALL = 1000;
-    private static final byte[] SEARCH = "{\"size\":5,\"sort\":[{\"@timestamp\":\"desc\"}]}".getBytes(StandardCharsets.UTF_8);
+    private static final byte[] SEARCH =
+            "{\"size\":5,\"sort\":[{\"@timestamp\":\"desc\"}]}".getBytes(StandardCharsets.UTF_8);
 
     /** Long enough for a shadow read to end before the next search, as it would on a core of its own. */
     private static final Duration BETWEEN_SEARCHES = Duration.ofMillis(20);
@@ -57,7 +62,10 @@ final class MigrationBenchmark implements Callable<Integer> {
         Path folder = Files.createTempDirectory("logbridge-benchmark");
         List<String> options = List.of("@" + Project.root().resolve("config/jvm.options"), "-Xmx1g");
         try (Server theirs = Launch.elasticsearch(folder.resolve("theirs"), List.of("-Xms1g", "-Xmx1g"));
-                Server ours = Launch.logbridge(folder.resolve("ours"), options, "upstream.url: " + theirs.backend().url());
+                Server ours = Launch.logbridge(
+                        folder.resolve("ours"),
+                        options,
+                        "upstream.url: " + theirs.backend().url());
                 HttpEndpoint direct = connect(theirs);
                 HttpEndpoint gateway = connect(ours)) {
             if (searches > 0) {
@@ -73,14 +81,20 @@ final class MigrationBenchmark implements Callable<Integer> {
     }
 
     private static HttpEndpoint connect(Server server) {
-        return new HttpEndpoint(new UpstreamSettings(server.backend().url(), null, null, UpstreamSettings.DEFAULT_TIMEOUT));
+        return new HttpEndpoint(
+                new UpstreamSettings(server.backend().url(), null, null, UpstreamSettings.DEFAULT_TIMEOUT));
     }
 
     private static void load(Endpoint direct, String index, int count) {
-        direct.require("PUT", "/" + index, Corpus.Kind.SERVICE.workload().index().toString());
+        direct.require(
+                "PUT", "/" + index, Corpus.Kind.SERVICE.workload().index().toString());
         Corpus corpus = Corpus.Kind.SERVICE.of(count, 1);
         for (int first = 0; first < count; first += BulkBodies.BATCH_SIZE) {
-            direct.send("POST", "/" + index + "/_bulk", corpus.bulk(first, Math.min(BulkBodies.BATCH_SIZE, count - first))).orThrow();
+            direct.send(
+                            "POST",
+                            "/" + index + "/_bulk",
+                            corpus.bulk(first, Math.min(BulkBodies.BATCH_SIZE, count - first)))
+                    .orThrow();
         }
         direct.require("POST", "/" + index + "/_refresh", "");
     }
@@ -92,7 +106,13 @@ final class MigrationBenchmark implements Callable<Integer> {
     private static void backfill(Endpoint direct, Endpoint gateway, String index, Backfill.Listener listener) {
         flags(gateway, index, "elasticsearch");
         var origin = new Origin(direct, Upstream.dialect(direct));
-        new Backfill(origin, new Replica(gateway), origin.topology().index(index).orElseThrow(), new Backfill.Options(BulkBodies.BATCH_SIZE, 0, false), listener).run();
+        new Backfill(
+                        origin,
+                        new Replica(gateway),
+                        origin.topology().index(index).orElseThrow(),
+                        new Backfill.Options(BulkBodies.BATCH_SIZE, 0, false),
+                        listener)
+                .run();
     }
 
     /** The three ways take turns, so that the machine's moods touch them alike. */
@@ -117,9 +137,16 @@ final class MigrationBenchmark implements Callable<Integer> {
             }
         }
         System.out.println("| A small search | Median, ms | Added, ms |\n| --- | --- | --- |");
-        ways.forEach(way -> System.out.printf(Locale.ROOT, "| %s | %.2f | %.2f |%n", way.title(), median(way), median(way) - median(ways.getFirst())));
+        ways.forEach(way -> System.out.printf(
+                Locale.ROOT,
+                "| %s | %.2f | %.2f |%n",
+                way.title(),
+                median(way),
+                median(way) - median(ways.getFirst())));
         JsonNode tally = gateway.require("GET", "/_logbridge/report", "").at("/patterns/0");
-        System.out.printf("%nShadow reads: %s matched of %s compared, %s skipped.%n%n", tally.path("matched"), tally.path("compared"), tally.path("skipped"));
+        System.out.printf(
+                "%nShadow reads: %s matched of %s compared, %s skipped.%n%n",
+                tally.path("matched"), tally.path("compared"), tally.path("skipped"));
     }
 
     private static double median(Way way) {

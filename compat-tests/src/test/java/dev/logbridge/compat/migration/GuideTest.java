@@ -28,20 +28,28 @@ class GuideTest {
         var stand = new Stand(elasticsearch, new Backend(URI.create("http://127.0.0.1:" + Server.freePort())));
         stand.index(name + "-1", 10);
         Path folder = Stand.folder();
-        String java = Launch.javaCommand("dev.logbridge.gateway.cli.Main").stream().map(word -> "'" + word + "'").collect(Collectors.joining(" "));
-        assertThat(Files.writeString(folder.resolve("logbridge"), "#!/bin/sh\nexec " + java + " \"$@\"\n").toFile().setExecutable(true)).isTrue();
-        List<String> blocks = BLOCK.matcher(Files.readString(Project.root().resolve("docs/migration.md"))).results()
+        String java = Launch.javaCommand("dev.logbridge.gateway.cli.Main").stream()
+                .map(word -> "'" + word + "'")
+                .collect(Collectors.joining(" "));
+        assertThat(Files.writeString(folder.resolve("logbridge"), "#!/bin/sh\nexec " + java + " \"$@\"\n")
+                        .toFile()
+                        .setExecutable(true))
+                .isTrue();
+        List<String> blocks = BLOCK.matcher(Files.readString(Project.root().resolve("docs/migration.md")))
+                .results()
                 .map(block -> block.group(1)
                         .replace("http://localhost:9200", elasticsearch.url().toString())
                         .replace("localhost:9201", stand.gateway().url().getAuthority())
-                        .replace("--port 9201", "--port " + stand.gateway().url().getPort())
+                        .replace(
+                                "--port 9201", "--port " + stand.gateway().url().getPort())
                         .replace("logs-", name + "-"))
                 .toList();
 
         try (Child gateway = shell(folder, "exec " + blocks.getFirst(), "server.log")) {
             gateway.awaitOutput("is ready");
             String strictCurl = "curl() { command curl -sS --noproxy '*' --fail-with-body \"$@\"; }\n";
-            try (Child steps = shell(folder, strictCurl + String.join("\n", blocks.subList(1, blocks.size())), "steps.log")) {
+            try (Child steps =
+                    shell(folder, strictCurl + String.join("\n", blocks.subList(1, blocks.size())), "steps.log")) {
                 assertThat(steps.awaitExit()).as(steps::output).isZero();
                 assertThat(steps.output()).contains("verified 10 logs", "100.0%", "X-Logbridge-Backend: clickhouse");
             }

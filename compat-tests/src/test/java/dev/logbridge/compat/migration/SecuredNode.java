@@ -58,7 +58,17 @@ final class SecuredNode implements AutoCloseable {
                   -E xpack.security.enabled=true -E xpack.security.autoconfiguration.enabled=false \\
                   -E resource.reload.interval.high=500ms -E xpack.license.self_generated.type=trial
                 """;
-        process = new Child(List.of("bash", "-c", script, "-", folder.toString(), VERSION, javaHome, PASSWORD, String.valueOf(port)),
+        process = new Child(
+                List.of(
+                        "bash",
+                        "-c",
+                        script,
+                        "-",
+                        folder.toString(),
+                        VERSION,
+                        javaHome,
+                        PASSWORD,
+                        String.valueOf(port)),
                 Stand.folder().resolve("elasticsearch.log"));
         backend = new Backend(URI.create("http://127.0.0.1:" + port));
         process.awaitOutput("- valid");

@@ -48,7 +48,9 @@ record Stand(Backend elasticsearch, Backend gateway) {
     static synchronized Stand shared() {
         if (shared == null) {
             Backend elasticsearch = Servers.elasticsearch();
-            shared = new Stand(elasticsearch, launch(folder(), "upstream.url: " + elasticsearch.url()).backend());
+            shared = new Stand(
+                    elasticsearch,
+                    launch(folder(), "upstream.url: " + elasticsearch.url()).backend());
         }
         return shared;
     }
@@ -67,8 +69,13 @@ record Stand(Backend elasticsearch, Backend gateway) {
 
     /** In the body, a single quote stands for a double one. */
     static Reply send(Backend server, String method, String target, String body, Map<String, String> headers) {
-        HttpResponse<byte[]> http = server.exchange(method, target, headers, body.replace('\'', '"').getBytes(StandardCharsets.UTF_8));
-        return new Reply(http.statusCode(), http.headers().firstValue(BACKEND).orElse(""), Backend.answer(http).body(), http);
+        HttpResponse<byte[]> http =
+                server.exchange(method, target, headers, body.replace('\'', '"').getBytes(StandardCharsets.UTF_8));
+        return new Reply(
+                http.statusCode(),
+                http.headers().firstValue(BACKEND).orElse(""),
+                Backend.answer(http).body(),
+                http);
     }
 
     Reply send(String method, String target, String body) {
@@ -113,7 +120,8 @@ record Stand(Backend elasticsearch, Backend gateway) {
 
     void awaitReady(String pattern) {
         try {
-            Await.until(pattern + " is ready", () -> route(pattern).path("ready").asBoolean());
+            Await.until(
+                    pattern + " is ready", () -> route(pattern).path("ready").asBoolean());
         } catch (RuntimeException | AssertionError e) {
             throw new AssertionError(route(pattern).toString(), e);
         }
@@ -121,7 +129,10 @@ record Stand(Backend elasticsearch, Backend gateway) {
 
     /** The report's entry of this name in one of its lists. */
     JsonNode tally(String list, String name) {
-        return get("/_logbridge/report").body().path(list).valueStream()
+        return get("/_logbridge/report")
+                .body()
+                .path(list)
+                .valueStream()
                 .filter(group -> group.path("name").asText().equals(name))
                 .findFirst()
                 .orElse(MissingNode.getInstance());
@@ -131,20 +142,32 @@ record Stand(Backend elasticsearch, Backend gateway) {
     JsonNode awaitShadow(String pattern, int reads) {
         Await.until(reads + " reads of " + pattern + " are compared", () -> {
             JsonNode tally = tally("patterns", pattern);
-            return Stream.of("compared", "unsettled", "skipped").mapToInt(what -> tally.path(what).asInt()).sum() >= reads;
+            return Stream.of("compared", "unsettled", "skipped")
+                            .mapToInt(what -> tally.path(what).asInt())
+                            .sum()
+                    >= reads;
         });
         return tally("patterns", pattern);
     }
 
     String[] arguments(String... first) {
-        return Stream.concat(Stream.of(first), Stream.of("--from", elasticsearch.url().toString(), "--to", gateway.url().toString()))
+        return Stream.concat(
+                        Stream.of(first),
+                        Stream.of(
+                                "--from",
+                                elasticsearch.url().toString(),
+                                "--to",
+                                gateway.url().toString()))
                 .toArray(String[]::new);
     }
 
     /** Runs a command in this JVM. */
     Run command(String... arguments) {
         var output = new StringWriter();
-        int exit = Main.commandLine().setOut(new PrintWriter(output)).setErr(new PrintWriter(output)).execute(arguments(arguments));
+        int exit = Main.commandLine()
+                .setOut(new PrintWriter(output))
+                .setErr(new PrintWriter(output))
+                .execute(arguments(arguments));
         return new Run(exit, output.toString());
     }
 
@@ -163,12 +186,23 @@ record Stand(Backend elasticsearch, Backend gateway) {
 
     /** A new index in Elasticsearch, with logs a minute apart whose ids count from 0. */
     String index(String name, int logs) {
-        direct("PUT", "/" + name, "{'settings':{'number_of_replicas':0},'mappings':{'properties':{'level':{'type':'keyword'}}}}");
+        direct(
+                "PUT",
+                "/" + name,
+                "{'settings':{'number_of_replicas':0},'mappings':{'properties':{'level':{'type':'keyword'}}}}");
         if (logs > 0) {
-            direct("POST", "/" + name + "/_bulk?refresh", IntStream.range(0, logs)
-                    .mapToObj(n -> "{'index':{'_id':'%d'}}\n{'@timestamp':'%s','level':'%s','n':%d}\n"
-                            .formatted(n, Instant.parse("2024-01-01T00:00:00Z").plusSeconds(60L * n), n % 3 == 0 ? "error" : "info", n))
-                    .collect(Collectors.joining()));
+            direct(
+                    "POST",
+                    "/" + name + "/_bulk?refresh",
+                    IntStream.range(0, logs)
+                            .mapToObj(n -> "{'index':{'_id':'%d'}}\n{'@timestamp':'%s','level':'%s','n':%d}\n"
+                                    .formatted(
+                                            n,
+                                            Instant.parse("2024-01-01T00:00:00Z")
+                                                    .plusSeconds(60L * n),
+                                            n % 3 == 0 ? "error" : "info",
+                                            n))
+                            .collect(Collectors.joining()));
         }
         return name;
     }
@@ -183,18 +217,27 @@ record Stand(Backend elasticsearch, Backend gateway) {
         succeeded(inClickHouse("POST", "/" + expression + "/_refresh", ""));
         Map<String, JsonNode> expected = logs(expression, (target, body) -> direct("POST", target, body));
         assertThat(expected).isNotEmpty();
-        assertThat(logs(expression, (target, body) -> succeeded(inClickHouse("POST", target, body)))).isEqualTo(expected);
+        assertThat(logs(expression, (target, body) -> succeeded(inClickHouse("POST", target, body))))
+                .isEqualTo(expected);
     }
 
     private static Map<String, JsonNode> logs(String expression, BiFunction<String, String, Reply> server) {
         var logs = new TreeMap<String, JsonNode>();
-        JsonNode page = server.apply("/" + expression + "/_search?scroll=1m", "{'size':5000,'version':true,'sort':'_doc'}").body();
+        JsonNode page = server.apply(
+                        "/" + expression + "/_search?scroll=1m", "{'size':5000,'version':true,'sort':'_doc'}")
+                .body();
         while (!page.at("/hits/hits").isEmpty()) {
             for (JsonNode hit : page.at("/hits/hits")) {
                 ((ObjectNode) hit).remove(List.of("sort", "_score"));
-                assertThat(logs.put(hit.path("_index").asText() + "/" + hit.path("_id").asText(), hit)).as("a duplicate").isNull();
+                assertThat(logs.put(
+                                hit.path("_index").asText() + "/"
+                                        + hit.path("_id").asText(),
+                                hit))
+                        .as("a duplicate")
+                        .isNull();
             }
-            page = server.apply("/_search/scroll", "{'scroll':'1m','scroll_id':" + page.path("_scroll_id") + "}").body();
+            page = server.apply("/_search/scroll", "{'scroll':'1m','scroll_id':" + page.path("_scroll_id") + "}")
+                    .body();
         }
         return logs;
     }

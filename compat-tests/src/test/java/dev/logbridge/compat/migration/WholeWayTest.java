@@ -34,8 +34,12 @@ class WholeWayTest {
     @Test
     void noRequestFailsAndBothSidesEndTheSame() throws IOException {
         stand.index(name + "-1", HISTORY);
-        stand.direct("POST", "/_aliases", "{'actions':[{'add':{'index':'%s-1','alias':'%1$s','is_write_index':true}}]}".formatted(name));
-        List<CompletableFuture<Void>> clients = List.of(client(1, this::ship), client(2, this::edit), client(3, this::edit), client(4, this::read));
+        stand.direct(
+                "POST",
+                "/_aliases",
+                "{'actions':[{'add':{'index':'%s-1','alias':'%1$s','is_write_index':true}}]}".formatted(name));
+        List<CompletableFuture<Void>> clients =
+                List.of(client(1, this::ship), client(2, this::edit), client(3, this::edit), client(4, this::read));
         try {
             walk();
         } finally {
@@ -45,8 +49,14 @@ class WholeWayTest {
         stand.awaitReady(pattern);
         stand.assertSameLogs(pattern);
         String count = "{'query':{'ids':{'values':" + Json.MAPPER.valueToTree(acknowledged) + "}}}";
-        assertThat(stand.inClickHouse("POST", "/" + pattern + "/_count", count).body().path("count").asInt()).isEqualTo(acknowledged.size());
-        assertThat(stand.get("/_logbridge/history").body().path("changes").findValuesAsText("pattern")).filteredOn(pattern::equals).hasSize(5);
+        assertThat(stand.inClickHouse("POST", "/" + pattern + "/_count", count)
+                        .body()
+                        .path("count")
+                        .asInt())
+                .isEqualTo(acknowledged.size());
+        assertThat(stand.get("/_logbridge/history").body().path("changes").findValuesAsText("pattern"))
+                .filteredOn(pattern::equals)
+                .hasSize(5);
     }
 
     private void walk() throws IOException {
@@ -54,8 +64,12 @@ class WholeWayTest {
         stand.flags(pattern, "both", "elasticsearch");
         assertThat(stand.tryFlags(pattern, "both", "clickhouse").reason()).contains(name + "-1", "logbridge migrate");
 
-        try (Child first = Launch.command(Stand.folder().resolve("migrate.log"), stand.arguments("migrate", pattern, "--batch", "20", "--rate", "400"))) {
-            Await.until("a slice is copied", () -> stand.route(pattern).at("/backfill/copied_logs").asInt() > 0);
+        try (Child first = Launch.command(
+                Stand.folder().resolve("migrate.log"),
+                stand.arguments("migrate", pattern, "--batch", "20", "--rate", "400"))) {
+            Await.until(
+                    "a slice is copied",
+                    () -> stand.route(pattern).at("/backfill/copied_logs").asInt() > 0);
             first.kill();
         }
         Stand.Reply early = stand.tryFlags(pattern, "both", "clickhouse");
@@ -63,13 +77,20 @@ class WholeWayTest {
         assertThat(early.reason()).contains("unfinished");
         Stand.Run second = stand.command("migrate", pattern, "--batch", "100");
         assertThat(second.exit()).as(second.output()).isZero();
-        assertThat(second.output()).as("it goes on where it stopped").doesNotContainPattern("] 0 of .* copying").contains("and corrected 0");
+        assertThat(second.output())
+                .as("it goes on where it stopped")
+                .doesNotContainPattern("] 0 of .* copying")
+                .contains("and corrected 0");
 
         stand.flags(pattern, "both", "shadow");
-        Await.until("reads are compared", () -> stand.tally("patterns", pattern).path("matched").asInt() >= 8);
+        Await.until(
+                "reads are compared",
+                () -> stand.tally("patterns", pattern).path("matched").asInt() >= 8);
         stand.ok("POST", "/" + name + "/_rollover/" + name + "-2", "");
         cutOver();
-        assertThat(stand.tally("patterns", pattern).path("match_rate").asDouble()).as(stand.get("/_logbridge/report?format=text")::text).isEqualTo(1);
+        assertThat(stand.tally("patterns", pattern).path("match_rate").asDouble())
+                .as(stand.get("/_logbridge/report?format=text")::text)
+                .isEqualTo(1);
 
         stand.flags(pattern, "both", "elasticsearch");
         expectReadsFrom("elasticsearch");
@@ -95,17 +116,21 @@ class WholeWayTest {
 
     private CompletableFuture<Void> client(int seed, Consumer<Random> step) {
         var random = new Random(seed);
-        return CompletableFuture.runAsync(() -> {
-            while (running) {
-                step.accept(random);
-                Await.pause(Duration.ofMillis(30));
-            }
-        }, Thread::startVirtualThread);
+        return CompletableFuture.runAsync(
+                () -> {
+                    while (running) {
+                        step.accept(random);
+                        Await.pause(Duration.ofMillis(30));
+                    }
+                },
+                Thread::startVirtualThread);
     }
 
     private void ship(Random random) {
-        String log = "{'index':{}}\n{'@timestamp':'%s','level':'info','field%d':1.5}\n".formatted(Instant.now(), random.nextInt(20));
-        acknowledged.addAll(stand.ok("POST", "/" + name + "/_bulk", log.repeat(5)).body().findValuesAsText("_id"));
+        String log = "{'index':{}}\n{'@timestamp':'%s','level':'info','field%d':1.5}\n"
+                .formatted(Instant.now(), random.nextInt(20));
+        acknowledged.addAll(
+                stand.ok("POST", "/" + name + "/_bulk", log.repeat(5)).body().findValuesAsText("_id"));
     }
 
     /** Two of these race each other, and the backfill, over the same ids. */
@@ -113,11 +138,15 @@ class WholeWayTest {
         var body = new StringBuilder();
         for (int i = 0; i < 6; i++) {
             int id = random.nextBoolean() ? random.nextInt(5) : random.nextInt(HISTORY);
-            body.append(switch (random.nextInt(3)) {
-                case 0 -> "{'delete':{'_id':'%d'}}\n".formatted(id);
-                case 1 -> "{'index':{'_id':'%d'}}\n{'@timestamp':'%s','level':'warn'}\n".formatted(id, Instant.now());
-                default -> "{'update':{'_id':'%d','retry_on_conflict':9}}\n{'doc':{'edit':%d},'doc_as_upsert':true}\n".formatted(id, random.nextInt(1000));
-            });
+            body.append(
+                    switch (random.nextInt(3)) {
+                        case 0 -> "{'delete':{'_id':'%d'}}\n".formatted(id);
+                        case 1 ->
+                            "{'index':{'_id':'%d'}}\n{'@timestamp':'%s','level':'warn'}\n".formatted(id, Instant.now());
+                        default ->
+                            "{'update':{'_id':'%d','retry_on_conflict':9}}\n{'doc':{'edit':%d},'doc_as_upsert':true}\n"
+                                    .formatted(id, random.nextInt(1000));
+                    });
         }
         stand.ok("POST", "/" + name + "-1/_bulk", body.toString());
     }

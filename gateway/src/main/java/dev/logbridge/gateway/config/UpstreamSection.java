@@ -6,7 +6,6 @@ import static dev.logbridge.gateway.config.ConfigFile.section;
 
 import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.gateway.access.Trust;
-import dev.logbridge.gateway.upstream.Upstream;
 import dev.logbridge.gateway.upstream.UpstreamSettings;
 import java.nio.file.Path;
 import java.time.Duration;

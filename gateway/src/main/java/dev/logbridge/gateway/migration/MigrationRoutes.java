@@ -94,12 +94,12 @@ record MigrationRoutes(FlagStore store, FlagChanges changes, Status status, Repo
 
     /** A browser would not send these methods across sites unless allowed, but a proxy in front may allow it. */
     private static void checkSameSite(Request request) {
-        String host = request.header(Forwarder.FORWARDED).or(() -> request.header("host")).orElse("");
+        String host = request.header(Forwarder.FORWARDED)
+                .or(() -> request.header("host"))
+                .orElse("");
         boolean foreign = request.header("sec-fetch-site")
                 .map(site -> !site.equals("same-origin"))
-                .or(() -> request.header("origin")
-                        .map(origin ->
-                                !origin.endsWith("://" + host)))
+                .or(() -> request.header("origin").map(origin -> !origin.endsWith("://" + host)))
                 .orElse(false);
         if (foreign) {
             throw new RequestException(403, "security_exception", "a page of another site cannot change a migration");
