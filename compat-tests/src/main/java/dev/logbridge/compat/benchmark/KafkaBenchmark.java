@@ -58,7 +58,8 @@ final class KafkaBenchmark implements Callable<Integer> {
                 bulk.add(byBulk(rig, bodies, "bulk" + round));
                 kafka.add(byKafka(rig, corpus, "kafka" + round));
             }
-            System.out.println("| Way | Logs per second: median | Least | Most | Per CPU second |\n| --- | --- | --- | --- | --- |");
+            System.out.println(
+                    "| Way | Logs per second: median | Least | Most | Per CPU second |\n| --- | --- | --- | --- | --- |");
             report("`_bulk`", bulk);
             report("Kafka", kafka);
             long[] delays = delays(rig);
@@ -76,17 +77,20 @@ final class KafkaBenchmark implements Callable<Integer> {
     private Round byBulk(KafkaRig rig, BulkBodies bodies, String index) {
         rig.createIndex(index);
         Queue<BulkBodies.Batch> waiting = new ConcurrentLinkedQueue<>(bodies.batches());
-        return timed(rig, index, () -> Loading.inParallel(writers, () -> {
-            for (BulkBodies.Batch batch = waiting.poll(); batch != null; batch = waiting.poll()) {
-                Loading.bulk(rig.gateway, index + "/_bulk", batch.read());
-            }
-        }));
+        return timed(
+                rig,
+                index,
+                () -> Loading.inParallel(writers, () -> {
+                    for (BulkBodies.Batch batch = waiting.poll(); batch != null; batch = waiting.poll()) {
+                        Loading.bulk(rig.gateway, index + "/_bulk", batch.read());
+                    }
+                }));
     }
 
     /** The logs are produced in one transaction, so that they all become readable as the clock starts. */
     private Round byKafka(KafkaRig rig, Corpus corpus, String topic) {
-        try (KafkaProducer<byte[], byte[]> producer = rig.broker.producer(Map.of(
-                "transactional.id", topic, "transaction.timeout.ms", 900_000, "batch.size", 256 << 10))) {
+        try (KafkaProducer<byte[], byte[]> producer = rig.broker.producer(
+                Map.of("transactional.id", topic, "transaction.timeout.ms", 900_000, "batch.size", 256 << 10))) {
             producer.initTransactions();
             producer.beginTransaction();
             IntStream.range(0, logs).forEach(number -> producer.send(KafkaRig.record(topic, corpus, number)));
@@ -114,8 +118,10 @@ final class KafkaBenchmark implements Callable<Integer> {
     }
 
     private static void report(String way, List<Round> rounds) {
-        List<Double> timed = rounds.stream().skip(1).map(Round::perSecond).sorted().toList();
-        List<Double> costs = rounds.stream().skip(1).map(Round::perCpuSecond).sorted().toList();
+        List<Double> timed =
+                rounds.stream().skip(1).map(Round::perSecond).sorted().toList();
+        List<Double> costs =
+                rounds.stream().skip(1).map(Round::perCpuSecond).sorted().toList();
         System.out.printf(
                 Locale.ROOT,
                 "| %s | %,.0f | %,.0f | %,.0f | %,.0f |%n",
@@ -138,7 +144,9 @@ final class KafkaBenchmark implements Callable<Integer> {
                 sent.set(number, System.nanoTime());
                 producer.send(KafkaRig.record(STEADY, corpus, number));
             });
-            for (int found = 0; found < total && !sending.isCompletedExceptionally(); Await.pause(Duration.ofMillis(25))) {
+            for (int found = 0;
+                    found < total && !sending.isCompletedExceptionally();
+                    Await.pause(Duration.ofMillis(25))) {
                 for (long count = rig.count(STEADY); found < count; found++) {
                     delays[found] = (System.nanoTime() - sent.get(found)) / 1_000_000;
                 }

@@ -27,7 +27,10 @@ final class KafkaRig implements AutoCloseable {
     final Backend gateway;
 
     KafkaRig(int partitions, List<String> topics) throws IOException, InterruptedException {
-        broker = new Broker(folder.resolve("broker"), "", "log.retention.bytes=300000000\nlog.segment.bytes=50000000\nbroker.session.timeout.ms=60000\n");
+        broker = new Broker(
+                folder.resolve("broker"),
+                "",
+                "log.retention.bytes=300000000\nlog.segment.bytes=50000000\nbroker.session.timeout.ms=60000\n");
         topics.forEach(topic -> broker.createTopic(topic, partitions));
         server = Launch.logbridge(
                 folder,
@@ -42,7 +45,10 @@ final class KafkaRig implements AutoCloseable {
     }
 
     long count(String indices) {
-        return gateway.require("GET", "/" + indices + "/_count", "").body().path("count").asLong();
+        return gateway.require("GET", "/" + indices + "/_count", "")
+                .body()
+                .path("count")
+                .asLong();
     }
 
     static ProducerRecord<byte[], byte[]> record(String topic, Corpus corpus, int number) {

@@ -58,14 +58,34 @@ final class SoakBenchmark implements Callable<Integer> {
                 KafkaProducer<byte[], byte[]> producer = rig.broker.producer(Map.of("linger.ms", 50))) {
             rig.createIndex(BULK);
             CompletableFuture.allOf(
-                            KafkaRig.paced(rate * seconds, rate, n -> producer.send(KafkaRig.record(TOPIC, fromKafka, n))),
-                            KafkaRig.paced(seconds, 1, second ->
-                                    Loading.bulk(rig.gateway, BULK + "/_bulk", byBulk.bulk(second * perBulk, perBulk))),
-                            KafkaRig.paced(seconds / 5, 0.2, turn -> ask(rig, searches.dashboardUntil(
-                                    KafkaRig.WORKLOAD.panels().values(), fromKafka.arrival(turn * 5 * rate)))),
-                            KafkaRig.paced(seconds / 5, 0.2, turn -> ask(rig, searches.search(
-                                    "discover", Searches.discover(discover.get(turn % discover.size())), turn))),
-                            KafkaRig.paced(minutes * SAMPLES_PER_MINUTE + 1, SAMPLES_PER_MINUTE / 60.0, _ -> samples.add(sample(rig))))
+                            KafkaRig.paced(
+                                    rate * seconds, rate, n -> producer.send(KafkaRig.record(TOPIC, fromKafka, n))),
+                            KafkaRig.paced(
+                                    seconds,
+                                    1,
+                                    second -> Loading.bulk(
+                                            rig.gateway, BULK + "/_bulk", byBulk.bulk(second * perBulk, perBulk))),
+                            KafkaRig.paced(
+                                    seconds / 5,
+                                    0.2,
+                                    turn -> ask(
+                                            rig,
+                                            searches.dashboardUntil(
+                                                    KafkaRig.WORKLOAD.panels().values(),
+                                                    fromKafka.arrival(turn * 5 * rate)))),
+                            KafkaRig.paced(
+                                    seconds / 5,
+                                    0.2,
+                                    turn -> ask(
+                                            rig,
+                                            searches.search(
+                                                    "discover",
+                                                    Searches.discover(discover.get(turn % discover.size())),
+                                                    turn))),
+                            KafkaRig.paced(
+                                    minutes * SAMPLES_PER_MINUTE + 1,
+                                    SAMPLES_PER_MINUTE / 60.0,
+                                    _ -> samples.add(sample(rig))))
                     .join();
             producer.flush();
             Await.until("the offsets", () -> rig.broker.lag(KafkaRig.GROUP, TOPIC) == 0);
@@ -73,14 +93,20 @@ final class SoakBenchmark implements Callable<Integer> {
             long found = rig.count(searches.index());
             report(samples.subList(1, samples.size()));
             long sent = fromKafka.size() + byBulk.size();
-            System.out.printf(Locale.ROOT, "%n%,d logs were sent, and %,d are stored. %d searches failed.%n", sent, found, failedSearches.get());
+            System.out.printf(
+                    Locale.ROOT,
+                    "%n%,d logs were sent, and %,d are stored. %d searches failed.%n",
+                    sent,
+                    found,
+                    failedSearches.get());
             return found == sent && failedSearches.get() == 0 ? 0 : 1;
         }
     }
 
     private void ask(KafkaRig rig, Question question) {
         Answer answer = rig.gateway.send(question, Map.of());
-        if (!answer.succeeded() || answer.body().path("responses").valueStream().anyMatch(panel -> panel.has("error"))) {
+        if (!answer.succeeded()
+                || answer.body().path("responses").valueStream().anyMatch(panel -> panel.has("error"))) {
             failedSearches.incrementAndGet();
             System.err.println("A search failed: " + answer.body().findPath("error"));
         }
@@ -90,9 +116,13 @@ final class SoakBenchmark implements Callable<Integer> {
         ProcessHandle gateway = rig.server.process();
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
         // The histogram follows a full collection, and its last line has the bytes that are left.
-        String[] histogram = output(jcmd, "-J-Xmx64m", "" + gateway.pid(), "GC.class_histogram").split("\\s+");
+        String[] histogram = output(jcmd, "-J-Xmx64m", "" + gateway.pid(), "GC.class_histogram")
+                .split("\\s+");
         String parts = output(
-                "curl", "-K", rig.folder.resolve("data/engine/curlrc").toString(), "-d",
+                "curl",
+                "-K",
+                rig.folder.resolve("data/engine/curlrc").toString(),
+                "-d",
                 "SELECT count() FROM system.parts WHERE active");
         return new Sample(
                 Long.parseLong(histogram[histogram.length - 1]) >> 20,
@@ -114,17 +144,20 @@ final class SoakBenchmark implements Callable<Integer> {
     }
 
     private static void report(List<Sample> samples) {
-        System.out.println("| Minutes | Live heap, MiB | Gateway resident, MiB | Engine resident, MiB | Active parts |");
+        System.out.println(
+                "| Minutes | Live heap, MiB | Gateway resident, MiB | Engine resident, MiB | Active parts |");
         System.out.println("| --- | --- | --- | --- | --- |");
         int each = Math.ceilDiv(samples.size(), ROWS * SAMPLES_PER_MINUTE) * SAMPLES_PER_MINUTE;
         for (int from = 0; from < samples.size(); from += each) {
             List<Sample> stretch = samples.subList(from, Math.min(samples.size(), from + each));
-            String ranges = Stream.<ToLongFunction<Sample>>of(Sample::heap, Sample::gateway, Sample::engine, Sample::parts)
+            String ranges = Stream.<ToLongFunction<Sample>>of(
+                            Sample::heap, Sample::gateway, Sample::engine, Sample::parts)
                     .map(measure -> stretch.stream().mapToLong(measure).summaryStatistics())
                     .map(seen -> seen.getMin() + " to " + seen.getMax())
                     .collect(Collectors.joining(" | "));
             System.out.printf(
-                    "| %d to %d | %s |%n", from / SAMPLES_PER_MINUTE, (from + stretch.size()) / SAMPLES_PER_MINUTE, ranges);
+                    "| %d to %d | %s |%n",
+                    from / SAMPLES_PER_MINUTE, (from + stretch.size()) / SAMPLES_PER_MINUTE, ranges);
         }
     }
 }

@@ -143,11 +143,11 @@ public final class Broker implements AutoCloseable {
     public long lag(String group, String topic) {
         Map<TopicPartition, OffsetAndMetadata> committed =
                 join(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
-        Map<TopicPartition, OffsetSpec> latest = join(admin.describeTopics(List.of(topic)).allTopicNames())
-                .values()
-                .stream()
-                .flatMap(description -> description.partitions().stream())
-                .collect(Collectors.toMap(each -> new TopicPartition(topic, each.partition()), _ -> OffsetSpec.latest()));
+        Map<TopicPartition, OffsetSpec> latest =
+                join(admin.describeTopics(List.of(topic)).allTopicNames()).values().stream()
+                        .flatMap(description -> description.partitions().stream())
+                        .collect(Collectors.toMap(
+                                each -> new TopicPartition(topic, each.partition()), _ -> OffsetSpec.latest()));
         return join(admin.listOffsets(latest).all()).entrySet().stream()
                 .mapToLong(end -> end.getValue().offset()
                         - Optional.ofNullable(committed.get(end.getKey()))

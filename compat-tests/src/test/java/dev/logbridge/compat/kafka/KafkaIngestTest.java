@@ -1,5 +1,7 @@
 package dev.logbridge.compat.kafka;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.compat.support.Await;
 import dev.logbridge.compat.support.Backend;
@@ -37,8 +39,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 /** A gateway reads from a real broker, over SASL and TLS. */
 class KafkaIngestTest {
     private static final String PASSWORD = "open-sesame";
@@ -64,11 +64,15 @@ class KafkaIngestTest {
         folder = temporary;
         int securePort = Server.freePort();
         Path keys = folder.resolve("keys.p12");
-        var keytool = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/keytool", "-keystore", keys.toString()));
-        keytool.addAll(List.of(("-genkeypair -keyalg EC -dname CN=broker -ext san=ip:127.0.0.1 -storepass " + PASSWORD).split(" ")));
-        assertThat(new Child(keytool, folder.resolve("keytool.log")).awaitExit()).isZero();
+        var keytool = new ArrayList<>(
+                List.of(System.getProperty("java.home") + "/bin/keytool", "-keystore", keys.toString()));
+        keytool.addAll(List.of(
+                ("-genkeypair -keyalg EC -dname CN=broker -ext san=ip:127.0.0.1 -storepass " + PASSWORD).split(" ")));
+        assertThat(new Child(keytool, folder.resolve("keytool.log")).awaitExit())
+                .isZero();
         String login = "org.apache.kafka.common.security.plain.PlainLoginModule required ";
-        broker = new Broker(folder.resolve("broker"), ",SASL_SSL://127.0.0.1:" + securePort, """
+        broker = new Broker(
+                folder.resolve("broker"), ",SASL_SSL://127.0.0.1:" + securePort, """
                 sasl.enabled.mechanisms=PLAIN
                 listener.name.sasl_ssl.plain.sasl.jaas.config=%suser_logs="%s";
                 ssl.keystore.location=%s
@@ -86,7 +90,10 @@ class KafkaIngestTest {
                 : Files.readString(example("logbridge.yml"))
                         .replaceFirst("(?s).*topics:\n", "")
                         .replace("examples/", Project.root() + "/examples/");
-        server = Launch.logbridge(folder.resolve("gateway"), Launch.LIGHT_JVM, """
+        server = Launch.logbridge(
+                folder.resolve("gateway"),
+                Launch.LIGHT_JVM,
+                """
                 tenants.groups: [{name: metered, indices: metered, ingest_bytes_per_second: 1}]
                 kafka:
                   brokers: 127.0.0.1:%d
@@ -111,16 +118,22 @@ class KafkaIngestTest {
 
     @Test
     void aLogIsStoredAsBulkWouldStoreIt() {
-        String log = "{\n  \"@timestamp\": \"2027-01-02T10:00:00Z\", \"http\": {\"status\": 503}, \"message\": \"Café down\"\n}";
+        String log =
+                "{\n  \"@timestamp\": \"2027-01-02T10:00:00Z\", \"http\": {\"status\": 503}, \"message\": \"Café down\"\n}";
         send("plain", log, "\uFEFF{\"message\":\"marked\"}\r\n");
         send("matched-1", "{\"n\":1}");
         gateway.require("POST", "/by-bulk/_bulk", "{\"index\":{}}\n" + log.replace('\n', ' ') + "\n");
         awaitDone("plain");
-        assertThat(get("/plain/_mapping").get("plain")).isEqualTo(get("/by-bulk/_mapping").get("by-bulk"));
-        assertThat(gateway.exchange("GET", "/plain/_search?q=message:café AND http.status:503", Map.of(), new byte[0]).body())
+        assertThat(get("/plain/_mapping").get("plain"))
+                .isEqualTo(get("/by-bulk/_mapping").get("by-bulk"));
+        assertThat(gateway.exchange("GET", "/plain/_search?q=message:café AND http.status:503", Map.of(), new byte[0])
+                        .body())
                 .asString(StandardCharsets.UTF_8)
                 .contains(log);
-        assertThat(get("/plain/_search?q=message:marked").at("/hits/hits/0/_source/message").asText()).isEqualTo("marked");
+        assertThat(get("/plain/_search?q=message:marked")
+                        .at("/hits/hits/0/_source/message")
+                        .asText())
+                .isEqualTo("marked");
         awaitDone("matched-1");
         assertThat(count("matched")).isEqualTo(1);
     }
@@ -144,7 +157,10 @@ class KafkaIngestTest {
         send("piped", "{\"@timestamp\":1,\"level\":\"warn\"}", "{\"@timestamp\":2,\"level\":\"debug\"}");
         awaitDone("piped");
         assertThat(count("piped-stream")).isEqualTo(1);
-        assertThat(get("/piped-stream/_search?q=level:WARN").at("/hits/hits/0/_index").asText()).startsWith(".ds-piped-stream");
+        assertThat(get("/piped-stream/_search?q=level:WARN")
+                        .at("/hits/hits/0/_index")
+                        .asText())
+                .startsWith(".ds-piped-stream");
     }
 
     @Test
@@ -166,14 +182,16 @@ class KafkaIngestTest {
         assertThat(letters).hasSameSizeAs(reasons.keySet()).allSatisfy(letter -> {
             String record = new String(letter.value(), StandardCharsets.UTF_8);
             assertThat(header(letter, "reason")).contains(reasons.get(record));
-            assertThat(header(letter, "offset")).isEqualTo("" + List.copyOf(reasons.keySet()).indexOf(record));
+            assertThat(header(letter, "offset"))
+                    .isEqualTo("" + List.copyOf(reasons.keySet()).indexOf(record));
         });
     }
 
     @Test
     void aDeadLetterThatIsTooLargeForItsTopicGivesItsPlace() {
         Broker.join(broker.admin()
-                .createTopics(List.of(new NewTopic("matched-large", 1, (short) 1).configs(Map.of("max.message.bytes", "3000000"))))
+                .createTopics(List.of(
+                        new NewTopic("matched-large", 1, (short) 1).configs(Map.of("max.message.bytes", "3000000"))))
                 .all());
         send("matched-large", "x".repeat(2_000_000));
         awaitDone("matched-large");
@@ -190,13 +208,18 @@ class KafkaIngestTest {
         int backlog = 20;
         // Together they hold more than the consumer's buffer.
         for (int partition = 0; partition < partitions; partition++) {
-            var record = new ProducerRecord<byte[], byte[]>("metered", partition, null, large.getBytes(StandardCharsets.UTF_8));
+            var record = new ProducerRecord<byte[], byte[]>(
+                    "metered", partition, null, large.getBytes(StandardCharsets.UTF_8));
             IntStream.range(0, backlog).forEach(_ -> producer.send(record));
         }
         producer.flush();
-        Await.until("the pause", () -> new String(
-                        gateway.exchange("GET", "/_logbridge/metrics", Map.of(), new byte[0]).body(), StandardCharsets.UTF_8)
-                .contains("logbridge_kafka_paused_partitions " + partitions + ".0"));
+        Await.until(
+                "the pause",
+                () -> new String(
+                                gateway.exchange("GET", "/_logbridge/metrics", Map.of(), new byte[0])
+                                        .body(),
+                                StandardCharsets.UTF_8)
+                        .contains("logbridge_kafka_paused_partitions " + partitions + ".0"));
         for (int round = 0; round < 2; round++) {
             send("routed", "{\"service.name\":\"quiet\"}");
             awaitDone("routed");
@@ -220,14 +243,18 @@ class KafkaIngestTest {
             fresh.send(new ProducerRecord<>("lone", "{\"n\":10}".getBytes(StandardCharsets.UTF_8)));
         }
         runLoneIngestFrom(0);
-        assertThat(count("lone")).as("a new topic of the same name has offsets of its own").isEqualTo(11);
+        assertThat(count("lone"))
+                .as("a new topic of the same name has offsets of its own")
+                .isEqualTo(11);
     }
 
     private void runLoneIngestFrom(long offset) {
         Broker.join(broker.admin()
                 .alterConsumerGroupOffsets("lone", Map.of(new TopicPartition("lone", 0), new OffsetAndMetadata(offset)))
                 .all());
-        KafkaSettings settings = ConfigFile.parse("kafka: {brokers: '%s', group: lone, topics: lone}".formatted(broker.address())).kafka();
+        KafkaSettings settings = ConfigFile.parse(
+                        "kafka: {brokers: '%s', group: lone, topics: lone}".formatted(broker.address()))
+                .kafka();
         // The command itself runs in FaultSuiteTest.
         try (var client = new GatewayClient(gateway.url(), null, null);
                 var _ = new KafkaIngest(settings, new RemoteSink(client), new SimpleMeterRegistry())) {
@@ -238,7 +265,8 @@ class KafkaIngestTest {
     @Test
     void aBodyThatIsNoDeliveryIsRefused() {
         for (String body : List.of("{}", "{\"groups\":[{\"positions\":[1],\"lengths\":[2000000000]}]}\n{}", "x")) {
-            assertThat(gateway.send("POST", "/_logbridge/deliveries", body).status()).isEqualTo(400);
+            assertThat(gateway.send("POST", "/_logbridge/deliveries", body).status())
+                    .isEqualTo(400);
         }
     }
 
@@ -246,7 +274,8 @@ class KafkaIngestTest {
     void theDnsExampleRuns() throws IOException {
         Assumptions.assumeTrue(hasCapnp(), "the capnp tool is installed");
         gateway.require("PUT", "/dns", Files.readString(example("index.json")));
-        Child sender = Launch.main(folder.resolve("dns.log"), example("Producer.java").toString(), broker.address(), "4000");
+        Child sender =
+                Launch.main(folder.resolve("dns.log"), example("Producer.java").toString(), broker.address(), "4000");
         assertThat(sender.awaitExit()).as(sender::output).isZero();
         awaitDone("dns");
         assertThat(count("dns")).isEqualTo(4000);
@@ -267,7 +296,8 @@ class KafkaIngestTest {
     }
 
     private static boolean hasCapnp() {
-        return Arrays.stream(System.getenv("PATH").split(":")).anyMatch(bin -> Files.isExecutable(Path.of(bin, "capnp")));
+        return Arrays.stream(System.getenv("PATH").split(":"))
+                .anyMatch(bin -> Files.isExecutable(Path.of(bin, "capnp")));
     }
 
     private static Path example(String file) {

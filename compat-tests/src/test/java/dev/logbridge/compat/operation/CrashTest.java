@@ -89,7 +89,8 @@ class CrashTest {
 
     private static List<Integer> exportNumbers(Backend backend) {
         var numbers = new ArrayList<Integer>();
-        Scrolls.forEachSource(backend, "/logs", "", log -> numbers.add(log.required("number").asInt()));
+        Scrolls.forEachSource(
+                backend, "/logs", "", log -> numbers.add(log.required("number").asInt()));
         return numbers;
     }
 }

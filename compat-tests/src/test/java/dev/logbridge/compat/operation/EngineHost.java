@@ -1,5 +1,7 @@
 package dev.logbridge.compat.operation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.logbridge.compat.support.Await;
 import dev.logbridge.compat.support.Child;
 import dev.logbridge.compat.support.EngineNode;
@@ -17,8 +19,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 /** An embedded engine in a process of its own, so that it outlives a gateway and can have a small disk to itself. */
 final class EngineHost implements AutoCloseable {
     private static final String READY = "ready";
@@ -31,7 +31,9 @@ final class EngineHost implements AutoCloseable {
     EngineHost(Path folder) throws IOException {
         disk = Files.createDirectories(folder.resolve("disk"));
         List<String> onSmallDisk = List.of(
-                "sh", "-c", "exec unshare -rm sh -c 'mount -t tmpfs -o size=512m tmpfs \"$0\" && exec \"$@\"' \"$0\" \"$@\"",
+                "sh",
+                "-c",
+                "exec unshare -rm sh -c 'mount -t tmpfs -o size=512m tmpfs \"$0\" && exec \"$@\"' \"$0\" \"$@\"",
                 disk.toString());
         Path log = folder.resolve("host.log");
         hasOwnDisk = new Child(joined(onSmallDisk, List.of("true")), log).awaitExit() == 0;
@@ -57,7 +59,12 @@ final class EngineHost implements AutoCloseable {
 
     private String[] announcement() {
         host.awaitOutput(READY);
-        return host.output().lines().filter(line -> line.endsWith(READY)).findFirst().orElseThrow().split(" ");
+        return host.output()
+                .lines()
+                .filter(line -> line.endsWith(READY))
+                .findFirst()
+                .orElseThrow()
+                .split(" ");
     }
 
     String sql(String statement) {

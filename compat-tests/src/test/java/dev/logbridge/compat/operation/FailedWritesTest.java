@@ -1,5 +1,7 @@
 package dev.logbridge.compat.operation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.logbridge.compat.support.Await;
 import dev.logbridge.compat.support.Child;
 import java.io.IOException;
@@ -12,8 +14,6 @@ import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What the embedded engine says it has written is whole, whatever the disk did meanwhile. */
 class FailedWritesTest {
@@ -33,14 +33,17 @@ class FailedWritesTest {
             Await.until(
                     "the insert to wait",
                     () -> insert.isDone()
-                            || host.sql("SELECT count() FROM system.processes WHERE query LIKE 'INSERT%' AND elapsed > 0.3").equals("1"));
+                            || host.sql(
+                                            "SELECT count() FROM system.processes WHERE query LIKE 'INSERT%' AND elapsed > 0.3")
+                                    .equals("1"));
             assertThat(insert).isNotDone();
             Files.delete(ballast);
             assertThat(insert.join()).isEmpty();
             assertThat(host.sql("SELECT uniqExact(n) FROM t")).isEqualTo("300000");
 
             ProcessHandle engine = host.engine();
-            var limit = new Child(List.of("prlimit", "--fsize=3000000", "--pid=" + engine.pid()), folder.resolve("limit.log"));
+            var limit = new Child(
+                    List.of("prlimit", "--fsize=3000000", "--pid=" + engine.pid()), folder.resolve("limit.log"));
             assertThat(limit.awaitExit()).as(limit::output).isZero();
             Assertions.assertThatThrownBy(() -> host.sql(INSERT)).isInstanceOf(UncheckedIOException.class);
             Await.until("the engine to end", () -> !engine.isAlive());

@@ -1,5 +1,7 @@
 package dev.logbridge.compat.operation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.compat.support.Await;
 import dev.logbridge.compat.support.Backend;
@@ -24,8 +26,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Does each kind of harm under load, at seeded moments, and then counts. docs/faults.md describes it. */
 class FaultSuiteTest {
@@ -184,8 +184,14 @@ class FaultSuiteTest {
         String spare = "/spare" + random.nextInt(1_000_000);
         gateway().require("POST", spare + "/_doc", "{}");
         Path ballast = host.fillDisk(100 << 20);
-        assertThat(gateway().send("POST", spare + "/_doc", "{}").body().toString()).contains("NOT_ENOUGH_SPACE");
-        assertThat(gateway().require("GET", spare + "/_count", "").body().get("count").asInt()).isEqualTo(1);
+        assertThat(gateway().send("POST", spare + "/_doc", "{}").body().toString())
+                .contains("NOT_ENOUGH_SPACE");
+        assertThat(gateway()
+                        .require("GET", spare + "/_count", "")
+                        .body()
+                        .get("count")
+                        .asInt())
+                .isEqualTo(1);
         gateway().require("DELETE", spare, "");
         Files.delete(ballast);
     }
@@ -200,7 +206,12 @@ class FaultSuiteTest {
         if (loneIngest == null) {
             String file = folder.resolve("gateway-1/logbridge.yml").toString();
             loneIngest = Launch.command(
-                    folder.resolve("ingest.log"), "ingest", "--config", file, "--url", gateway().url().toString());
+                    folder.resolve("ingest.log"),
+                    "ingest",
+                    "--config",
+                    file,
+                    "--url",
+                    gateway().url().toString());
             loneIngest.awaitOutput("Reading from Kafka");
             return;
         }
@@ -218,20 +229,23 @@ class FaultSuiteTest {
     }
 
     private static void signal(String name, ProcessHandle process) throws IOException, InterruptedException {
-        new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor();
+        new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                .start()
+                .waitFor();
     }
 
     /** Until logs sent from now on are found. */
     private void awaitService(boolean byBothWays) {
         String search = """
-                {"size": 0, "query": {"range": {"@timestamp": {"gte": %d}}}, "aggs": {"via": {"terms": {"field": "via"}}}}"""
-                .formatted(traffic.now());
-        Await.until("service", () -> gateway()
-                        .send("POST", Traffic.INDICES + "/_search", search)
-                        .body()
-                        .at("/aggregations/via/buckets")
-                        .size()
-                >= (byBothWays ? 2 : 1));
+                {"size": 0, "query": {"range": {"@timestamp": {"gte": %d}}}, "aggs": {"via": {"terms": {"field": "via"}}}}""".formatted(traffic.now());
+        Await.until(
+                "service",
+                () -> gateway()
+                                .send("POST", Traffic.INDICES + "/_search", search)
+                                .body()
+                                .at("/aggregations/via/buckets")
+                                .size()
+                        >= (byBothWays ? 2 : 1));
     }
 
     private void checkEverything() {
@@ -239,7 +253,9 @@ class FaultSuiteTest {
         List<Integer> found = numbersAgreeingWithDashboard(0);
         var lost = new TreeSet<>(traffic.acknowledged);
         var seen = new HashSet<Integer>();
-        assertThat(found.stream().filter(n -> !seen.add(n))).as("logs that are there twice").isEmpty();
+        assertThat(found.stream().filter(n -> !seen.add(n)))
+                .as("logs that are there twice")
+                .isEmpty();
         lost.removeAll(seen);
         assertThat(lost).as("acknowledged logs that are gone").isEmpty();
         assertThat(broker.read("logbridge-dead-letters").stream()
@@ -249,9 +265,11 @@ class FaultSuiteTest {
                 .isEqualTo(traffic.unreadable);
         assertThat(gateway().require("GET", "/_logbridge/tuning", "").body().findParents("kind"))
                 .as("the dashboard was answered from a rollup")
-                .anyMatch(item -> item.get("kind").asText().equals("rollup") && item.path("uses").asInt() > 0);
+                .anyMatch(item -> item.get("kind").asText().equals("rollup")
+                        && item.path("uses").asInt() > 0);
         assertThat(traffic.failures.keySet()).as("%s", traffic.failures).isSubsetOf(429, 503);
-        System.out.printf("%d faults, %d acknowledged logs, %d found%n", FAULTS, traffic.acknowledged.size(), found.size());
+        System.out.printf(
+                "%d faults, %d acknowledged logs, %d found%n", FAULTS, traffic.acknowledged.size(), found.size());
     }
 
     /** One view gives the dashboard, from rollups, and the logs themselves, from which it is worked out again. */
@@ -273,7 +291,9 @@ class FaultSuiteTest {
             for (JsonNode level : slice.at("/level/buckets")) {
                 shown.put(
                         new Cell(slice.get("key").asLong(), level.get("key").asText()),
-                        new Totals(level.get("doc_count").asLong(), level.at("/sum/value").asLong()));
+                        new Totals(
+                                level.get("doc_count").asLong(),
+                                level.at("/sum/value").asLong()));
             }
         }
         assertThat(shown).as("the dashboard beside the logs").isNotEmpty().isEqualTo(counted);

@@ -1,5 +1,7 @@
 package dev.logbridge.compat.operation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.compat.support.Backend;
@@ -21,8 +23,6 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Makes {@code fixtures/format-1}: a data folder as a crash left it, and the answers of the release that wrote it. The
@@ -88,14 +88,22 @@ final class FormatOneFixture {
 
     private static void write(Backend backend) {
         Stream.of(DEFINITIONS).forEach(definition -> send(backend, "PUT", definition[0], definition[1]));
-        send(backend, "POST", "/_bulk?refresh", IntStream.range(0, LOGS).mapToObj(FormatOneFixture::item).collect(Collectors.joining()));
+        send(
+                backend,
+                "POST",
+                "/_bulk?refresh",
+                IntStream.range(0, LOGS).mapToObj(FormatOneFixture::item).collect(Collectors.joining()));
         send(backend, "POST", "/events/_doc?pipeline=tag", "{'@timestamp':'2026-05-01','n':-1}");
         send(backend, "PUT", "/logs-2026.05.01/_doc/id0?refresh", "{ 'n' : -2 }");
         send(backend, "POST", "/all/_delete_by_query?refresh", "{'query':{'terms':{'n':[7,100]}}}");
         send(backend, "POST", "/logs-2026.05.03/_doc?refresh", "{'n':-3}");
         send(backend, "DELETE", "/logs-2026.05.03", "");
         // The crash comes before these are flushed.
-        send(backend, "POST", "/logs-2026.05.01/_bulk", "{'index':{}}\n{'n':-4,'late':true}\n{'index':{'_id':'id200'}}\n{'n':-5,'late':true}\n");
+        send(
+                backend,
+                "POST",
+                "/logs-2026.05.01/_bulk",
+                "{'index':{}}\n{'n':-4,'late':true}\n{'index':{'_id':'id200'}}\n{'n':-5,'late':true}\n");
     }
 
     private static String item(int n) {
@@ -105,24 +113,47 @@ final class FormatOneFixture {
                 {'@timestamp':'2026-05-0%1$dT%02d:00:00Z','n':%d,'level':'l%d','message':'Café number %d','ip':'10.0.%5$d.1',\
                 'at':'%5$d,%5$d','nanos':'2026-05-01T00:00:00.00000000%6$dZ','ratio':0.%6$d5,'tags':['t%5$d','t%6$d'],\
                 'spans':[{'name':'s%5$d'},{'name':'s9'}],'mixed':%s%s}
-                """.formatted(day, n % 100 == 0 ? ",'_id':'id" + n + "'" : "", n % 24, n, n % 3, n % 7,
-                        n % 5 == 4 ? "'word'" : n % 5, n % 400 == 1 ? ",'rare':" + n : "");
+                """.formatted(
+                        day,
+                        n % 100 == 0 ? ",'_id':'id" + n + "'" : "",
+                        n % 24,
+                        n,
+                        n % 3,
+                        n % 7,
+                        n % 5 == 4 ? "'word'" : n % 5,
+                        n % 400 == 1 ? ",'rare':" + n : "");
     }
 
     /** Every log with its id and version, as a digest; a search of each way to store a value; and the definitions. */
     static JsonNode answers(Backend backend) {
         ObjectNode answers = Json.MAPPER.createObjectNode();
         var logs = new TreeSet<String>();
-        for (JsonNode hit : send(backend, "POST", "/all,events/_search?size=10000&version", "").at("/hits/hits")) {
+        for (JsonNode hit : send(backend, "POST", "/all,events/_search?size=10000&version", "")
+                .at("/hits/hits")) {
             logs.add("" + hit.get("_index") + hit.get("_id") + hit.get("_version") + hit.get("_source"));
         }
         answers.put("logs", logs.size());
-        answers.put("digest", UUID.nameUUIDFromBytes(logs.toString().getBytes(StandardCharsets.UTF_8)).toString());
+        answers.put(
+                "digest",
+                UUID.nameUUIDFromBytes(logs.toString().getBytes(StandardCharsets.UTF_8))
+                        .toString());
         SEARCHES.forEach((name, query) -> {
-            JsonNode found = send(backend, "POST", "/all/_search?size=0", "{'query':" + query + ",'aggs':{'sum':{'sum':{'field':'n'}}}}");
-            answers.put(name, found.at("/hits/total/value") + " logs, whose numbers add up to " + found.at("/aggregations/sum/value").asLong());
+            JsonNode found = send(
+                    backend,
+                    "POST",
+                    "/all/_search?size=0",
+                    "{'query':" + query + ",'aggs':{'sum':{'sum':{'field':'n'}}}}");
+            answers.put(
+                    name,
+                    found.at("/hits/total/value") + " logs, whose numbers add up to "
+                            + found.at("/aggregations/sum/value").asLong());
         });
-        for (String path : List.of("/logs-2026.05.01/_doc/id200", "/logs-2026.05.01/_mapping", "/logs-*/_alias", "/_template/logs", "/_ingest/pipeline/tag")) {
+        for (String path : List.of(
+                "/logs-2026.05.01/_doc/id200",
+                "/logs-2026.05.01/_mapping",
+                "/logs-*/_alias",
+                "/_template/logs",
+                "/_ingest/pipeline/tag")) {
             answers.set(path, send(backend, "GET", path, ""));
         }
         return answers;

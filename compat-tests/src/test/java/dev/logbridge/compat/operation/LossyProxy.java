@@ -12,7 +12,6 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-
 /** Relays connections to a port on loopback. On demand it lets an insert through and cuts off the reply. */
 final class LossyProxy implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 128, InetAddress.getLoopbackAddress());
@@ -55,7 +54,10 @@ final class LossyProxy implements AutoCloseable {
                 }
                 return true;
             }));
-            copy(server, client, _ -> !doomed.getAndSet(false) || toLose.getAndUpdate(left -> Math.max(0, left - 1)) == 0);
+            copy(
+                    server,
+                    client,
+                    _ -> !doomed.getAndSet(false) || toLose.getAndUpdate(left -> Math.max(0, left - 1)) == 0);
         } catch (IOException _) {
             // The server is away, which the client now learns.
         }

@@ -1,5 +1,7 @@
 package dev.logbridge.compat.operation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.logbridge.compat.support.Backend;
 import dev.logbridge.compat.support.Child;
 import dev.logbridge.compat.support.EngineNode;
@@ -15,8 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 @EnabledIfSystemProperty(named = "sharded.backup", matches = "true")
 class ShardedBackupTest {
     private static final int LOGS = 40;
@@ -26,7 +26,8 @@ class ShardedBackupTest {
         for (String node : List.of("data-1", "data-2")) {
             Files.writeString(
                     Files.createDirectories(folder.resolve(node + "/config.d")).resolve("backups.xml"),
-                    "<clickhouse><backups><allowed_path>%s/backups</allowed_path></backups></clickhouse>".formatted(folder));
+                    "<clickhouse><backups><allowed_path>%s/backups</allowed_path></backups></clickhouse>"
+                            .formatted(folder));
         }
         try (var cluster = new LocalCluster(folder)) {
             Server first = cluster.startGateway(Launch.LIGHT_JVM, false, "");
@@ -47,14 +48,21 @@ class ShardedBackupTest {
                 assertThat(shard.sql("DROP DATABASE logbridge SYNC")).isEmpty();
                 String name = "both-shard" + (shards.indexOf(shard) + 1);
                 Child restore = Launch.command(
-                        folder.resolve("restore.log"), "restore", name, "--config=" + config, "--clickhouse=" + shard.url());
+                        folder.resolve("restore.log"),
+                        "restore",
+                        name,
+                        "--config=" + config,
+                        "--clickhouse=" + shard.url());
                 assertThat(restore.awaitExit()).as(restore::output).isZero();
             }
 
             var numbers = new ArrayList<Integer>();
             Backend gateway = cluster.startGateway(Launch.LIGHT_JVM, false, "").backend();
-            Scrolls.forEachSource(gateway, "/logs", "", log -> numbers.add(log.get("n").asInt()));
-            assertThat(numbers).containsExactlyInAnyOrderElementsOf(IntStream.range(0, LOGS).boxed().toList());
+            Scrolls.forEachSource(
+                    gateway, "/logs", "", log -> numbers.add(log.get("n").asInt()));
+            assertThat(numbers)
+                    .containsExactlyInAnyOrderElementsOf(
+                            IntStream.range(0, LOGS).boxed().toList());
         }
     }
 }

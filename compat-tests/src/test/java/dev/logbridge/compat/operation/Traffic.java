@@ -22,7 +22,6 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-
 /** Numbered logs through Kafka and {@code _bulk}, and a dashboard that refreshes, until it is closed. */
 final class Traffic implements AutoCloseable {
     static final String TOPIC = "logs";
@@ -67,8 +66,7 @@ final class Traffic implements AutoCloseable {
         return """
                 {"query": {"range": {"@timestamp": {"gte": %d, "lte": %d, "format": "epoch_millis"}}},
                  "aggs": {"time": {"date_histogram": {"field": "@timestamp", "fixed_interval": "10m", "min_doc_count": 1},
-                   "aggs": {"level": {"terms": {"field": "level"}, "aggs": {"sum": {"sum": {"field": "n"}}}}}}}}"""
-                .formatted(Math.max(from, START), START + Duration.ofDays(30).toMillis());
+                   "aggs": {"level": {"terms": {"field": "level"}, "aggs": {"sum": {"sum": {"field": "n"}}}}}}}}""".formatted(Math.max(from, START), START + Duration.ofDays(30).toMillis());
     }
 
     private void produce() {
@@ -115,7 +113,8 @@ final class Traffic implements AutoCloseable {
     private boolean send(String target, String body) {
         try {
             Answer answer = gateway.send("POST", target, body);
-            boolean succeeded = answer.succeeded() && !answer.body().path("errors").asBoolean();
+            boolean succeeded =
+                    answer.succeeded() && !answer.body().path("errors").asBoolean();
             if (!succeeded) {
                 failures.put(answer.status(), target + " " + answer.body().findPath("error"));
             }

@@ -113,7 +113,8 @@ public final class DocumentWriter {
                 case UNCHECKED -> pending;
             };
             if (admission == Admission.UNCHECKED) {
-                admitted.forEach(write -> beforeDelivery.accept(write.destination().index()));
+                admitted.forEach(
+                        write -> beforeDelivery.accept(write.destination().index()));
             }
             commitAll(admitted, batch, outcomes);
             if (refresh != Refresh.NONE) {
