@@ -26,7 +26,17 @@ import picocli.CommandLine.Option;
 @Command(
         name = "logbridge benchmark",
         description = "Compares Logbridge with Elasticsearch 7.10.2 and OpenSearch, and prints Markdown tables.",
-        subcommands = {CrowdBenchmark.class, DashboardBenchmark.class, ImportBenchmark.class, KafkaBenchmark.class, LimitsBenchmark.class, MigrationBenchmark.class, ClusterBenchmark.class, SoakBenchmark.class, TenantsBenchmark.class},
+        subcommands = {
+            CrowdBenchmark.class,
+            DashboardBenchmark.class,
+            ImportBenchmark.class,
+            KafkaBenchmark.class,
+            LimitsBenchmark.class,
+            MigrationBenchmark.class,
+            ClusterBenchmark.class,
+            SoakBenchmark.class,
+            TenantsBenchmark.class
+        },
         showDefaultValues = true,
         sortOptions = false)
 public final class Benchmark implements Callable<Integer> {

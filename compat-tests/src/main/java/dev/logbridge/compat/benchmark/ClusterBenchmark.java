@@ -17,7 +17,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** All servers share one machine's cores, so this shows what distributing costs and nothing of what it gains. */
-@Command(name = "cluster", description = "Times a lone server, a query node over one shard and over two, and a standby.")
+@Command(
+        name = "cluster",
+        description = "Times a lone server, a query node over one shard and over two, and a standby.")
 final class ClusterBenchmark implements Callable<Integer> {
     private static final String INDEX = "logs";
     private static final int WARM_UP = 4;
@@ -35,7 +37,8 @@ final class ClusterBenchmark implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         Path folder = Files.createTempDirectory("logbridge-cluster");
-        List<String> jvm = List.of("@" + Project.root().resolve("config/jvm.options"), "-Xms400m", "-Xmx400m", "-Xmn200m");
+        List<String> jvm =
+                List.of("@" + Project.root().resolve("config/jvm.options"), "-Xms400m", "-Xmx400m", "-Xmn200m");
         try (var cluster = new LocalCluster(folder)) {
             var layouts = new LinkedHashMap<String, Backend>();
             for (int shards = 0; shards <= 2; shards++) {
@@ -45,7 +48,10 @@ final class ClusterBenchmark implements Callable<Integer> {
                 if (shards > 0) {
                     LocalCluster.apply(gateway, cluster.state(shards));
                 }
-                layouts.put(List.of("Lone server", "One shard, query node", "Two shards").get(shards), gateway);
+                layouts.put(
+                        List.of("Lone server", "One shard, query node", "Two shards")
+                                .get(shards),
+                        gateway);
             }
             Corpus corpus = Corpus.Kind.SERVICE.of(logs, 1);
             Workload workload = Corpus.Kind.SERVICE.workload();
@@ -76,7 +82,8 @@ final class ClusterBenchmark implements Callable<Integer> {
 
     /** The layouts take turns, so that a busy moment falls on all alike. */
     private void load(Corpus corpus, Workload workload, List<Backend> backends) {
-        backends.forEach(backend -> backend.require("PUT", "/" + INDEX, workload.index().toString()));
+        backends.forEach(
+                backend -> backend.require("PUT", "/" + INDEX, workload.index().toString()));
         List<List<Double>> millis = lists(backends);
         for (int first = 0; first < logs; first += BulkBodies.BATCH_SIZE) {
             byte[] body = corpus.bulk(first, Math.min(BulkBodies.BATCH_SIZE, logs - first));

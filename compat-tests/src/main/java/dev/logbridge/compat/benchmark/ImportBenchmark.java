@@ -83,7 +83,8 @@ final class ImportBenchmark implements Callable<Integer> {
                 }
                 ndjson.append(json).append('\n');
                 csv.write(row(columns.stream().map(column -> log.path(column).asText())));
-                lines.write(log.path("@timestamp").asText() + " " + log.path("message").asText() + "\n");
+                lines.write(log.path("@timestamp").asText() + " "
+                        + log.path("message").asText() + "\n");
             }
         }
         return inputs;

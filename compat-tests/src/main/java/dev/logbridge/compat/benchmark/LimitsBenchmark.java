@@ -25,11 +25,13 @@ final class LimitsBenchmark implements Callable<Integer> {
     public Integer call() throws Exception {
         Path folder = Files.createTempDirectory("logbridge-limits");
         // Without buffers of their own, threads' allocations show in the heap's use at once.
-        List<String> jvm = List.of("@" + Project.root().resolve("config/jvm.options"), "-XX:TLABSize=16k", "-XX:-ResizeTLAB");
+        List<String> jvm =
+                List.of("@" + Project.root().resolve("config/jvm.options"), "-XX:TLABSize=16k", "-XX:-ResizeTLAB");
         try (Server server = Launch.logbridge(folder, jvm, "store.optimisations.shared_results: false")) {
             Backend backend = server.backend();
             Oversized.prepare(backend);
-            System.out.println("| Limit | Usual size | ms | MiB allocated | 10x: ms | MiB allocated | Past it: status | ms |");
+            System.out.println(
+                    "| Limit | Usual size | ms | MiB allocated | 10x: ms | MiB allocated | Past it: status | ms |");
             System.out.println("| --- | --- | --- | --- | --- | --- | --- | --- |");
             for (Oversized each : Oversized.all()) {
                 if (each.limit().matches(only)) {
@@ -63,7 +65,8 @@ final class LimitsBenchmark implements Callable<Integer> {
         Oversized.Request request = each.ofSize().apply(size);
         HttpResponse<byte[]> reply = request.sendTo(backend);
         if (reply.statusCode() >= 300) {
-            System.out.println(each.limit() + " is refused at " + size + ": " + Timing.failureOf(Backend.answer(reply)));
+            System.out.println(
+                    each.limit() + " is refused at " + size + ": " + Timing.failureOf(Backend.answer(reply)));
         }
         return measure(backend, request);
     }
@@ -80,7 +83,10 @@ final class LimitsBenchmark implements Callable<Integer> {
 
     /** What collections have cleared from the young generation, and what is in it now. */
     private static double allocated(Backend backend) {
-        return new String(Timing.send(backend, new Question("GET", "/_logbridge/metrics", "")).body(), StandardCharsets.UTF_8)
+        return new String(
+                        Timing.send(backend, new Question("GET", "/_logbridge/metrics", ""))
+                                .body(),
+                        StandardCharsets.UTF_8)
                 .lines()
                 .filter(line -> line.matches("jvm_gc_memory_allocated_bytes_total .*|jvm_memory_used_bytes.*Eden.*"))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))

@@ -70,7 +70,8 @@ final class TenantsBenchmark implements Callable<Integer> {
 
     private void load(Backend backend, Corpus corpus) {
         List<String> tenants = List.of("quiet", "noisy");
-        tenants.forEach(name -> backend.require("PUT", "/" + name, workload.index().toString()));
+        tenants.forEach(
+                name -> backend.require("PUT", "/" + name, workload.index().toString()));
         for (int first = 0; first < logs; first += BulkBodies.BATCH_SIZE) {
             byte[] batch = corpus.bulk(first, Math.min(BulkBodies.BATCH_SIZE, logs - first));
             tenants.parallelStream().forEach(name -> check(write(backend, name, batch)));
@@ -169,7 +170,8 @@ final class TenantsBenchmark implements Callable<Integer> {
 
     private static void check(HttpResponse<byte[]> reply) {
         if (reply.statusCode() != 200) {
-            throw new IllegalStateException(reply.uri() + " gave " + Backend.answer(reply).body());
+            throw new IllegalStateException(
+                    reply.uri() + " gave " + Backend.answer(reply).body());
         }
     }
 

@@ -144,7 +144,11 @@ public final class EngineNode implements AutoCloseable {
     public static String sql(URI server, String user, String password, String statement) {
         String signIn = Base64.getEncoder().encodeToString((user + ":" + password).getBytes(StandardCharsets.UTF_8));
         byte[] reply = new Backend(server)
-                .exchange("POST", "/", Map.of("Authorization", "Basic " + signIn), statement.getBytes(StandardCharsets.UTF_8))
+                .exchange(
+                        "POST",
+                        "/",
+                        Map.of("Authorization", "Basic " + signIn),
+                        statement.getBytes(StandardCharsets.UTF_8))
                 .body();
         return new String(reply, StandardCharsets.UTF_8).strip();
     }

@@ -85,7 +85,9 @@ public final class LocalCluster implements AutoCloseable {
                     .put("url", node.url().toString())
                     .put("tcp", node.tcp());
         }
-        declared.putObject("query-1").put("role", "query").put("url", queryNode.url().toString());
+        declared.putObject("query-1")
+                .put("role", "query")
+                .put("url", queryNode.url().toString());
         return state;
     }
 

@@ -27,8 +27,10 @@ public final class CaseSeeds {
                     .map(each -> new Search(index, CaseRun.replace(each.get("body"), "index", index)))
                     .toList();
             if (dataset != null && !plain.isEmpty() && files++ % stride == 0) {
-                Dataset.of(CaseRun.replace(dataset.definition(), "index", index)).load(backend, index);
-                Dataset.of(dataset.definition().deepCopy().retain("settings", "mappings")).load(backend, index + "-empty");
+                Dataset.of(CaseRun.replace(dataset.definition(), "index", index))
+                        .load(backend, index);
+                Dataset.of(dataset.definition().deepCopy().retain("settings", "mappings"))
+                        .load(backend, index + "-empty");
                 searches.addAll(plain);
             }
         }

@@ -56,7 +56,10 @@ class RealToolsTest {
     @CsvSource({DEBIAN_PYTHON + ", 7.10.2", "python-8/bin/python, 8.17.0", "python-9/bin/python, 9.0.0"})
     void python(String interpreter, String version) throws Exception {
         ProcessBuilder python = command(
-                TOOLS.resolve(interpreter), CLIENTS.resolve("client.py"), programs.gateway(version), Servers.uniqueName());
+                TOOLS.resolve(interpreter),
+                CLIENTS.resolve("client.py"),
+                programs.gateway(version),
+                Servers.uniqueName());
         assertThat(programs.run(python)).isEqualTo(Programs.ERRAND);
     }
 
@@ -92,10 +95,10 @@ class RealToolsTest {
         String index = Servers.uniqueName();
         Path logs = Files.write(folder.resolve("app.log"), LINES);
         Path output = folder.resolve("output");
-        shipper.environment()
-                .putAll(Map.of("URL", gateway.url().toString(), "INDEX", index, "LOGS", logs.toString()));
-        Process process =
-                shipper.redirectErrorStream(true).redirectOutput(output.toFile()).start();
+        shipper.environment().putAll(Map.of("URL", gateway.url().toString(), "INDEX", index, "LOGS", logs.toString()));
+        Process process = shipper.redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
         try {
             Instant limit = Instant.now().plus(Duration.ofMinutes(2));
             while (process.isAlive()
@@ -176,7 +179,8 @@ class RealToolsTest {
         }
         Path config = Files.writeString(
                 folder.resolve("curator.yml"),
-                "client: {hosts: [%s], port: %d}".formatted(gateway.url().getHost(), gateway.url().getPort()));
+                "client: {hosts: [%s], port: %d}"
+                        .formatted(gateway.url().getHost(), gateway.url().getPort()));
         Path actions = Files.writeString(folder.resolve("actions.yml"), """
                 actions:
                   1:
@@ -193,11 +197,17 @@ class RealToolsTest {
     }
 
     private ProcessBuilder command(Object... words) {
-        var command = new ProcessBuilder(
-                        List.of(words).stream().map(String::valueOf).toList())
-                .directory(folder.toFile());
+        var command =
+                new ProcessBuilder(List.of(words).stream().map(String::valueOf).toList()).directory(folder.toFile());
         command.environment().put("TOOLS", TOOLS.toString());
-        command.environment().put("LD_LIBRARY_PATH", String.join(":", LIBRARIES.toString(), DEBIAN + "/lib/syslog-ng", DEBIAN + "/../lib/x86_64-linux-gnu"));
+        command.environment()
+                .put(
+                        "LD_LIBRARY_PATH",
+                        String.join(
+                                ":",
+                                LIBRARIES.toString(),
+                                DEBIAN + "/lib/syslog-ng",
+                                DEBIAN + "/../lib/x86_64-linux-gnu"));
         if (words[0].toString().equals(DEBIAN_PYTHON)) {
             command.environment().put("PYTHONPATH", DEBIAN + "/lib/python3/dist-packages");
         }

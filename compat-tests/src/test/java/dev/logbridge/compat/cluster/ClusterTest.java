@@ -94,10 +94,14 @@ class ClusterTest {
         Await.until("logs on the new shard", () -> rows(cluster.second(), "logs") > 0);
         load.awaitProgress();
         assertThat(load.failedRequests()).isZero();
-        assertThat(cluster.first().sql(views)).as("views that would show one shard").isEqualTo("0");
-        Await.until("a view of both shards", () -> cluster.queryNode()
-                .sql("SELECT uniqExact(_id) > 0 FROM logbridge_views.`logs-*`")
-                .equals("1"));
+        assertThat(cluster.first().sql(views))
+                .as("views that would show one shard")
+                .isEqualTo("0");
+        Await.until(
+                "a view of both shards",
+                () -> cluster.queryNode()
+                        .sql("SELECT uniqExact(_id) > 0 FROM logbridge_views.`logs-*`")
+                        .equals("1"));
         assertThat(plan(cluster.state(2))).isEqualTo("[]");
         assertThat(refusal(cluster.state(1))).contains("can be neither removed nor renamed");
     }
@@ -110,7 +114,11 @@ class ClusterTest {
         Answer search = standby.backend().send("GET", "/logs-*/_search?q=n:1");
         assertThat(search.status()).isEqualTo(503);
         assertThat(search.body().toString()).contains("data-2");
-        assertThat(standby.backend().send("GET", "/_cluster/health").body().path("status").asText())
+        assertThat(standby.backend()
+                        .send("GET", "/_cluster/health")
+                        .body()
+                        .path("status")
+                        .asText())
                 .isEqualTo("red");
         standby.backend().require("POST", "/made-meanwhile/_doc?refresh", "{\"colour\":\"red\"}");
 
@@ -119,7 +127,8 @@ class ClusterTest {
         standby.backend().require("POST", "/made-meanwhile/_doc?refresh", "{\"colour\":\"red\"}");
         standby.backend().require("PUT", "/made-meanwhile/_doc/named?refresh", "{\"colour\":\"red\"}");
         assertThat(count("/made-meanwhile/_count?q=colour:red", "")).isEqualTo(3);
-        assertThat(count("/made-meanwhile/_count", "{\"query\":{\"ids\":{\"values\":[\"named\"]}}}")).isEqualTo(1);
+        assertThat(count("/made-meanwhile/_count", "{\"query\":{\"ids\":{\"values\":[\"named\"]}}}"))
+                .isEqualTo(1);
     }
 
     @Test
@@ -153,7 +162,8 @@ class ClusterTest {
         gateway.require("POST", "/crowded/_doc", "{}");
         gateway.require("POST", "/crowded/_doc?refresh", "{}");
         assertThat(count("/crowded/_count", "")).isEqualTo(4);
-        assertThat(cluster.first().sql("SELECT count() FROM logbridge." + table)).isEqualTo("1");
+        assertThat(cluster.first().sql("SELECT count() FROM logbridge." + table))
+                .isEqualTo("1");
     }
 
     @Test
@@ -192,7 +202,10 @@ class ClusterTest {
         } finally {
             signal("CONT", stalled.process());
         }
-        assertThat(stalled.backend().require("GET", "/_logbridge/metrics", "").body().asText())
+        assertThat(stalled.backend()
+                        .require("GET", "/_logbridge/metrics", "")
+                        .body()
+                        .asText())
                 .contains("logbridge_owner 0");
     }
 
@@ -248,7 +261,11 @@ class ClusterTest {
     }
 
     private static int count(String target, String body) {
-        return standby.backend().require("POST", target, body).body().path("count").asInt();
+        return standby.backend()
+                .require("POST", target, body)
+                .body()
+                .path("count")
+                .asInt();
     }
 
     private static String status() {
@@ -261,6 +278,8 @@ class ClusterTest {
     }
 
     private static void signal(String name, ProcessHandle process) throws IOException, InterruptedException {
-        new ProcessBuilder("kill", "-" + name, Long.toString(process.pid())).start().waitFor();
+        new ProcessBuilder("kill", "-" + name, Long.toString(process.pid()))
+                .start()
+                .waitFor();
     }
 }

@@ -79,7 +79,8 @@ final class Load implements AutoCloseable {
         while (!page.at("/hits/hits").isEmpty()) {
             page.at("/hits/hits")
                     .forEach(hit -> numbers.add(hit.requiredAt("/_source/n").asInt()));
-            page = gateway.require("POST", "/_search/scroll?scroll=1m", "{\"scroll_id\":" + page.get("_scroll_id") + "}")
+            page = gateway.require(
+                            "POST", "/_search/scroll?scroll=1m", "{\"scroll_id\":" + page.get("_scroll_id") + "}")
                     .body();
         }
         Set<Integer> found = Set.copyOf(numbers);

@@ -23,8 +23,9 @@ class ReplicationTest {
     @Test
     @Timeout(600)
     void everyLogOutlivesTheReplicaThatTookIt(@TempDir Path folder) throws Exception {
-        List<URI> replicas =
-                Stream.of(System.getProperty("replicas").split(",")).map(URI::create).toList();
+        List<URI> replicas = Stream.of(System.getProperty("replicas").split(","))
+                .map(URI::create)
+                .toList();
         String database = Servers.uniqueName();
         String config = "clickhouse: {url: '%s', database: %s}\ncluster.replicas: ['%s']"
                 .formatted(replicas.getFirst(), database, replicas.getLast());
@@ -42,7 +43,9 @@ class ReplicationTest {
             }
             load.verify(gateway.backend());
             String count = "SELECT count() FROM merge('" + database + "', '_sources$')";
-            Await.until("the replicas to agree", () -> sql(replicas.getFirst(), count).equals(sql(replicas.getLast(), count)));
+            Await.until(
+                    "the replicas to agree",
+                    () -> sql(replicas.getFirst(), count).equals(sql(replicas.getLast(), count)));
             assertThat(Long.parseLong(sql(replicas.getFirst(), count))).isPositive();
         } finally {
             replicas.forEach(replica -> sql(replica, "DROP DATABASE IF EXISTS " + database + " SYNC"));

@@ -45,7 +45,9 @@ class FuzzTest {
         String index = Servers.uniqueName();
         try {
             var requests = new FuzzedRequests(backend, index, 8);
-            assertThat(randomInputs().limit(Integer.getInteger("requests", 500)).flatMap(input -> requests.attempt(input).stream()))
+            assertThat(randomInputs()
+                            .limit(Integer.getInteger("requests", 500))
+                            .flatMap(input -> requests.attempt(input).stream()))
                     .isEmpty();
         } finally {
             backend.send("DELETE", "/" + index + "*");

@@ -96,10 +96,17 @@ final class FuzzedRequests {
 
     private Optional<Fault> script(String where, Choices choices) {
         int use = choices.below(3);
-        String source = damaged(choices.pick(scripts).replaceAll("doc\\['[^']*'", "doc['" + choices.pick(List.of("n", "k", "d", "f")) + "'"), choices);
+        String source = damaged(
+                choices.pick(scripts)
+                        .replaceAll("doc\\['[^']*'", "doc['" + choices.pick(List.of("n", "k", "d", "f")) + "'"),
+                choices);
         ObjectNode body = Json.MAPPER.createObjectNode();
         if (use == 0) {
-            body.withObject("/pipeline").putArray("processors").addObject().putObject("script").put("source", source);
+            body.withObject("/pipeline")
+                    .putArray("processors")
+                    .addObject()
+                    .putObject("script")
+                    .put("source", source);
             body.putArray("docs").addObject().set("_source", Fixtures.parse(LOG));
             return send("/_ingest/pipeline/_simulate", body.toString());
         }
@@ -127,7 +134,10 @@ final class FuzzedRequests {
     private JsonNode queryString(Choices choices) {
         ObjectNode body = Json.MAPPER.createObjectNode();
         body.withObject("/query/" + choices.pick(List.of("query_string", "simple_query_string")))
-                .put("query", choices.pick(List.of("", "k:", "n:", "d:", "ip:")) + damaged(choices.pick(queryStrings), choices));
+                .put(
+                        "query",
+                        choices.pick(List.of("", "k:", "n:", "d:", "ip:"))
+                                + damaged(choices.pick(queryStrings), choices));
         return body;
     }
 
@@ -144,11 +154,13 @@ final class FuzzedRequests {
     }
 
     private Optional<Fault> send(String target, String body) {
-        HttpResponse<byte[]> response = backend.exchange("POST", target, Map.of(), body.getBytes(StandardCharsets.UTF_8));
+        HttpResponse<byte[]> response =
+                backend.exchange("POST", target, Map.of(), body.getBytes(StandardCharsets.UTF_8));
         String reply = new String(response.body(), StandardCharsets.UTF_8);
         Matcher inner = INNER_FAULT.matcher(reply);
         // Elasticsearch gives these two a 5xx as well.
-        boolean asElasticsearch = reply.contains("too_many_buckets_exception") || reply.contains("aggregation_execution_exception");
+        boolean asElasticsearch =
+                reply.contains("too_many_buckets_exception") || reply.contains("aggregation_execution_exception");
         if (inner.find()) {
             return Optional.of(new Fault(inner.group(1), target + " " + body));
         }

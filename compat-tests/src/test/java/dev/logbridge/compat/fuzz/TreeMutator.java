@@ -13,7 +13,8 @@ import java.util.Map;
 /** Changes a valid request as a tree, since nearly every change to its bytes would stop at the JSON parser. */
 final class TreeMutator {
     private static final int MOST_CHANGES = 4;
-    private static final List<JsonNode> AWKWARD = Fixtures.parse("""
+    private static final List<JsonNode> AWKWARD =
+            Fixtures.parse("""
             [null, true, false, 0, -1, 1, 2147483647, -2147483648, 4294967296, 9223372036854775807,
              -9223372036854775808, 99999999999999999999, 0.5, -0.0, 1e-320, 1e308, -1e308, "NaN", "Infinity",
              "-Infinity", "", " ", "*", ".", "a.", "_id", "_index", "_score", "_doc", "_source", "_key", "_count", "0",

@@ -37,7 +37,8 @@ public final class RandomSearches {
 
     /** @param quickCount how many requests to send when no property says otherwise */
     public static void check(RequestGenerator generator, int quickCount) {
-        new RandomSearches(Servers.comparison(), Servers.CLUSTER).run(generator, Integer.getInteger("requests", quickCount), Long.getLong("seed", 1));
+        new RandomSearches(Servers.comparison(), Servers.CLUSTER)
+                .run(generator, Integer.getInteger("requests", quickCount), Long.getLong("seed", 1));
     }
 
     private void run(RequestGenerator generator, int count, long firstSeed) {

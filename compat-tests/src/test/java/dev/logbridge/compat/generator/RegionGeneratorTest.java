@@ -63,11 +63,16 @@ class RegionGeneratorTest {
         int answered = 0;
         for (int i = 0; i < count; i++) {
             // This option counts in each index, so three indices rightly give more than one.
-            String body = dice.pick(GENERATORS).request(dice, schema).without("terminate_after").toString();
+            String body = dice.pick(GENERATORS)
+                    .request(dice, schema)
+                    .without("terminate_after")
+                    .toString();
             Question question = Question.post("/" + index + "/_search", body);
             Answer expected = elasticsearch.send(question, Map.of());
-            Answer actual = asOneIndex(near.send("POST", "/%1$s,eu:%1$s-eu,us:%1$s-u*/_search".formatted(index), body), index);
-            var verdict = new Verdict(expected, actual, ReplyComparison.compare(question, expected, actual, elasticsearch));
+            Answer actual =
+                    asOneIndex(near.send("POST", "/%1$s,eu:%1$s-eu,us:%1$s-u*/_search".formatted(index), body), index);
+            var verdict =
+                    new Verdict(expected, actual, ReplyComparison.compare(question, expected, actual, elasticsearch));
             if (RandomSearches.isFailure(verdict)) {
                 failures.add("-Dseed=" + seed + ", request " + i + ": " + body + "\n  " + verdict.describe() + "\n");
             }

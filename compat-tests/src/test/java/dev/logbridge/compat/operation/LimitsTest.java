@@ -48,7 +48,10 @@ class LimitsTest {
         CompletableFuture<Answer> refusal =
                 CompletableFuture.supplyAsync(() -> Backend.answer(past.sendTo(backend)), Thread::startVirtualThread);
         do {
-            assertThat(backend.send("GET", "/" + Oversized.INDEX + "/_count?q=n:<10").body().path("count").asInt())
+            assertThat(backend.send("GET", "/" + Oversized.INDEX + "/_count?q=n:<10")
+                            .body()
+                            .path("count")
+                            .asInt())
                     .isEqualTo(10);
         } while (!refusal.isDone());
 

@@ -22,10 +22,63 @@ class TextStaysTextTest {
     private static final String PREFIX = Servers.uniqueName();
     private static final int TEXTS = Integer.getInteger("texts", 40);
     private static final List<String> PIECES = List.of(
-            "'", "''", "\\", "\\'", "\"", "`", "--", "/*", "*/", ";", ")", "(", "' OR 1=1 --", "') OR ('1'='1", "%", "_",
-            "%s", "%1$s", "{p0:String}", "{0}", "$1", "$$", "?", "*", "[a]", "^", "|", "+", "\\N", "\\x41", "\\0", "NULL",
-            "\0", "\1", "\t", "\n", "\r\n", "\u007f", "\u0085", "\u2028", "\ufeff", "\u02bc", "\u2019", "é", "\ud83d\ude00",
-            " ", "<b>", "&", "#", ",", ":", "=", "@", "a", " FORMAT CSV", " SETTINGS readonly=0", "sleep(3)");
+            "'",
+            "''",
+            "\\",
+            "\\'",
+            "\"",
+            "`",
+            "--",
+            "/*",
+            "*/",
+            ";",
+            ")",
+            "(",
+            "' OR 1=1 --",
+            "') OR ('1'='1",
+            "%",
+            "_",
+            "%s",
+            "%1$s",
+            "{p0:String}",
+            "{0}",
+            "$1",
+            "$$",
+            "?",
+            "*",
+            "[a]",
+            "^",
+            "|",
+            "+",
+            "\\N",
+            "\\x41",
+            "\\0",
+            "NULL",
+            "\0",
+            "\1",
+            "\t",
+            "\n",
+            "\r\n",
+            "\u007f",
+            "\u0085",
+            "\u2028",
+            "\ufeff",
+            "\u02bc",
+            "\u2019",
+            "é",
+            "\ud83d\ude00",
+            " ",
+            "<b>",
+            "&",
+            "#",
+            ",",
+            ":",
+            "=",
+            "@",
+            "a",
+            " FORMAT CSV",
+            " SETTINGS readonly=0",
+            "sleep(3)");
 
     private final Backend backend = Servers.logbridge();
     private final Dice dice = new Dice(Long.getLong("seed", 1));
@@ -59,12 +112,14 @@ class TextStaysTextTest {
             JsonNode reply = search(index, search);
 
             reply.at("/aggregations/each/buckets")
-                    .forEachEntry((kind, bucket) -> assertThat(bucket.path("doc_count").asInt())
+                    .forEachEntry((kind, bucket) -> assertThat(
+                                    bucket.path("doc_count").asInt())
                             .as("%s of %s", kind, text)
                             .isEqualTo(1));
             assertThat(reply.at("/aggregations/each/buckets")).hasSize(filters.size());
             assertThat(reply.at("/aggregations/prefix/doc_count").asLong())
-                    .isEqualTo(texts.stream().filter(each -> each.startsWith(text)).count());
+                    .isEqualTo(
+                            texts.stream().filter(each -> each.startsWith(text)).count());
             assertThat(reply.at("/aggregations/missing/buckets/0/key").asText()).isEqualTo(text);
             assertThat(reply.at("/hits/hits/0/_id").asText()).isEqualTo(text);
             assertThat(reply.at("/hits/hits/0/_source/v").asText()).isEqualTo(text);
@@ -75,13 +130,19 @@ class TextStaysTextTest {
     @Test
     void asAFieldName() {
         String index = PREFIX + "-fields";
-        List<String> names = texts(TEXTS, PIECES.stream().filter(piece -> !piece.contains("*")).toList());
+        List<String> names = texts(
+                TEXTS, PIECES.stream().filter(piece -> !piece.contains("*")).toList());
         ObjectNode filler = Dice.object();
         for (int i = 0; i < 256 - TEXTS / 2; i++) {
             filler.put("filler" + i, i);
         }
         load(index, List.of(filler), List.of("filler"));
-        load(index, names.stream().map(name -> Dice.object().put(name, names.indexOf(name))).toList(), names);
+        load(
+                index,
+                names.stream()
+                        .map(name -> Dice.object().put(name, names.indexOf(name)))
+                        .toList(),
+                names);
         for (String name : names) {
             ObjectNode search = Dice.object();
             search.withObject("/query/exists").put("field", name);
@@ -144,6 +205,7 @@ class TextStaysTextTest {
     }
 
     private JsonNode search(String index, ObjectNode body) {
-        return backend.require("POST", "/" + index + "/_search", body.toString()).body();
+        return backend.require("POST", "/" + index + "/_search", body.toString())
+                .body();
     }
 }

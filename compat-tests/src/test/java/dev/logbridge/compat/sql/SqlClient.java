@@ -20,7 +20,9 @@ final class SqlClient {
             Answer page = server.send("POST", "/_sql", next.toString());
             assertThat(page.status()).as("%s gave %s", request, page.body()).isEqualTo(200);
             page.body().path("rows").forEach(rows::add);
-            next = page.body().has("cursor") ? Dice.object().set("cursor", page.body().get("cursor")) : null;
+            next = page.body().has("cursor")
+                    ? Dice.object().set("cursor", page.body().get("cursor"))
+                    : null;
         }
         return rows;
     }

@@ -62,16 +62,25 @@ class SqlGeneratorTest {
         Condition where = logs.condition(dice.between(0, 2));
         Pair pair = dice.chance(0.4) ? rows(where) : groups(where, zone);
         List<JsonNode> actual = SqlClient.allRows(
-                Servers.logbridge(), Dice.object().put("query", pair.sql()).put("time_zone", zone).put("fetch_size", dice.oneOf(3, 10, 1000)));
+                Servers.logbridge(),
+                Dice.object()
+                        .put("query", pair.sql())
+                        .put("time_zone", zone)
+                        .put("fetch_size", dice.oneOf(3, 10, 1000)));
         for (Backend server : servers) {
             String search = pair.search().set("query", where.whenTrue()).toString();
-            List<List<JsonNode>> expected = pair.rows().apply(server.require("POST", "/" + index + "/_search", search).body());
+            List<List<JsonNode>> expected = pair.rows()
+                    .apply(server.require("POST", "/" + index + "/_search", search)
+                            .body());
             String story = "%s in %s%n%s%nexpected %s%nactual %s".formatted(pair.sql(), zone, search, expected, actual);
             assertThat(actual.size()).as("%s", story).isEqualTo(expected.size());
             for (int row = 0; row < expected.size(); row++) {
-                assertThat(actual.get(row).size()).as("%s", story).isEqualTo(expected.get(row).size());
+                assertThat(actual.get(row).size())
+                        .as("%s", story)
+                        .isEqualTo(expected.get(row).size());
                 for (int cell = 0; cell < expected.get(row).size(); cell++) {
-                    assertThat(agree(actual.get(row).get(cell), expected.get(row).get(cell)))
+                    assertThat(agree(
+                                    actual.get(row).get(cell), expected.get(row).get(cell)))
                             .as("row %d, column %d of %s", row, cell, story)
                             .isTrue();
                 }
@@ -84,10 +93,12 @@ class SqlGeneratorTest {
     private static boolean agree(JsonNode actual, JsonNode expected) {
         if (actual.isTextual() && actual.asText().matches("\\d{4}-.*T.*")) {
             long time = OffsetDateTime.parse(actual.asText()).toInstant().toEpochMilli();
-            return time == (expected.isTextual() ? Instant.parse(expected.asText()).toEpochMilli() : expected.asLong());
+            return time
+                    == (expected.isTextual() ? Instant.parse(expected.asText()).toEpochMilli() : expected.asLong());
         }
         if (actual.isNumber() && expected.isNumber()) {
-            return Math.abs(actual.asDouble() - expected.asDouble()) <= 1e-9 * Math.max(1, Math.abs(expected.asDouble()))
+            return Math.abs(actual.asDouble() - expected.asDouble())
+                            <= 1e-9 * Math.max(1, Math.abs(expected.asDouble()))
                     || actual.asText().equals(Float.toString(expected.floatValue()));
         }
         return actual.equals(expected);
@@ -102,15 +113,28 @@ class SqlGeneratorTest {
             String direction = dice.oneOf("asc", "desc");
             String nulls = dice.oneOf("first", "last");
             order.add(logs.operand(key) + " " + direction + " NULLS " + nulls);
-            search.withArrayProperty("sort").add(SqlLogs.json(Map.of(key.name(), Map.of("order", direction, "missing", "_" + nulls))));
+            search.withArrayProperty("sort")
+                    .add(SqlLogs.json(Map.of(key.name(), Map.of("order", direction, "missing", "_" + nulls))));
         }
         search.withArrayProperty("sort").add("seq");
         columns.forEach(column -> search.withArrayProperty("docvalue_fields").add(column.name()));
-        String sql = "SELECT %s FROM %s WHERE %s ORDER BY %s, seq LIMIT %d".formatted(
-                columns.stream().map(logs::operand).collect(Collectors.joining(", ")), index, where.sql(), String.join(", ", order), limit);
-        return new Pair(sql, search, reply -> reply.at("/hits/hits").valueStream()
-                .map(hit -> columns.stream().map(column -> orNull(hit.path("fields").path(column.name()).path(0))).toList())
-                .toList());
+        String sql = "SELECT %s FROM %s WHERE %s ORDER BY %s, seq LIMIT %d"
+                .formatted(
+                        columns.stream().map(logs::operand).collect(Collectors.joining(", ")),
+                        index,
+                        where.sql(),
+                        String.join(", ", order),
+                        limit);
+        return new Pair(
+                sql,
+                search,
+                reply -> reply.at("/hits/hits")
+                        .valueStream()
+                        .map(hit -> columns.stream()
+                                .map(column -> orNull(
+                                        hit.path("fields").path(column.name()).path(0)))
+                                .toList())
+                        .toList());
     }
 
     private Pair groups(Condition where, String zone) {
@@ -119,12 +143,16 @@ class SqlGeneratorTest {
         var order = new ArrayList<String>();
         for (Column column : dice.chance(0.2) ? List.<Column>of() : some(2, _ -> true)) {
             String name = "k" + items.size();
-            ObjectNode source = Dice.object().put("field", column.name()).put("missing_bucket", true).put("order", dice.oneOf("asc", "desc"));
+            ObjectNode source = Dice.object()
+                    .put("field", column.name())
+                    .put("missing_bucket", true)
+                    .put("order", dice.oneOf("asc", "desc"));
             items.add(key(column, zone, source, sources.addObject().putObject(name)) + " AS " + name);
             order.add(name + " " + source.path("order").asText());
         }
         int keys = items.size();
-        List<Metric> metrics = Stream.generate(this::metric).limit(dice.between(1, 3)).toList();
+        List<Metric> metrics =
+                Stream.generate(this::metric).limit(dice.between(1, 3)).toList();
         ObjectNode search = Dice.object().put("size", 0);
         ObjectNode top = search.withObject("/aggs/g");
         if (keys == 0) {
@@ -147,15 +175,23 @@ class SqlGeneratorTest {
                 + (least == 0 ? "" : " HAVING " + dice.oneOf("COUNT(*) >= ", "NOT COUNT(*) + 0 < ") + least)
                 + (order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order))
                 + " LIMIT " + limit;
-        return new Pair(sql, search, reply -> (keys == 0 ? Stream.of(reply.at("/aggregations/g")) : reply.at("/aggregations/g/buckets").valueStream())
-                .filter(bucket -> bucket.path("doc_count").asLong() >= least)
-                .sorted(Comparator.comparingLong(bucket -> byCount ? -bucket.path("doc_count").asLong() : 0))
-                .limit(limit)
-                .map(bucket -> Stream.concat(
-                                IntStream.range(0, keys).mapToObj(i -> bucket.at("/key/k" + i)),
-                                IntStream.range(0, metrics.size()).mapToObj(i -> metrics.get(i).read().apply(bucket.path("m" + i))))
-                        .toList())
-                .toList());
+        return new Pair(
+                sql,
+                search,
+                reply -> (keys == 0
+                                ? Stream.of(reply.at("/aggregations/g"))
+                                : reply.at("/aggregations/g/buckets").valueStream())
+                        .filter(bucket -> bucket.path("doc_count").asLong() >= least)
+                        .sorted(Comparator.comparingLong(
+                                bucket -> byCount ? -bucket.path("doc_count").asLong() : 0))
+                        .limit(limit)
+                        .map(bucket -> Stream.concat(
+                                        IntStream.range(0, keys).mapToObj(i -> bucket.at("/key/k" + i)),
+                                        IntStream.range(0, metrics.size())
+                                                .mapToObj(i ->
+                                                        metrics.get(i).read().apply(bucket.path("m" + i))))
+                                .toList())
+                        .toList());
     }
 
     private String key(Column column, String zone, ObjectNode source, ObjectNode holder) {
@@ -183,16 +219,30 @@ class SqlGeneratorTest {
 
     private Metric metric() {
         String function = dice.oneOf("count", "distinct", "sum", "avg", "min", "max");
-        Column column = some(1, each -> each.isNumeric() || function.equals("count") || function.equals("distinct")
-                || (function.startsWith("m") && each.type().equals("date"))).getFirst();
+        Column column = some(
+                        1,
+                        each -> each.isNumeric()
+                                || function.equals("count")
+                                || function.equals("distinct")
+                                || (function.startsWith("m") && each.type().equals("date")))
+                .getFirst();
         String operand = logs.operand(column);
         Metric plain = switch (function) {
-            case "count" -> new Metric("COUNT(" + operand + ")", SqlLogs.query("filter", "exists", Map.of("field", column.name())), result -> result.path("doc_count"));
-            case "distinct" -> new Metric("COUNT(DISTINCT " + operand + ")", SqlLogs.query("cardinality", "field", column.name()), result -> result.path("value"));
-            default -> new Metric(
-                    function + "(" + operand + ")",
-                    SqlLogs.query("stats", "field", column.name()),
-                    result -> result.path("count").asInt() == 0 ? NullNode.getInstance() : result.path(function));
+            case "count" ->
+                new Metric(
+                        "COUNT(" + operand + ")",
+                        SqlLogs.query("filter", "exists", Map.of("field", column.name())),
+                        result -> result.path("doc_count"));
+            case "distinct" ->
+                new Metric(
+                        "COUNT(DISTINCT " + operand + ")",
+                        SqlLogs.query("cardinality", "field", column.name()),
+                        result -> result.path("value"));
+            default ->
+                new Metric(
+                        function + "(" + operand + ")",
+                        SqlLogs.query("stats", "field", column.name()),
+                        result -> result.path("count").asInt() == 0 ? NullNode.getInstance() : result.path(function));
         };
         if (dice.chance(0.7)) {
             return plain;
@@ -206,7 +256,10 @@ class SqlGeneratorTest {
 
     private List<Column> some(int most, Predicate<Column> fits) {
         List<Column> choices = SqlLogs.COLUMNS.stream().filter(fits).toList();
-        return Stream.generate(() -> dice.pick(choices)).limit(dice.between(1, most)).distinct().toList();
+        return Stream.generate(() -> dice.pick(choices))
+                .limit(dice.between(1, most))
+                .distinct()
+                .toList();
     }
 
     private static JsonNode orNull(JsonNode value) {

@@ -16,7 +16,10 @@ final class SqlLogs {
     private static final Instant START = Instant.parse("2027-03-26T00:00:00Z");
 
     static final List<Column> COLUMNS = List.of(
-            new Column("level", "keyword", List.of("info", "warn", "Error", "", "it's", "50%", "a_b", "é", "日本", "a\\b", "*")),
+            new Column(
+                    "level",
+                    "keyword",
+                    List.of("info", "warn", "Error", "", "it's", "50%", "a_b", "é", "日本", "a\\b", "*")),
             new Column("host.name", "keyword", List.of("a", "ab", "b")),
             new Column("bytes", "long", List.of(-7, -1, 0, 1, 5, 10, 99, 4_000_000_000L)),
             new Column("status", "integer", List.of(200, 404, 500)),
@@ -24,7 +27,13 @@ final class SqlLogs {
             new Column("load", "float", List.of(-0.25, 0.1, 1.5, 7.3)),
             new Column("ok", "boolean", List.of(true, false)),
             new Column("address", "ip", List.of("10.0.0.1", "10.0.0.200", "::1", "2001:db8::7")),
-            new Column("@timestamp", "date", IntStream.range(0, 40).<Object>mapToObj(i -> START.plusMillis(i * i * 4_321_987L).toString()).toList()),
+            new Column(
+                    "@timestamp",
+                    "date",
+                    IntStream.range(0, 40)
+                            .<Object>mapToObj(
+                                    i -> START.plusMillis(i * i * 4_321_987L).toString())
+                            .toList()),
             new Column("tags", "keyword", List.of("x", "y", "z")));
     private static final List<String> WORDS = List.of("disk", "full", "user", "login", "failed");
 
@@ -63,7 +72,9 @@ final class SqlLogs {
             for (Column column : COLUMNS) {
                 if (dice.chance(0.8)) {
                     Object value = dice.pick(column.values());
-                    log.set(column.name(), json(column.isMultiValued() ? List.of(value, dice.pick(column.values())) : value));
+                    log.set(
+                            column.name(),
+                            json(column.isMultiValued() ? List.of(value, dice.pick(column.values())) : value));
                 }
             }
         }
@@ -88,7 +99,10 @@ final class SqlLogs {
     private Condition text() {
         String word = dice.pick(WORDS);
         JsonNode match = query("match", "message", word);
-        return new Condition(dice.oneOf("MATCH(message, '%s')", "QUERY('message:%s')").formatted(word), match, bool("must_not", match));
+        return new Condition(
+                dice.oneOf("MATCH(message, '%s')", "QUERY('message:%s')").formatted(word),
+                match,
+                bool("must_not", match));
     }
 
     private Condition leaf(Column column) {
@@ -97,28 +111,46 @@ final class SqlLogs {
         Object value = dice.pick(column.values());
         Object other = dice.pick(column.values());
         JsonNode exists = query("exists", "field", name);
-        int kind = dice.between(0, column.type().equals("keyword") ? 6 : column.type().equals("boolean") ? 2 : 4);
+        int kind = dice.between(
+                0, column.type().equals("keyword") ? 6 : column.type().equals("boolean") ? 2 : 4);
         if (kind == 0) {
             return new Condition(operand + " IS NOT NULL", exists, bool("must_not", exists));
         }
         Map.Entry<String, JsonNode> test = switch (kind) {
             case 1 -> Map.entry(operand + " = " + literal(value), query("term", name, value));
-            case 2 -> Map.entry(operand + " IN (" + literal(value) + ", " + literal(other) + ")", query("terms", name, List.of(value, other)));
+            case 2 ->
+                Map.entry(
+                        operand + " IN (" + literal(value) + ", " + literal(other) + ")",
+                        query("terms", name, List.of(value, other)));
             case 3 -> {
                 int i = dice.between(0, 3);
                 String sql = dice.chance(0.7)
                         ? operand + List.of(" < ", " <= ", " > ", " >= ").get(i) + literal(value)
                         : literal(value) + List.of(" > ", " >= ", " < ", " <= ").get(i) + operand;
-                yield Map.entry(sql, query("range", name, Map.of(List.of("lt", "lte", "gt", "gte").get(i), value)));
+                yield Map.entry(
+                        sql,
+                        query(
+                                "range",
+                                name,
+                                Map.of(List.of("lt", "lte", "gt", "gte").get(i), value)));
             }
-            case 4 -> Map.entry(
-                    operand + " BETWEEN " + literal(value) + " AND " + literal(other),
-                    bool("filter", query("range", name, Map.of("gte", value)), query("range", name, Map.of("lte", other))));
+            case 4 ->
+                Map.entry(
+                        operand + " BETWEEN " + literal(value) + " AND " + literal(other),
+                        bool(
+                                "filter",
+                                query("range", name, Map.of("gte", value)),
+                                query("range", name, Map.of("lte", other))));
             case 5 -> {
                 int i = dice.between(0, 5);
                 yield Map.entry(
-                        operand + " LIKE " + List.of("'a%'", "'_'", "'%!%' ESCAPE '!'", "'a_b'", "'*'", "'%\\%'").get(i),
-                        query("wildcard", name, List.of("a*", "?", "*%", "a?b", "\\*", "*\\\\*").get(i)));
+                        operand + " LIKE "
+                                + List.of("'a%'", "'_'", "'%!%' ESCAPE '!'", "'a_b'", "'*'", "'%\\%'")
+                                        .get(i),
+                        query(
+                                "wildcard",
+                                name,
+                                List.of("a*", "?", "*%", "a?b", "\\*", "*\\\\*").get(i)));
             }
             default -> Map.entry(operand + " RLIKE '[a-i].*'", query("regexp", name, "[a-i].*"));
         };
@@ -132,7 +164,10 @@ final class SqlLogs {
             return name;
         }
         boolean exact = column.isNumeric() && !column.type().equals("float");
-        return (exact && dice.chance(0.5) ? "(%s * 1 + 0)" : dice.oneOf("COALESCE(%s, NULL)", "CASE WHEN seq > 0 THEN %s END")).formatted(name);
+        return (exact && dice.chance(0.5)
+                        ? "(%s * 1 + 0)"
+                        : dice.oneOf("COALESCE(%s, NULL)", "CASE WHEN seq > 0 THEN %s END"))
+                .formatted(name);
     }
 
     private static String literal(Object value) {

@@ -36,7 +36,10 @@ import org.openqa.selenium.Keys;
  * A user's first hour with OpenSearch Dashboards on an empty Logbridge. A second UI, on an empty Elasticsearch, is
  * taken through the same steps and gives the expected pages. Later steps use what earlier ones made.
  */
-@EnabledIfSystemProperty(named = "ui.url", matches = ".+", disabledReason = "needs two running UIs; see docs/testing.md")
+@EnabledIfSystemProperty(
+        named = "ui.url",
+        matches = ".+",
+        disabledReason = "needs two running UIs; see docs/testing.md")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DashboardsBrowserTest {
     private static final Path OUTPUT = Project.root().resolve("compat-tests/target/browser");
@@ -78,7 +81,10 @@ class DashboardsBrowserTest {
     void startsFresh() {
         assertThat(ours.behind("/").at("/version/build_hash").asText()).isEqualTo("logbridge");
         assertThat(reference.behind("/").at("/version/build_hash").asText()).isNotEqualTo("logbridge");
-        assertThat(ours.api("GET", "/api/status").body().at("/status/overall/state").asText())
+        assertThat(ours.api("GET", "/api/status")
+                        .body()
+                        .at("/status/overall/state")
+                        .asText())
                 .isEqualTo("green");
         same(ui -> ui.behind("/_alias")).hasToString("{\".kibana_1\":{\"aliases\":{\".kibana\":{}}}}");
     }
@@ -90,7 +96,9 @@ class DashboardsBrowserTest {
             both(ui -> ui.install(data));
             String count = "/opensearch_dashboards_sample_data_" + data.id() + "/_count";
             both(ui -> ui.browser()
-                    .await("the sample data", () -> ui.behind(count).path("count").asInt() > 0));
+                    .await(
+                            "the sample data",
+                            () -> ui.behind(count).path("count").asInt() > 0));
             both(ui -> ui.behind("/_refresh"));
             same(ui -> ui.behind(count).path("count"));
         }
@@ -110,7 +118,8 @@ class DashboardsBrowserTest {
             assertThat(ui.text("indexPatternTitle")).isEqualTo(PATTERN);
             ui.settle();
         });
-        same(ui -> saved(ui, "index-pattern", PATTERN).at("/attributes/fields").asText()).asString()
+        same(ui -> saved(ui, "index-pattern", PATTERN).at("/attributes/fields").asText())
+                .asString()
                 .contains("geo.coordinates", "machine.os.keyword");
     }
 
@@ -145,7 +154,8 @@ class DashboardsBrowserTest {
                     enter(ui, "filterParams", "win");
                     // The list also narrows itself, so what the server suggested is read from its reply.
                     return ui.calls().stream()
-                            .filter(call -> call.request().path("query").asText().equals("win"))
+                            .filter(call ->
+                                    call.request().path("query").asText().equals("win"))
                             .flatMap(call -> call.reply().valueStream().map(JsonNode::asText))
                             .distinct()
                             .toList();
@@ -218,7 +228,10 @@ class DashboardsBrowserTest {
         ours.open("/app/management/opensearch-dashboards/objects");
         ours.settle();
         ours.type(subject("savedObjectSearchBar"), "größe").sendKeys(Keys.ENTER);
-        ours.browser().await("one match", () -> ours.texts("savedObjectsTableRowTitle").equals(List.of(TITLE)));
+        ours.browser()
+                .await(
+                        "one match",
+                        () -> ours.texts("savedObjectsTableRowTitle").equals(List.of(TITLE)));
         ours.click("checkboxSelectRow-" + id);
         ours.browser().click(subject("savedObjectsManagementDelete") + " ~ * button, .euiPopover > div > .euiButton");
         ours.browser().click(".euiPopover__panel .euiButton");

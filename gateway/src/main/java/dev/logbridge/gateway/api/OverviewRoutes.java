@@ -30,22 +30,30 @@ final class OverviewRoutes {
     }
 
     void register(Router router) {
-        router.on(Rule.MONITOR, "GET", "/_cluster/state", "/_cluster/state/{metrics}", "/_cluster/state/{metrics}/{index}")
+        router.on(
+                        Rule.MONITOR,
+                        "GET",
+                        "/_cluster/state",
+                        "/_cluster/state/{metrics}",
+                        "/_cluster/state/{metrics}/{index}")
                 .params("local", "flat_settings", "ignore_unavailable", "allow_no_indices", "expand_wildcards")
                 .handle(this::state);
         router.on(Rule.MONITOR, "GET", "/_cluster/stats").params("timeout").handle(this::statistics);
-        router.on(Rule.MONITOR, "GET", "/_cluster/pending_tasks").params("local").handle(_ -> {
-            ObjectNode reply = TreeReply.object();
-            reply.putArray("tasks");
-            return NodeRoutes.respond(reply);
-        });
+        router.on(Rule.MONITOR, "GET", "/_cluster/pending_tasks")
+                .params("local")
+                .handle(_ -> {
+                    ObjectNode reply = TreeReply.object();
+                    reply.putArray("tasks");
+                    return NodeRoutes.respond(reply);
+                });
         router.on(Rule.MONITOR, "GET", "/_remote/info").handle(_ -> NodeRoutes.respond(TreeReply.object()));
         router.on(Rule.MONITOR, "GET", "/_cat/plugins")
                 .params(CatTable.PARAMS)
                 .handle(request -> new CatTable("name,n", "component,c", "version,v").respond(request));
         router.on(Rule.MONITOR, "GET", "/_cat/pending_tasks")
                 .params(CatTable.PARAMS)
-                .handle(request -> new CatTable("insertOrder,o", "timeInQueue,t", "priority,p", "source,s").respond(request));
+                .handle(request ->
+                        new CatTable("insertOrder,o", "timeInQueue,t", "priority,p", "source,s").respond(request));
         router.on(Rule.MONITOR, "GET", "/_cat")
                 .handle(_ -> Response.text(router.routes().stream()
                         .map(route -> "/" + String.join("/", route.template()) + "\n")

@@ -89,7 +89,8 @@ final class AdminCommand {
     private static JsonNode read(Path file) {
         JsonNode state = YAML.parse(YAML.read(file));
         if (state.isEmpty()) {
-            throw new StartupException("The state file " + file + " is empty. To declare no tenants, write `tenants: {}`.");
+            throw new StartupException(
+                    "The state file " + file + " is empty. To declare no tenants, write `tenants: {}`.");
         }
         return state;
     }

@@ -20,7 +20,8 @@ final class ClusterSection {
 
     static Config.Cluster read(JsonObject section) {
         var replicas = new ArrayList<URI>();
-        for (JsonValue replica : section.get("replicas").map(JsonValue::oneOrMany).orElse(List.of())) {
+        for (JsonValue replica :
+                section.get("replicas").map(JsonValue::oneOrMany).orElse(List.of())) {
             try {
                 replicas.add(ConfigFile.serverUrl(replica.text()));
             } catch (IllegalArgumentException e) {
@@ -37,6 +38,7 @@ final class ClusterSection {
                         ConfigFile.convert(section, "address", UpstreamSettings::address)
                                 .orElse(null),
                         failover),
-                ConfigFile.convert(section, "ca_certificate", file -> Trust.only(Path.of(file))).orElse(null));
+                ConfigFile.convert(section, "ca_certificate", file -> Trust.only(Path.of(file)))
+                        .orElse(null));
     }
 }

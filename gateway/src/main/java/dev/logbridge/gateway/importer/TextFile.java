@@ -32,7 +32,8 @@ public final class TextFile implements AutoCloseable {
         this.encoding = encoding;
         InputStream raw = new Counted(Files.newInputStream(path));
         try {
-            InputStream plain = path.toString().toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPInputStream(raw, 1 << 16) : raw;
+            InputStream plain =
+                    path.toString().toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPInputStream(raw, 1 << 16) : raw;
             var decoder = encoding.newDecoder()
                     .onMalformedInput(CodingErrorAction.REPLACE)
                     .onUnmappableCharacter(CodingErrorAction.REPLACE)

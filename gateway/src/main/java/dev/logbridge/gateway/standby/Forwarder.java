@@ -70,7 +70,8 @@ public final class Forwarder implements AutoCloseable {
     /** Empty if the request has had no effect. */
     Optional<RawResponse> tryOnce(RawRequest request) {
         if (request.headers().contains(FORWARDED)) {
-            HttpHeaders declined = new DefaultHttpHeaders().set(DECLINED, "true").set("Content-Length", 0);
+            HttpHeaders declined =
+                    new DefaultHttpHeaders().set(DECLINED, "true").set("Content-Length", 0);
             return Optional.of(new RawResponse(503, declined, InputStream.nullInputStream()));
         }
         Owner current = owner;
@@ -78,9 +79,8 @@ public final class Forwarder implements AutoCloseable {
             return Optional.empty();
         }
         try {
-            RawResponse reply = current.endpoint()
-                    .with(FORWARDED, request.headers().get("Host", ""))
-                    .stream(request);
+            RawResponse reply =
+                    current.endpoint().with(FORWARDED, request.headers().get("Host", "")).stream(request);
             if (!reply.headers().contains(DECLINED)) {
                 return Optional.of(reply);
             }
@@ -92,7 +92,8 @@ public final class Forwarder implements AutoCloseable {
                 lastObstacle = e.reason();
                 return Optional.empty();
             }
-            throw unavailable("the gateway that owns the database stopped answering; the request may have taken effect");
+            throw unavailable(
+                    "the gateway that owns the database stopped answering; the request may have taken effect");
         } catch (IOException | IllegalStateException closedBeforeSending) {
             return Optional.empty();
         }

@@ -82,7 +82,9 @@ public final class Succession implements AutoCloseable {
                     // The lock is free for an instant whenever its holder renews it.
                     wasHeld = look(wasHeld);
                 } else if (current.tenure().ended().isDone()) {
-                    LOG.warn("This gateway now stands by: {}", current.tenure().ended().join());
+                    LOG.warn(
+                            "This gateway now stands by: {}",
+                            current.tenure().ended().join());
                     owner = null;
                     current.close();
                 }

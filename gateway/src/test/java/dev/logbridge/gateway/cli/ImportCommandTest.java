@@ -103,7 +103,8 @@ class ImportCommandTest {
 
     @Test
     void colourCodesAndLeadingNulsAreNotPartOfALine() throws IOException {
-        assertThat(load("g.LOG.GZ", "\0\0\0\033[2m2026-03-02\u00A010:00:00\033[0m \033[1;31mERROR\n").sources())
+        assertThat(load("g.LOG.GZ", "\0\0\0\033[2m2026-03-02\u00A010:00:00\033[0m \033[1;31mERROR\n")
+                        .sources())
                 .containsExactly(
                         "{\"@timestamp\":\"2026-03-02T10:00:00\",\"message\":\"2026-03-02\u00A010:00:00 ERROR\"}");
     }

@@ -241,7 +241,8 @@ class DeclaredStateTest {
     }
 
     private static List<String> fieldColumns(String database) {
-        return texts(database, "SELECT name FROM system.columns WHERE database = currentDatabase() AND name LIKE 'f\\_%'");
+        return texts(
+                database, "SELECT name FROM system.columns WHERE database = currentDatabase() AND name LIKE 'f\\_%'");
     }
 
     private static List<String> texts(String database, String sql) {

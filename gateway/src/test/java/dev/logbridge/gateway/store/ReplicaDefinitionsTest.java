@@ -26,7 +26,8 @@ class ReplicaDefinitionsTest {
     void theEngineAcceptsEveryTableAsAReplica(@TempDir Path folder) throws IOException {
         String keeper = KEEPER.isEmpty()
                 ? ""
-                : "<zookeeper><node><host>%s</host><port>%s</port></node></zookeeper>".formatted((Object[]) KEEPER.split(":"));
+                : "<zookeeper><node><host>%s</host><port>%s</port></node></zookeeper>"
+                        .formatted((Object[]) KEEPER.split(":"));
         Files.writeString(
                 Files.createDirectories(folder.resolve("engine/config.d")).resolve("replica.xml"),
                 "<clickhouse><macros><replica>one</replica></macros>" + keeper + "</clickhouse>");
@@ -43,7 +44,8 @@ class ReplicaDefinitionsTest {
             assertThat(tables).hasSize(6);
             for (List<Value> table : tables) {
                 var name = new Sql.Name(table.getFirst().asText());
-                String first = TableDefinitions.asReplica(table.getLast().asText().replace("plain.", ""), copy, 0, name);
+                String first =
+                        TableDefinitions.asReplica(table.getLast().asText().replace("plain.", ""), copy, 0, name);
                 // Other shards get their definitions from the first one's.
                 String second = TableDefinitions.asReplica(first, copy, 1, name);
                 assertThat(second).isEqualTo(first.replace(copy + "/0/", copy + "/1/"));

@@ -105,8 +105,8 @@ public final class Administration {
         List<Step> steps = plan(wanted);
         Optional<Step> destructive = steps.stream().filter(Step::destroysData).findFirst();
         if (destructive.isPresent() && !confirmed) {
-            throw new DeclarationException(
-                    "this step destroys data, and must be confirmed: " + destructive.get().description());
+            throw new DeclarationException("this step destroys data, and must be confirmed: "
+                    + destructive.get().description());
         }
         // What destroys data is a setting, stored with the state. So no later step ever needs confirming.
         var changes = new ArrayList<>(catalog.placements().changesTo(tenants.settings(wanted)));

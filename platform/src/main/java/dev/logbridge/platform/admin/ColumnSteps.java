@@ -24,8 +24,9 @@ record ColumnSteps(Catalog catalog, Ingest ingest) {
             for (Declaration.Tenant other : wanted.tenants()) {
                 for (String field : tenant.overflow()) {
                     if (other.pinned().contains(field) && Sharing.inOneTable(catalog, tenant, other)) {
-                        throw new DeclarationException("the field [%s] is pinned for [%s] and in the overflow for [%s], in one table"
-                                .formatted(field, other.name(), tenant.name()));
+                        throw new DeclarationException(
+                                "the field [%s] is pinned for [%s] and in the overflow for [%s], in one table"
+                                        .formatted(field, other.name(), tenant.name()));
                     }
                 }
             }
@@ -35,9 +36,11 @@ record ColumnSteps(Catalog catalog, Ingest ingest) {
     /** Keeps ingest and tuning from giving the overflow fields columns again. */
     void forbid(Declaration wanted) {
         var forbidden = new HashMap<LogTable, Set<String>>();
-        wanted.tenants().forEach(tenant -> catalog.tablesOf(tenant.name())
-                .forEach(table ->
-                        forbidden.computeIfAbsent(table, _ -> new HashSet<>()).addAll(tenant.overflow())));
+        wanted.tenants()
+                .forEach(tenant -> catalog.tablesOf(tenant.name())
+                        .forEach(table -> forbidden
+                                .computeIfAbsent(table, _ -> new HashSet<>())
+                                .addAll(tenant.overflow())));
         catalog.tables().forEach(table -> table.keepInOverflow(forbidden.getOrDefault(table, Set.of())));
     }
 

@@ -55,7 +55,8 @@ record NodeSteps(Cluster cluster) {
                 .toList();
     }
 
-    private static void compare(List<Topology.Node> present, List<Topology.Node> wanted, String role, List<String> out) {
+    private static void compare(
+            List<Topology.Node> present, List<Topology.Node> wanted, String role, List<String> out) {
         for (Topology.Node node : wanted) {
             if (!present.contains(node)) {
                 out.add((isNamed(present, node) ? "move %s to %s" : "add %s at %s")

@@ -31,8 +31,8 @@ record TenantSteps(Catalog catalog) {
     }
 
     List<Step> steps(Declaration present, Declaration wanted) {
-        Map<String, Declaration.Tenant> before = present.tenants().stream()
-                .collect(Collectors.toMap(Declaration.Tenant::name, Function.identity()));
+        Map<String, Declaration.Tenant> before =
+                present.tenants().stream().collect(Collectors.toMap(Declaration.Tenant::name, Function.identity()));
         var steps = new ArrayList<Step>();
         for (Declaration.Tenant tenant : wanted.tenants()) {
             Declaration.Tenant old = before.remove(tenant.name());

@@ -40,8 +40,9 @@ record TierSteps(Catalog catalog, Clock clock) {
         for (Declaration.Tenant tenant : tiered) {
             for (Declaration.Tenant other : wanted.tenants()) {
                 if (!Objects.equals(tenant.tiers(), other.tiers()) && Sharing.inOneTable(catalog, tenant, other)) {
-                    throw new DeclarationException("the tenants [%s] and [%s] share a table, so they need the same tiers"
-                            .formatted(tenant.name(), other.name()));
+                    throw new DeclarationException(
+                            "the tenants [%s] and [%s] share a table, so they need the same tiers"
+                                    .formatted(tenant.name(), other.name()));
                 }
             }
         }
@@ -72,7 +73,8 @@ record TierSteps(Catalog catalog, Clock clock) {
                 .filter(Objects::nonNull)
                 .toList();
         if (!ages.equals(ages.stream().sorted().toList())) {
-            throw new DeclarationException("logs must reach the volumes of [" + tiers.policy() + "] in the order " + names);
+            throw new DeclarationException(
+                    "logs must reach the volumes of [" + tiers.policy() + "] in the order " + names);
         }
     }
 
@@ -101,15 +103,19 @@ record TierSteps(Catalog catalog, Clock clock) {
         tables.forEach((table, tiers) -> {
             String place = "table [" + table.label() + "] on node [" + node + "]";
             List<Sql.Name> pair = List.of(table.rows(), table.sources());
-            if (pair.stream().anyMatch(name -> !policies.getOrDefault(name.name(), tiers.policy()).equals(tiers.policy()))) {
-                work.add(Work.of("give " + place + " the storage policy [" + tiers.policy() + "]", () -> pair.forEach(
-                        name -> server.execute(
+            if (pair.stream()
+                    .anyMatch(name ->
+                            !policies.getOrDefault(name.name(), tiers.policy()).equals(tiers.policy()))) {
+                work.add(Work.of(
+                        "give " + place + " the storage policy [" + tiers.policy() + "]",
+                        () -> pair.forEach(name -> server.execute(
                                 "ALTER TABLE %s MODIFY SETTING storage_policy = %s", name, Sql.of(tiers.policy())))));
             }
             var moves = new TreeMap<String, List<Runnable>>();
             for (Sql.Name name : pair) {
                 parts.getOrDefault(name.name(), List.of()).stream()
-                        .flatMap(part -> colder(part, tiers, volumes).map(volume -> Map.entry(part.day(), volume)).stream())
+                        .flatMap(part ->
+                                colder(part, tiers, volumes).map(volume -> Map.entry(part.day(), volume)).stream())
                         .distinct()
                         .forEach(move -> moves.computeIfAbsent(move.getValue(), _ -> new ArrayList<>())
                                 .add(() -> server.execute(
@@ -158,7 +164,8 @@ record TierSteps(Catalog catalog, Clock clock) {
         for (List<Value> row : rows(server, "parts", ofLogs, "table", "partition_id", "disk_name")) {
             if (row.get(1).asText().matches("\\d{1,6}")) {
                 parts.computeIfAbsent(row.get(0).asText(), _ -> new ArrayList<>())
-                        .add(new Part(Long.parseLong(row.get(1).asText()), row.get(2).asText()));
+                        .add(new Part(
+                                Long.parseLong(row.get(1).asText()), row.get(2).asText()));
             }
         }
         return parts;

@@ -67,14 +67,18 @@ public final class DatabaseLock implements AutoCloseable {
                     throw taken(lock.server);
                 }
                 if (late > SLOW_SERVER.toNanos()) {
-                    throw new PlatformException(PlatformException.Kind.UNAVAILABLE, "ClickHouse does not run the statement that locks the database");
+                    throw new PlatformException(
+                            PlatformException.Kind.UNAVAILABLE,
+                            "ClickHouse does not run the statement that locks the database");
                 }
             }
         } catch (RuntimeException e) {
             lock.close();
             throw e;
         }
-        servers.stream().filter(other -> other != lock.server).forEach(other -> lock.keep(other, address != null, lost));
+        servers.stream()
+                .filter(other -> other != lock.server)
+                .forEach(other -> lock.keep(other, address != null, lost));
         return lock;
     }
 
@@ -100,7 +104,8 @@ public final class DatabaseLock implements AutoCloseable {
                 .map(text -> new Holder(
                         text.group(1),
                         text.group(2) == null ? null : URI.create(text.group(2)),
-                        running.stream().anyMatch(row -> row.getFirst().asText().startsWith(beatId(server, text.group(1))))));
+                        running.stream()
+                                .anyMatch(row -> row.getFirst().asText().startsWith(beatId(server, text.group(1))))));
     }
 
     /** Frees the lock if that holder has it. Whoever takes it next must fence the holder, which may only be stalled. */

@@ -100,9 +100,10 @@ final class Admission {
                 attempt(replica, () -> promote(shard, replica, fenced.size()));
             }
         }
-        shard.serving().ifPresent(serving -> fenced.stream()
-                .filter(replica -> !replica.isAdmitted())
-                .forEach(replica -> attempt(replica, () -> follow(shard, serving, replica))));
+        shard.serving()
+                .ifPresent(serving -> fenced.stream()
+                        .filter(replica -> !replica.isAdmitted())
+                        .forEach(replica -> attempt(replica, () -> follow(shard, serving, replica))));
         setQuorum(shard);
     }
 
@@ -171,7 +172,8 @@ final class Admission {
                     Fn.lessOrEquals.of(Layout.SEQUENCE, Sql.of(rows.last())));
             SelectBuilder any =
                     SelectBuilder.from(rows.table()).select(Sql.TRUE).where(range);
-            if (tables.contains(rows.table()) && !server.rows(any.limit(1).build()).isEmpty()) {
+            if (tables.contains(rows.table())
+                    && !server.rows(any.limit(1).build()).isEmpty()) {
                 server.execute("ALTER TABLE %s DELETE WHERE %s SETTINGS mutations_sync = 1", rows.table(), range);
             }
             membership.metadata().remove(Shard.Disowned.KIND, rows.key());
@@ -206,12 +208,13 @@ final class Admission {
                 });
             }
         }
-        List<Member> through = queryNodes.stream()
-                .filter(Member::isAdmitted)
-                .findFirst()
-                .or(() -> queryNodes.stream().findFirst())
-                .stream()
-                .toList();
+        List<Member> through =
+                queryNodes.stream()
+                        .filter(Member::isAdmitted)
+                        .findFirst()
+                        .or(() -> queryNodes.stream().findFirst())
+                        .stream()
+                        .toList();
         membership.read(serving, through);
         if (!through.isEmpty()) {
             shards.getFirst().replicas().stream().filter(Member::isAdmitted).forEach(Admission::dropViews);
@@ -222,7 +225,10 @@ final class Admission {
         try {
             ViewDatabase.dropAll(member.connection());
         } catch (PlatformException e) {
-            LOG.warn("The node [{}] may have outdated SQL views: {}", member.node().name(), e.getMessage());
+            LOG.warn(
+                    "The node [{}] may have outdated SQL views: {}",
+                    member.node().name(),
+                    e.getMessage());
         }
     }
 

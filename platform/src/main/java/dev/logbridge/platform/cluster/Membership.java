@@ -210,7 +210,8 @@ final class Membership implements AutoCloseable {
             queries.prepareStatements(through.isEmpty() ? Map.of() : DISTRIBUTED, this::requireWhole);
         }
         queries.moveTo(entrance.node().url());
-        reading = new Reading(List.copyOf(replicas), replicas.stream().map(Member::node).toList(), List.copyOf(through));
+        reading = new Reading(
+                List.copyOf(replicas), replicas.stream().map(Member::node).toList(), List.copyOf(through));
     }
 
     /** Why a search would miss logs or fail, if it would. */

@@ -63,7 +63,8 @@ public final class TableDefinitions {
             var clauses = new ArrayList<String>();
             for (Tables.Column column : wanted.getOrDefault(table, Map.of()).values()) {
                 Tables.Column ours = present.get(column.name());
-                if (column.name().startsWith("f_") && (ours == null || !ours.type().equals(column.type()))) {
+                if (column.name().startsWith("f_")
+                        && (ours == null || !ours.type().equals(column.type()))) {
                     clauses.add("%s COLUMN `%s` %s DEFAULT %s %s"
                             .formatted(
                                     ours == null ? "ADD" : "MODIFY",
@@ -84,7 +85,11 @@ public final class TableDefinitions {
         Map<String, Map<String, Tables.Column>> columns = Tables.on(home).columns();
         List<Sql.Name> tables = List.copyOf(Tables.on(home).definitions().keySet());
         Parallel.map(tables, table -> {
-            distribute(queryNode, table, columnList(columns.getOrDefault(table.name(), Map.of()).values()), serving);
+            distribute(
+                    queryNode,
+                    table,
+                    columnList(columns.getOrDefault(table.name(), Map.of()).values()),
+                    serving);
             return table;
         });
         Tables.on(queryNode).distributed().stream()

@@ -226,9 +226,14 @@ final class TopologyChange {
                         + membership.definitions().remote(List.of(node), Member.OWNER);
                 Value seen;
                 try {
-                    seen = queryNode.connection().rows(select, Map.of()).getFirst().getFirst();
+                    seen = queryNode
+                            .connection()
+                            .rows(select, Map.of())
+                            .getFirst()
+                            .getFirst();
                 } catch (PlatformException e) {
-                    throw queryNode.refusal("cannot read [" + node.name() + "] at " + node.tcp() + ": " + e.getMessage());
+                    throw queryNode.refusal(
+                            "cannot read [" + node.name() + "] at " + node.tcp() + ": " + e.getMessage());
                 }
                 if (!seen.asText().equals(member.readMark().orElseThrow().token())) {
                     throw member.refusal("is not the server at " + node.tcp());

@@ -36,7 +36,10 @@ final class Watcher {
             try {
                 look();
             } catch (RuntimeException e) {
-                LOG.warn("The node [{}] could not be looked after: {}", member.node().name(), e.toString());
+                LOG.warn(
+                        "The node [{}] could not be looked after: {}",
+                        member.node().name(),
+                        e.toString());
             }
             LockSupport.parkNanos((member.isAdmitted() ? INTERVAL : RETRY).toNanos());
         }

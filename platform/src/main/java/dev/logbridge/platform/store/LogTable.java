@@ -229,8 +229,8 @@ public final class LogTable {
         indexes.remove(name);
         indexDrops.incrementAndGet();
         metadata.remove(indexesKind(), name.name());
-        withoutAlters(
-                () -> cluster.alterShards("ALTER TABLE %s DROP INDEX IF EXISTS %s SETTINGS alter_sync = 0", rows, name));
+        withoutAlters(() ->
+                cluster.alterShards("ALTER TABLE %s DROP INDEX IF EXISTS %s SETTINGS alter_sync = 0", rows, name));
     }
 
     /** Gives an overflow slot a column, and returns once the rows that are there have been copied into it. */

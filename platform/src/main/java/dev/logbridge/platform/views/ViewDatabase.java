@@ -90,8 +90,7 @@ public final class ViewDatabase {
         List<List<Value>> rows = viewsOn(clickHouse, database);
         comments.clear();
         rows.forEach(row -> comments.put(row.getFirst().asText(), row.getLast().asText()));
-        planned.entrySet()
-                .removeIf(view -> !view.getValue().comment().equals(comments.get(view.getKey())));
+        planned.entrySet().removeIf(view -> !view.getValue().comment().equals(comments.get(view.getKey())));
         nextRecount = System.nanoTime() + RECOUNT.toNanos();
     }
 

@@ -51,7 +51,8 @@ public final class IndexStatistics {
         writeCopies(json.putObject("_all"), total(), wanted, human);
         if (level.equals("indices")) {
             ObjectNode each = json.putObject("indices");
-            indices.forEach(index -> writeCopies(each.putObject(index.name()).put("uuid", index.uuid()), of(index), wanted, human));
+            indices.forEach(index ->
+                    writeCopies(each.putObject(index.name()).put("uuid", index.uuid()), of(index), wanted, human));
         }
         return new TreeReply(json);
     }

@@ -113,7 +113,17 @@ final class ByQueryWrites {
             String routing,
             @Nullable String pipeline,
             WriteCondition condition) {
-        return new WriteAction(kind, index, WriteAction.DEFAULT_TYPE, id, routing, pipeline, condition, 0, WriteAction.Requirements.NONE, null)
+        return new WriteAction(
+                        kind,
+                        index,
+                        WriteAction.DEFAULT_TYPE,
+                        id,
+                        routing,
+                        pipeline,
+                        condition,
+                        0,
+                        WriteAction.Requirements.NONE,
+                        null)
                 .validated();
     }
 }

@@ -32,7 +32,10 @@ final class TaskResults {
 
     /** Ids grow with time, so the first in key order make room. */
     synchronized void put(String id, Result result) {
-        String json = TreeReply.object().put("owner", result.owner()).set("reply", result.reply()).toString();
+        String json = TreeReply.object()
+                .put("owner", result.owner())
+                .set("reply", result.reply())
+                .toString();
         var changes = new ArrayList<>(List.of(new Metadata.Change(KIND, id, json)));
         long results = 1;
         long characters = json.length();

@@ -44,7 +44,8 @@ final class PathBinder {
     }
 
     /** The writer of a field whose values are objects or arrays. */
-    @Nullable ValueWriter writerOfWholeObjects(SourcePath path) {
+    @Nullable
+    ValueWriter writerOfWholeObjects(SourcePath path) {
         ValueWriter writer = path.writer != null ? path.writer : mappedWriter(path);
         return writer == null
                 ? null
@@ -54,7 +55,8 @@ final class PathBinder {
                 };
     }
 
-    @Nullable ObjectMapping objectAt(SourcePath path) {
+    @Nullable
+    ObjectMapping objectAt(SourcePath path) {
         if (path.object == null) {
             if (live.current().object(path.name).isEmpty()) {
                 grow(path, JsonToken.START_OBJECT, "");
@@ -64,7 +66,8 @@ final class PathBinder {
         return path.object;
     }
 
-    @Nullable ValueWriter writerFor(SourcePath path, JsonToken token, String text) {
+    @Nullable
+    ValueWriter writerFor(SourcePath path, JsonToken token, String text) {
         boolean unread = live.current()
                 .object(path.name)
                 .filter(object -> !object.enabled())
@@ -82,8 +85,7 @@ final class PathBinder {
         Property leaf = path.writer == null ? mapping.leaf(path.name).orElse(null) : null;
         if (leaf instanceof FieldAlias) {
             throw MappingErrors.parsing("failed to parse")
-                    .causedBy(
-                            RequestException.illegalArgument("Cannot write to a field alias [" + path.name + "]."));
+                    .causedBy(RequestException.illegalArgument("Cannot write to a field alias [" + path.name + "]."));
         }
         if (leaf instanceof FieldMapping field) {
             path.writer = new ValueWriter(field, mapping);
@@ -120,7 +122,8 @@ final class PathBinder {
         }
         if (!rehearsed) {
             var draft = new LiveMapping(mapping.draft(), new ReentrantLock(), _ -> {});
-            new LogIndexer(draft, new PathBinder(draft, true, dynamicFields())).index(Objects.requireNonNull(source), DiscardingSink.INSTANCE);
+            new LogIndexer(draft, new PathBinder(draft, true, dynamicFields()))
+                    .index(Objects.requireNonNull(source), DiscardingSink.INSTANCE);
             rehearsed = true;
         }
         live.grow(current -> dynamicFields().additions(current, path.name, token, text));
