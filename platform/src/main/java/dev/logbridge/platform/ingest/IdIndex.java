@@ -30,8 +30,10 @@ final class IdIndex {
     private final SourceStore sources;
     private final LogTable table;
     private final Map<Key, State> unflushed = new ConcurrentHashMap<>();
-    /** Namespaces known to have nothing in the table of ids, which saves a lookup. */
-    private final Set<Integer> withoutStoredIds = ConcurrentHashMap.newKeySet();
+    /** Namespaces created since start-up, all of whose ids are in {@link #written}. */
+    private final Set<Integer> startedEmpty = ConcurrentHashMap.newKeySet();
+
+    private final WrittenIds written;
 
     record Key(int namespace, String id) {}
 
@@ -48,14 +50,15 @@ final class IdIndex {
         }
     }
 
-    IdIndex(Cluster cluster, SourceStore sources, LogTable table) {
+    IdIndex(Cluster cluster, SourceStore sources, LogTable table, WrittenIds written) {
+        this.written = written;
         this.cluster = cluster;
         this.sources = sources;
         this.table = table;
     }
 
     void startEmpty(Namespace namespace) {
-        withoutStoredIds.add(namespace.id());
+        startedEmpty.add(namespace.id());
     }
 
     Map<Key, State> lookUp(Collection<Key> keys) {
@@ -66,7 +69,7 @@ final class IdIndex {
             State state = unflushed.get(key);
             if (state != null) {
                 found.put(key, state);
-            } else if (!withoutStoredIds.contains(key.namespace())) {
+            } else if (!startedEmpty.contains(key.namespace()) || written.mayHold(key)) {
                 wanted.computeIfAbsent(key.namespace(), _ -> new ArrayList<>()).add(Sql.of(key.id()));
             }
         }
@@ -110,7 +113,10 @@ final class IdIndex {
     }
 
     void remember(List<Change> changes) {
-        changes.forEach(change -> unflushed.put(change.key(), change.state()));
+        for (Change change : changes) {
+            written.add(change.key());
+            unflushed.put(change.key(), change.state());
+        }
     }
 
     /** Stores the changes and the logs that they retire. Storing them again is harmless. */
@@ -119,7 +125,6 @@ final class IdIndex {
         var retired = new Bytes(256);
         for (Change change : changes) {
             State state = change.state();
-            withoutStoredIds.remove(change.key().namespace());
             ids.int32(change.key().namespace());
             ids.string(change.key().id());
             ids.int64(state.sequence());

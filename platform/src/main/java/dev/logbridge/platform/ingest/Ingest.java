@@ -45,6 +45,7 @@ public final class Ingest {
                 new ColumnPolicy(settings.columnBudget()),
                 new Sequences(),
                 new Ledger(),
+                new WrittenIds(),
                 clock,
                 new AtomicLong());
         queueBytes = settings.queueBytes();

@@ -17,6 +17,7 @@ record IngestContext(
         ColumnPolicy columnPolicy,
         Sequences sequences,
         Ledger ledger,
+        WrittenIds writtenIds,
         Clock clock,
         AtomicLong unflushedBytes) {
 

@@ -58,7 +58,7 @@ final class TableWriter {
     TableWriter(IngestContext context, LogTable table, Progress start) {
         this.context = context;
         this.table = table;
-        ids = new IdIndex(context.catalog().cluster(), context.sources(), table);
+        ids = new IdIndex(context.catalog().cluster(), context.sources(), table, context.writtenIds());
         flusher = new Flusher(context, table, ids, start);
         context.sequences().skipPast(start.visible());
     }
