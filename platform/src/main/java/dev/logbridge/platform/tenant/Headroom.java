@@ -4,8 +4,10 @@ import dev.logbridge.platform.PlatformException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /**
@@ -24,12 +26,15 @@ public final class Headroom {
     /** The rest is for young objects that are still alive, and for work that has asked and not yet allocated. */
     private static final long CEILING = (long) (Runtime.getRuntime().maxMemory() * 0.45);
 
-    /** Collections that are forced may take no more than a fifth of the time. */
+    /** Forced collections take a fifth of the time at most, unless work would wait too long for the next. */
     private static final int REST_PER_PAUSE = 4;
+
+    private static final Duration LONGEST_REST = Duration.ofMillis(700);
 
     private static final AtomicLong RESERVED = new AtomicLong();
 
-    private static long nextCollection = System.nanoTime();
+    private static long lastCollection = System.nanoTime();
+    private static long nextCollection = lastCollection;
 
     private Headroom() {}
 
@@ -76,14 +81,20 @@ public final class Headroom {
         return TENURED.stream().mapToLong(pool -> pool.getUsage().getUsed()).sum() + RESERVED.get() + bytes <= CEILING;
     }
 
-    /** What fills the heap may be garbage, which is only cleared when it is in the way. */
-    private static synchronized boolean fitsOnceCollected(long bytes) {
-        long start = System.nanoTime();
-        if (!fits(bytes) && start - nextCollection >= 0) {
-            System.gc();
-            long end = System.nanoTime();
-            nextCollection = end + (end - start) * REST_PER_PAUSE;
-        }
+    private static boolean fitsOnceCollected(long bytes) {
+        collectUnlessDoneSince(System.nanoTime(), bytes);
         return fits(bytes);
+    }
+
+    /** What fills the heap may be garbage, so nothing is refused on the word of a collection from before it asked. */
+    private static synchronized void collectUnlessDoneSince(long asked, long bytes) {
+        if (fits(bytes) || lastCollection - asked >= 0) {
+            return;
+        }
+        LockSupport.parkNanos(nextCollection - System.nanoTime());
+        lastCollection = System.nanoTime();
+        System.gc();
+        long end = System.nanoTime();
+        nextCollection = end + Math.min((end - lastCollection) * REST_PER_PAUSE, LONGEST_REST.toNanos());
     }
 }
