@@ -5,6 +5,7 @@ import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.query.Query;
 import dev.logbridge.dsl.query.QueryParser;
 import dev.logbridge.platform.FieldType;
+import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Expression;
 import dev.logbridge.platform.query.Filter;
@@ -12,8 +13,11 @@ import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.Selection;
 import dev.logbridge.platform.query.Step;
 import dev.logbridge.platform.query.Test;
+import dev.logbridge.platform.query.TimeWindow;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.query.QueryTranslator;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -42,16 +46,61 @@ public final class IndexFilter {
         if (filter.equals(Filter.ALL) || targets.indices().isEmpty()) {
             return targets;
         }
+        Set<Namespace> matching = mayMatch(filter, targets);
+        return targets.only(index -> matching.contains(index.namespace()));
+    }
+
+    /** Each condition is judged by itself, so two ranges that no one log satisfies need not rule an index out. */
+    private static Set<Namespace> mayMatch(Filter filter, Targets targets) {
+        var matching = new HashSet<Namespace>();
+        switch (filter) {
+            case Filter.AllOf(List<Filter> parts) -> {
+                matching.addAll(targets.namespaces());
+                parts.forEach(part -> matching.retainAll(mayMatch(part, targets)));
+            }
+            case Filter.AnyOf(List<Filter> parts) -> parts.forEach(part -> matching.addAll(mayMatch(part, targets)));
+            case Filter.Matches(Expression.Field field, Test.Range range) ->
+                matching.addAll(overlapping(field, range, targets));
+            default -> matching.addAll(holding(filter, targets.namespaces(), targets));
+        }
+        return matching;
+    }
+
+    /** The indices whose earliest and latest times do not both lie to one side of the range. */
+    private static Set<Namespace> overlapping(Expression.Field field, Test.Range range, Targets targets) {
+        TimeWindow window = TimeWindow.of(new Filter.Matches(field, range), field);
+        // The bounds in memory are wider than the logs', so they can only rule an index out.
+        var undecided = new ArrayList<>(targets.namespaces());
+        undecided.removeIf(namespace -> field.readAs() == FieldType.TIME
+                && targets.view()
+                        .timeBounds(namespace, field.name())
+                        .filter(bounds -> bounds.latest() < window.from() || bounds.earliest() > window.to())
+                        .isPresent());
+        var overlapping = new HashSet<>(holding(new Filter.Matches(field, range), undecided, targets));
+        undecided.removeIf(overlapping::contains);
+        Filter lateEnough = new Filter.Matches(field, new Test.Range(range.lower(), range.includeLower(), null, false));
+        Filter earlyEnough =
+                new Filter.Matches(field, new Test.Range(null, false, range.upper(), range.includeUpper()));
+        overlapping.addAll(holding(earlyEnough, holding(lateEnough, undecided, targets), targets));
+        return overlapping;
+    }
+
+    private static List<Namespace> holding(Filter filter, List<Namespace> namespaces, Targets targets) {
+        if (namespaces.isEmpty()) {
+            return namespaces;
+        }
         GroupedQuery perIndex = GroupedQuery.of(
-                targets.namespaces(),
+                namespaces,
                 filter,
                 List.of(new Step.GroupBy(Expression.Property.NAMESPACE)),
                 List.of(Calculation.COUNT),
-                Selection.all(targets.indices().size()));
-        Set<String> matching = targets.view().aggregate(perIndex).stream()
+                Selection.all(namespaces.size()));
+        Set<String> names = targets.view().aggregate(perIndex).stream()
                 .map(group -> group.keys().getFirst().asText())
                 .collect(Collectors.toSet());
-        return targets.only(index -> matching.contains(index.namespace().name()));
+        return namespaces.stream()
+                .filter(namespace -> names.contains(namespace.name()))
+                .toList();
     }
 
     /** A query that the indices cannot run rules none of them out. */
