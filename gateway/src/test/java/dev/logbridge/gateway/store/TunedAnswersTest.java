@@ -72,9 +72,15 @@ class TunedAnswersTest {
             platforms.forEach(platform -> platform.createNamespace("logs"));
             append(platforms, 0, Stream.generate(logs::log).limit(30_000).toList());
             append(platforms, 0, Collections.nCopies(34_000, logs.log(RandomQueries.START + 50 * RandomQueries.HOUR)));
-            for (int added : List.of(0, 3, 3, 3, 9000, 1)) {
+            for (int added : List.of(0, 3, 3, 9000, 1)) {
                 append(platforms, 0, Stream.generate(logs::log).limit(added).toList());
                 compare(platforms, 4);
+            }
+
+            // Enough small writes, each read by a query, for their segments to be joined.
+            for (int write = 0; write < 20; write++) {
+                append(platforms, 0, List.of(logs.log()));
+                compare(platforms, 1);
             }
 
             var statements = new ArrayList<String>();

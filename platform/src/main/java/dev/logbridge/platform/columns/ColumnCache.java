@@ -38,7 +38,7 @@ public final class ColumnCache {
     static final int REQUESTS_BEFORE_LOADING = 5;
 
     private static final int WEIGHT_OF_A_KEEPER = 64 << 10;
-    private static final int ROUNDS_BETWEEN_FOLLOWING = 4;
+    private static final int ROUNDS_BETWEEN_FOLLOWING = 10;
     private static final Duration IDLE_LIMIT = Duration.ofHours(1);
     private static final Duration FOLLOWED_CLOSELY_FOR = Duration.ofSeconds(15);
     private static final Duration FOLLOWED_FOR = Duration.ofMinutes(5);
@@ -133,7 +133,7 @@ public final class ColumnCache {
             boolean recurs = keeper.demand().note(needs.asked(), request);
             Optional<Copy> copy = covering(keeper, from, needs.asked(), timeline);
             if (copy.isEmpty() && recurs) {
-                keeper.wishFor(from, to);
+                keeper.wishFor(from, to, timeline.isSmall());
                 if (eager) {
                     load(keeper, timeline, () -> {});
                     copy = covering(keeper, from, needs.asked(), timeline);
@@ -160,12 +160,12 @@ public final class ColumnCache {
         Duration inUse = rounds++ % ROUNDS_BETWEEN_FOLLOWING == 0 ? FOLLOWED_FOR : FOLLOWED_CLOSELY_FOR;
         for (Keeper keeper : keepers.asMap().values()) {
             boolean due = keeper.wishedFor()
-                    .filter(waited -> isQuiet() || waited.compareTo(LONGEST_WAIT) > 0)
+                    .filter(waited -> keeper.isSmall() || isQuiet() || waited.compareTo(LONGEST_WAIT) > 0)
                     .isPresent();
             if (due || (keeper.copy() != null && keeper.unusedFor().compareTo(inUse) < 0)) {
                 boolean exists = opener.with(keeper.namespaces(), timeline -> {
                     if (due || keeper.isBehind(timeline)) {
-                        load(keeper, timeline, due ? politely() : () -> {});
+                        load(keeper, timeline, due && !keeper.isSmall() ? politely() : () -> {});
                     }
                 });
                 if (!exists) {

@@ -43,6 +43,7 @@ final class Keeper {
     private volatile long lastUseNanos = System.nanoTime();
     private volatile long restUntilNanos = System.nanoTime();
     private volatile long loadingNanos;
+    private volatile boolean small;
 
     /** There are too many logs from this time on. */
     private volatile long tooEarly = Long.MIN_VALUE;
@@ -83,7 +84,13 @@ final class Keeper {
         return Optional.ofNullable(wish.get()).map(held -> Duration.ofNanos(System.nanoTime() - held.sinceNanos()));
     }
 
-    void wishFor(long from, long to) {
+    /** Whether loading takes too little to be worth putting off. */
+    boolean isSmall() {
+        return small;
+    }
+
+    void wishFor(long from, long to, boolean fewRows) {
+        small = fewRows;
         if (eager || System.nanoTime() - restUntilNanos >= 0) {
             wish.updateAndGet(old -> old == null
                     ? new Wish(from, to, System.nanoTime())
@@ -116,7 +123,7 @@ final class Keeper {
         if (added.isEmpty()) {
             lose(held);
         } else if (added.getAsLong() <= few) {
-            Copy next = loader(timeline, () -> {}).update(held, held.columns().keySet(), added.getAsLong(), few);
+            Copy next = loader(timeline, () -> {}).update(held, held.columns().keySet(), added.getAsLong(), 0);
             copy.compareAndSet(held, next);
         }
     }
@@ -125,12 +132,13 @@ final class Keeper {
         return MAX_CELLS_WHILE_WAITING / (CELLS_OF_A_BARE_ROW + held.columns().size());
     }
 
-    /** Whether so much has been written that a query would soon not wait for it to be read. */
+    /** Whether so much has been written that a query would soon not wait for it, or queries have left many pieces. */
     boolean isBehind(Timeline timeline) {
         Copy held = copy.get();
         return held != null
-                && timeline.version().follows(held.version())
-                && timeline.addedSince(held.version()).orElse(Long.MAX_VALUE) > fewRows(held) / 4;
+                && (Loader.isUntidy(held)
+                        || (timeline.version().follows(held.version())
+                                && timeline.addedSince(held.version()).orElse(Long.MAX_VALUE) > fewRows(held) / 2));
     }
 
     /** Loads what is wished for, and what has been written since. One thread at a time calls it. */

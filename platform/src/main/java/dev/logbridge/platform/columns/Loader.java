@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads a copy from ClickHouse, and brings one up to date, through the platform's own queries. */
 final class Loader {
     private static final int SEGMENT_ROWS = 32_768;
+    private static final int SMALL_SEGMENT = 2048;
+    private static final int MANY_SMALL_SEGMENTS = 16;
     private static final int MAX_ROWS_OF_ONE_TIME = 250_000;
     private static final int CELLS_PER_STATEMENT = 200_000;
     private static final long MAX_DICTIONARY_BYTES = 56 << 20;
@@ -54,6 +56,14 @@ final class Loader {
         this.onRefusal = onRefusal;
     }
 
+    /** Whether enough small segments have gathered at the end to be worth joining. */
+    static boolean isUntidy(Copy copy) {
+        return copy.segments().reversed().stream()
+                        .takeWhile(segment -> segment.after() != null && segment.size() <= SMALL_SEGMENT)
+                        .count()
+                >= MANY_SMALL_SEGMENTS;
+    }
+
     long countFrom(long time) {
         List<Group> total = timeline.scan(counting(between(time, Long.MAX_VALUE), List.of()), false);
         return total.isEmpty() ? 0 : total.getFirst().results().getFirst().asLong();
@@ -67,8 +77,8 @@ final class Loader {
     }
 
     /**
-     * Adds the logs written since, and keeps just these columns. Small segments at the end are read again with the new
-     * logs, so that there are never many.
+     * Adds the logs written since, and keeps just these columns. Small segments at the end may be read again with the
+     * new logs, so that there are never many.
      *
      * @param added how many logs were written since, at most
      * @param maxReread how large a segment that may make
@@ -81,7 +91,9 @@ final class Loader {
         while (!segments.isEmpty()) {
             Segment last = segments.getLast();
             Timeline.Version after = last.after();
-            if (after == null || last.size() > 2 * rows || last.size() + rows > Math.min(maxReread, SEGMENT_ROWS)) {
+            if (after == null
+                    || last.size() > Math.max(2 * rows, SMALL_SEGMENT)
+                    || last.size() + rows > Math.min(maxReread, SEGMENT_ROWS)) {
                 break;
             }
             since = after;

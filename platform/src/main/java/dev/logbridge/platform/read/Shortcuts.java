@@ -11,16 +11,14 @@ import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.query.Selection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.LongSupplier;
 
 /**
  * Answers a query in the quickest way that the platform has: from rollups, from cached columns, or by the least that
  * can be asked of ClickHouse.
  *
- * @param rows about how many the tables hold
  * @param request tells the queries of one request from those of the next
  */
-record Shortcuts(Reader reader, ViewTimeline timeline, LongSupplier rows, int request) {
+record Shortcuts(Reader reader, ViewTimeline timeline, int request) {
     List<Hit> find(RawQuery query) {
         return fromColumns(query).orElseGet(() -> {
             RawQuery pruned = query.withFilter(prune(query));
@@ -72,6 +70,6 @@ record Shortcuts(Reader reader, ViewTimeline timeline, LongSupplier rows, int re
     }
 
     private boolean isLarge() {
-        return reader.isEager() || rows.getAsLong() >= Snapshot.FEW_ROWS;
+        return reader.isEager() || !timeline.isSmall();
     }
 }

@@ -39,7 +39,7 @@ record Snapshot(
         Runnable release)
         implements View {
     /** Scanning this many takes about as long as sending a statement at all. */
-    static final long FEW_ROWS = 100_000;
+    private static final long FEW_ROWS = 100_000;
 
     @Override
     public List<Hit> find(RawQuery query) {
@@ -85,12 +85,15 @@ record Snapshot(
     private Optional<Shortcuts> shortcuts(List<TableView> read) {
         // A request has one view, and all that are derived from it share its tables.
         int request = System.identityHashCode(tables);
-        return ViewTimeline.of(read, this::scan, this::scan)
-                .map(timeline -> new Shortcuts(reader, timeline, () -> rows(read), request));
+        return timelineOf(read).map(timeline -> new Shortcuts(reader, timeline, request));
     }
 
     Optional<ViewTimeline> timeline(List<Namespace> namespaces) {
-        return ViewTimeline.of(tablesOf(namespaces), this::scan, this::scan);
+        return timelineOf(tablesOf(namespaces));
+    }
+
+    private Optional<ViewTimeline> timelineOf(List<TableView> read) {
+        return ViewTimeline.of(read, this::scan, this::scan, () -> rows(read) < FEW_ROWS);
     }
 
     private List<Group> scan(GroupedQuery query, boolean small) {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,14 +32,16 @@ record ViewTimeline(
         View.TimeBounds bounds,
         Version version,
         BiFunction<GroupedQuery, Boolean, List<Group>> scanner,
-        Function<RawQuery, List<Hit>> finder)
+        Function<RawQuery, List<Hit>> finder,
+        BooleanSupplier fewRows)
         implements Timeline {
 
     /** Empty unless every table is ordered by the same field, in milliseconds, and no log has several values of it. */
     static Optional<ViewTimeline> of(
             List<TableView> tables,
             BiFunction<GroupedQuery, Boolean, List<Group>> scanner,
-            Function<RawQuery, List<Hit>> finder) {
+            Function<RawQuery, List<Hit>> finder,
+            BooleanSupplier fewRows) {
         Slot key = tables.isEmpty() ? null : tables.getFirst().table().timeKey().orElse(null);
         if (key == null
                 || key.type() != FieldType.TIME
@@ -58,7 +61,8 @@ record ViewTimeline(
                         new View.TimeBounds(seen.earliest(), seen.latest()),
                         version(tables),
                         scanner,
-                        finder));
+                        finder,
+                        fewRows));
     }
 
     static Version version(List<TableView> tables) {
@@ -67,6 +71,11 @@ record ViewTimeline(
                 tables.stream()
                         .map(table -> table.flusher().changeLog().expiries())
                         .toList());
+    }
+
+    @Override
+    public boolean isSmall() {
+        return fewRows.getAsBoolean();
     }
 
     @Override
@@ -148,7 +157,8 @@ record ViewTimeline(
                 bounds,
                 version,
                 (query, small) -> quicker.apply(query).orElseGet(() -> scan(query, small)),
-                finder);
+                finder,
+                fewRows);
     }
 
     private static Stream<FieldSchema> schemas(List<TableView> tables) {

@@ -23,6 +23,9 @@ public interface Timeline {
     /** Holds the time of every log that has one. */
     View.TimeBounds bounds();
 
+    /** Whether its tables are scanned in about the time that a statement takes anyway. */
+    boolean isSmall();
+
     boolean hasUntimedLogs();
 
     boolean isSingleValued(Expression.Field field);

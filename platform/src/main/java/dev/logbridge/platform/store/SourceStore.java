@@ -30,13 +30,15 @@ public final class SourceStore {
     private static final String MAX_FETCH_BYTES =
             Long.toString(Runtime.getRuntime().maxMemory() / 6);
 
-    /** The defaults suit scans: wide steps through the index, and a megabyte of buffer for each part. */
+    /** The defaults suit scans: wide steps through the index, a megabyte of buffer a part, and caching each block. */
     private static final Map<String, String> SCATTERED = Map.of(
             "merge_tree_coarse_index_granularity",
             "2",
             "max_read_buffer_size_local_fs",
             "16384",
             "optimize_move_to_prewhere",
+            "0",
+            "use_uncompressed_cache",
             "0");
 
     private final ClickHouse clickHouse;
