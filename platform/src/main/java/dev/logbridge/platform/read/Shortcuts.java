@@ -11,6 +11,7 @@ import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.query.Selection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Answers a query in the quickest way that the platform has: from rollups, from cached columns, or by the least that
@@ -20,20 +21,23 @@ import java.util.Optional;
  */
 record Shortcuts(Reader reader, ViewTimeline timeline, int request) {
     List<Hit> find(RawQuery query) {
-        return fromColumns(query).orElseGet(() -> {
-            RawQuery pruned = query.withFilter(prune(query));
-            return (pruned.equals(query) ? Optional.<List<Hit>>empty() : fromColumns(pruned))
-                    .orElseGet(() -> timeline.find(pruned));
-        });
+        return fromColumns(query).orElseGet(() -> pruned(query, query::withFilter, this::fromColumns, timeline::find));
     }
 
     List<Group> aggregate(GroupedQuery query) {
-        return fromRollups(query).or(() -> fromColumns(query)).orElseGet(() -> {
-            Filter filter = prune(query);
-            GroupedQuery pruned = query.withFilter(filter);
-            return (filter.equals(query.filter()) ? Optional.<List<Group>>empty() : fromColumns(pruned))
-                    .orElseGet(() -> timeline.scan(pruned, false));
-        });
+        return fromRollups(query)
+                .or(() -> fromColumns(query))
+                .orElseGet(
+                        () -> pruned(query, query::withFilter, this::fromColumns, rest -> timeline.scan(rest, false)));
+    }
+
+    /** A filter that has lost some of its fields may now fit the cache. */
+    private <Q extends PlatformQuery, T> T pruned(
+            Q query, Function<Filter, Q> withFilter, Function<Q, Optional<T>> cached, Function<Q, T> scan) {
+        Filter filter = prune(query);
+        Q rest = withFilter.apply(filter);
+        return (filter.equals(query.filter()) ? Optional.<T>empty() : cached.apply(rest))
+                .orElseGet(() -> scan.apply(rest));
     }
 
     private Optional<List<Group>> fromRollups(GroupedQuery query) {
