@@ -36,6 +36,11 @@ public final class TestGateway implements AutoCloseable {
         public String at(String pointer) {
             return json().at(pointer).asText();
         }
+
+        /** Whether the upstream alone has answered. */
+        public boolean isUpstreams() {
+            return headers.allValues("X-Logbridge-Backend").contains("elasticsearch");
+        }
     }
 
     /** In the settings, {@code KEY} stands for the hash of the key that {@link #as} sends. */

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -72,7 +73,8 @@ public final class UpstreamAccess implements Authenticator {
             Message who = asCaller.get(WHO);
             if (who.succeeded() && who.json().hasNonNull("username")) {
                 open = false;
-                return new UpstreamCaller(new Privileges(asCaller, dialect), name(who.json()), UpstreamCaller.Use.READ);
+                return new UpstreamCaller(
+                        new Privileges(asCaller, dialect), name(who.json()), UpstreamCaller.Use.READ, Set.of());
             }
             if (who.status() == 401 || who.status() == 403) {
                 open = false;

@@ -4,6 +4,8 @@ import dev.logbridge.translator.access.Caller;
 import dev.logbridge.translator.access.Right;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A caller whose rights are the upstream's privileges. Those are finer than rights, so which of them a right stands
@@ -37,15 +39,27 @@ public final class UpstreamCaller implements Caller {
     private final Privileges privileges;
     private final String name;
     private final Use use;
+    private final Set<String> unwritable;
 
-    UpstreamCaller(Privileges privileges, String name, Use use) {
+    UpstreamCaller(Privileges privileges, String name, Use use, Set<String> unwritable) {
         this.privileges = privileges;
         this.name = name;
         this.use = use;
+        this.unwritable = unwritable;
     }
 
-    public static Caller narrow(Caller caller, Use use) {
-        return caller instanceof UpstreamCaller known ? new UpstreamCaller(known.privileges, known.name, use) : caller;
+    /** @param unwritable names that a write would have to create, and may not */
+    public static Caller narrow(Caller caller, Use use, Set<String> unwritable) {
+        return caller instanceof UpstreamCaller known
+                ? new UpstreamCaller(known.privileges, known.name, use, unwritable)
+                : caller;
+    }
+
+    /** Whether any change of the caller's to this index could succeed. */
+    public static boolean mayChange(Caller caller, String index) {
+        return !(caller instanceof UpstreamCaller known)
+                || Stream.of("create_doc", "create", "index", "write", "manage")
+                        .anyMatch(privilege -> known.privileges.has(privilege, index));
     }
 
     /** Whether a write of the caller's may bring a new index into being. */
@@ -78,6 +92,7 @@ public final class UpstreamCaller implements Caller {
             case READ -> privileges.has("read", index) && !privileges.isNarrowed(index);
             case WRITE ->
                 (privileges.has(use.toWrite, index) || (use == Use.CREATE && privileges.has("create", index)))
+                        && !unwritable.contains(index)
                         && (onlyPuts() || !seesPartOf(this, index));
             case ADMIN -> privileges.has("manage", index);
             case DESCRIBE ->

@@ -27,6 +27,11 @@ public record Index(
 
     /** Fails unless the current caller has the right. */
     public void require(Right right) {
-        Clearance.current().require(right, dataStream == null ? name : dataStream);
+        Clearance.current().require(right, rightsName());
+    }
+
+    /** A backing index is judged by the name of its data stream. */
+    public String rightsName() {
+        return dataStream == null ? name : dataStream;
     }
 }

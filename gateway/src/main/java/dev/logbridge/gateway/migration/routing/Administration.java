@@ -11,7 +11,9 @@ import dev.logbridge.gateway.migration.sync.Traffic;
 import dev.logbridge.gateway.upstream.Endpoint;
 import dev.logbridge.gateway.upstream.Message;
 import dev.logbridge.gateway.upstream.UpstreamCaller;
+import dev.logbridge.translator.admin.Indices;
 import dev.logbridge.translator.index.Index;
+import dev.logbridge.translator.index.IndexOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -116,23 +118,24 @@ public final class Administration {
         boolean deletion = call.method().equals("DELETE")
                 && (call.api().isEmpty() || call.api().equals("_data_stream"));
         if (place.side() == Place.Side.LOCAL && !deletion) {
-            writes.noteMissed(call, place);
+            writes.noteMissed(call, expression, place);
             return sides.local(call.raw(), UpstreamCaller.Use.DEFINITION);
         }
         boolean divided = place.side() == Place.Side.DIVIDED;
         if (divided && (!call.startsWithIndex() || call.api().equals("_rollover"))) {
-            sides.caller(call.raw());
-            throw place.refusal();
+            throw place.refusal(sides.caller(call.raw()));
         }
+        IndexOptions options = (deletion ? Indices.DELETION : IndexOptions.MANAGE).with(call.params()::get);
+        List<String> ours = divided ? placer.toChange(sides.caller(call.raw()), expression, options) : List.of();
         Message upstream =
                 followed(sides.upstream(call.plain(call.raw().body(), call.startsWithIndex() ? LENIENT : Map.of())));
         if ((!upstream.succeeded() && upstream.status() != 404)
-                || (divided && place.local().isEmpty())) {
+                || (divided && ours.isEmpty())) {
             return Sides.present(call, upstream, Sides.ELASTICSEARCH);
         }
-        writes.noteMissed(call, place);
+        writes.noteMissed(call, expression, place);
         RawRequest plain = call.plain(call.raw().body());
-        Message local = sides.localWhole(divided ? call.on(plain, names(place)) : plain, UpstreamCaller.Use.DEFINITION);
+        Message local = sides.localWhole(divided ? call.on(plain, ours) : plain, UpstreamCaller.Use.DEFINITION);
         return Sides.present(
                 call, local.succeeded() && upstream.succeeded() ? upstream : local, Sides.backend(divided, true));
     }

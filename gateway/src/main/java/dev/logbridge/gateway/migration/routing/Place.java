@@ -1,6 +1,8 @@
 package dev.logbridge.gateway.migration.routing;
 
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.translator.access.Caller;
+import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.index.Index;
 import java.util.List;
 import java.util.SortedSet;
@@ -30,9 +32,22 @@ record Place(Side side, SortedSet<String> patterns, List<Index> local) {
 
     static final Place LOCAL = new Place(Side.LOCAL, new TreeSet<>(), List.of());
 
-    /** Names flags and no index, since the caller may not be allowed to know of each. */
-    RequestException refusal() {
-        return RequestException.unsupported("one request over both sides: the indices of " + patterns
+    /** The names that rights on its indices go by. */
+    List<String> rightsNames() {
+        return local.stream().map(Index::rightsName).distinct().toList();
+    }
+
+    /** For a message. A pattern can be the name of another tenant's index. */
+    String indicesAsKnownTo(Caller caller) {
+        caller.expect(patterns);
+        List<String> known = patterns.stream()
+                .filter(pattern -> caller.may(Right.DESCRIBE, pattern))
+                .toList();
+        return known.isEmpty() ? "some indices" : "the indices of " + known;
+    }
+
+    RequestException refusal(Caller caller) {
+        return RequestException.unsupported("one request over both sides: " + indicesAsKnownTo(caller)
                 + " are written to ClickHouse alone, and ClickHouse does not hold all of the others that it names."
                 + " Ask for them separately, or migrate the others too");
     }

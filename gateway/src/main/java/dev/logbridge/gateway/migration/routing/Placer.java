@@ -8,6 +8,9 @@ import dev.logbridge.gateway.migration.flags.FlagStore;
 import dev.logbridge.gateway.migration.flags.Flags;
 import dev.logbridge.gateway.migration.sync.Follower;
 import dev.logbridge.gateway.migration.sync.Readiness;
+import dev.logbridge.translator.access.Caller;
+import dev.logbridge.translator.access.Clearance;
+import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.index.Alias;
 import dev.logbridge.translator.index.Index;
 import dev.logbridge.translator.index.IndexCatalog;
@@ -16,6 +19,7 @@ import dev.logbridge.translator.mapping.Wildcards;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -154,6 +158,38 @@ public final class Placer {
 
     boolean existsHere(String name) {
         return catalog.exists(terms(name).getFirst());
+    }
+
+    /** The name that rights on a destination go by. */
+    String rightsName(Destination destination) {
+        return catalog.index(destination.index()).map(Index::rightsName).orElse(destination.index());
+    }
+
+    /** The names in an expression that ClickHouse does not have yet. */
+    Stream<String> freeNames(String expression) {
+        return plainNames(expression).filter(name -> !catalog.exists(name));
+    }
+
+    private Stream<String> plainNames(String expression) {
+        return terms(expression).stream().filter(term -> !Wildcards.isPattern(term) && !term.startsWith("-"));
+    }
+
+    /**
+     * ClickHouse's part of a change over both sides, as its own routes would find it for this caller. Fails on a name
+     * that they would refuse.
+     */
+    List<String> toChange(Caller caller, String expression, IndexOptions options) {
+        List<String> named = plainNames(expression)
+                .filter(name -> !forOwner(name, "").local().isEmpty())
+                .toList();
+        IndexOptions lenient = options.with(Map.of("ignore_unavailable", "true", "allow_no_indices", "true")::get);
+        return new Clearance(caller, Right.ADMIN).run(() -> {
+            named.forEach(name -> catalog.indices(name, options));
+            return catalog.indices(expression, lenient).stream()
+                    .filter(index -> flags().of(index).onlyClickHouse())
+                    .map(Index::name)
+                    .toList();
+        });
     }
 
     private List<String> terms(String expression) {

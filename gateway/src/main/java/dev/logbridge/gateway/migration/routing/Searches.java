@@ -14,7 +14,6 @@ import dev.logbridge.translator.access.Caller;
 import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.index.Index;
 import java.util.List;
-import java.util.Objects;
 
 /** Routes reads of logs: to the side that holds them, with a fallback or a shadow where the flags ask for one. */
 public final class Searches {
@@ -71,8 +70,7 @@ public final class Searches {
 
     /** Strangers are not told what is being migrated. */
     RequestException divided(Call call, Place place) {
-        sides.caller(call.raw());
-        return place.refusal();
+        return place.refusal(sides.caller(call.raw()));
     }
 
     private RawResponse fallBack(Call call, Place place, String reason) {
@@ -119,7 +117,7 @@ public final class Searches {
     boolean mayReadAll(RawRequest request, Place place) {
         try {
             Caller caller = sides.caller(request);
-            List<String> names = rightsNames(place);
+            List<String> names = place.rightsNames();
             caller.expect(names);
             return names.stream().allMatch(name -> caller.may(Right.READ, name));
         } catch (RequestException _) {
@@ -130,7 +128,7 @@ public final class Searches {
     /** A wildcard would leave such an index out, and the answer would be partial in silence. */
     private void checkNotNarrowed(RawRequest request, Place place) {
         Caller caller = sides.caller(request);
-        List<String> names = rightsNames(place);
+        List<String> names = place.rightsNames();
         caller.expect(names);
         if (names.stream().anyMatch(name -> UpstreamCaller.seesPartOf(caller, name))) {
             throw new RequestException(
@@ -138,16 +136,9 @@ public final class Searches {
                     "security_exception",
                     RequestException.REFUSAL_PREFIX
                             + "document-level or field-level security, or API keys with roles of their own, on "
-                            + place.patterns()
+                            + place.indicesAsKnownTo(caller)
                             + ", which are written to ClickHouse alone");
         }
-    }
-
-    private static List<String> rightsNames(Place place) {
-        return place.local().stream()
-                .map(index -> Objects.requireNonNullElse(index.dataStream(), index.name()))
-                .distinct()
-                .toList();
     }
 
     private RawResponse shadowed(Call call, Place place) {

@@ -22,6 +22,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** The two places that can answer a caller. Each reply is labelled with the one that did. */
 public final class Sides {
@@ -56,7 +57,12 @@ public final class Sides {
 
     /** The gateway's own routes, with no more rights than the upstream gives the sender. */
     RawResponse local(RawRequest request, UpstreamCaller.Use use) {
-        return labelled(local.answer(request, headers -> UpstreamCaller.narrow(access.authenticate(headers), use)));
+        return local(request, use, Set.of());
+    }
+
+    RawResponse local(RawRequest request, UpstreamCaller.Use use, Set<String> unwritable) {
+        return labelled(
+                local.answer(request, headers -> UpstreamCaller.narrow(access.authenticate(headers), use, unwritable)));
     }
 
     Message localWhole(RawRequest request, UpstreamCaller.Use use) {

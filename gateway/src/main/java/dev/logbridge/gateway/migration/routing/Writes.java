@@ -6,19 +6,20 @@ import dev.logbridge.dsl.Json;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.http.RawRequest;
 import dev.logbridge.gateway.http.RawResponse;
+import dev.logbridge.gateway.migration.flags.Flag;
 import dev.logbridge.gateway.migration.flags.FlagStore;
 import dev.logbridge.gateway.upstream.JsonSlices;
 import dev.logbridge.gateway.upstream.Message;
 import dev.logbridge.gateway.upstream.UpstreamCaller;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.access.Caller;
-import dev.logbridge.translator.access.Clearance;
-import dev.logbridge.translator.access.Right;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Routes writes of logs. A bulk request is split by the owner of each item's index, and joined in order. */
@@ -131,31 +132,42 @@ public final class Writes {
 
     private RawResponse toLocal(RawRequest request, List<WriteItem> items) {
         Caller caller = sides.caller(request);
-        for (String name : items.stream().map(WriteItem::index).distinct().toList()) {
-            admit(caller, name);
-        }
         return sides.local(
                 request,
                 items.stream()
                         .map(WriteItem::use)
                         .max(Comparator.naturalOrder())
-                        .orElseThrow());
+                        .orElseThrow(),
+                admit(caller, items.stream().map(WriteItem::index).distinct().toList()));
     }
 
-    private void admit(Caller caller, String name) {
-        Placer.Destination destination = placer.destination(name);
-        if (!placer.existsHere(name) && !UpstreamCaller.mayCreate(caller, destination.index())) {
-            throw new Clearance(caller, Right.WRITE).refusal("[auto_create] on [" + name + "]");
+    /** Call before writes that only ClickHouse takes. Returns the indices that the caller may not create for them. */
+    private Set<String> admit(Caller caller, List<String> names) {
+        var unwritable = new HashSet<String>();
+        for (String name : names) {
+            Placer.Destination destination = placer.destination(name);
+            if (!placer.existsHere(name) && !UpstreamCaller.mayCreate(caller, destination.index())) {
+                unwritable.add(destination.index());
+            } else {
+                noteMissed(caller, placer.rightsName(destination), destination.flag());
+            }
         }
-        flags.noteMissedWrite(destination.flag(), clock.instant());
+        return unwritable;
     }
 
     /** Call before any change to indices that only ClickHouse takes writes for. */
-    void noteMissed(Call call, Place place) {
-        sides.caller(call.raw());
-        place.patterns()
-                .forEach(pattern ->
-                        placer.flags().named(pattern).ifPresent(flag -> flags.noteMissedWrite(flag, clock.instant())));
+    void noteMissed(Call call, String expression, Place place) {
+        Caller caller = sides.caller(call.raw());
+        caller.expect(place.rightsNames());
+        place.local().forEach(index -> noteMissed(caller, index.rightsName(), placer.flags().of(index)));
+        placer.freeNames(expression).forEach(name -> noteMissed(caller, name, placer.flags().of(name)));
+    }
+
+    /** The note bars the way back to Elasticsearch, so a caller who has no rights must not be able to leave one. */
+    private void noteMissed(Caller caller, String index, Flag flag) {
+        if (flag.onlyClickHouse() && UpstreamCaller.mayChange(caller, index)) {
+            flags.noteMissedWrite(flag, clock.instant());
+        }
     }
 
     RawResponse byQuery(Call call) {
@@ -164,10 +176,9 @@ public final class Writes {
             return dual.byQuery(call, call.expression());
         }
         if (place.side() == Place.Side.DIVIDED) {
-            sides.caller(call.raw());
-            throw place.refusal();
+            throw place.refusal(sides.caller(call.raw()));
         }
-        noteMissed(call, place);
+        noteMissed(call, call.expression(), place);
         return sides.local(call.raw(), UpstreamCaller.Use.WRITE);
     }
 
@@ -187,7 +198,6 @@ public final class Writes {
             throw RequestException.unsupported(
                     "[_reindex] between indices that are written to ClickHouse alone and others");
         }
-        admit(caller, destination);
-        return sides.local(call.raw(), UpstreamCaller.Use.WRITE);
+        return sides.local(call.raw(), UpstreamCaller.Use.WRITE, admit(caller, List.of(destination)));
     }
 }
