@@ -83,6 +83,7 @@ public final class BulkParser {
         if (lastAction != null && Arrays.equals(body, start, end, body, lastActionStart, lastActionEnd)) {
             return lastAction;
         }
+        Json.checkTokens(body, start, end - start);
         try (JsonParser json = Json.MAPPER.createParser(body, start, end - start)) {
             lastAction = ActionLine.parse(json, defaults, lineNumber);
         } catch (JsonProcessingException e) {

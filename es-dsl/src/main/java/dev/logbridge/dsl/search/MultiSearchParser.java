@@ -5,6 +5,7 @@ import dev.logbridge.dsl.JsonObject;
 import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.Limit;
 import dev.logbridge.dsl.RequestException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,33 +34,52 @@ public final class MultiSearchParser {
     /** @param header the header's options under their names as URL parameters, lists joined by commas */
     public record Item(Map<String, String> header, JsonValue body) {}
 
+    /** Where one search stands in a body. Each of its two lines ends with a line break. */
+    public record Lines(byte[] body, int headerStart, int searchStart, int end) {
+        public JsonValue header() {
+            return Json.parse(body, headerStart, searchStart - 1 - headerStart);
+        }
+
+        public JsonValue search() {
+            return Json.parse(body, searchStart, end - searchStart);
+        }
+
+        public String searchText() {
+            return new String(body, searchStart, end - searchStart, StandardCharsets.UTF_8);
+        }
+    }
+
     public static List<Item> parse(byte[] body) {
+        return split(body).stream()
+                .map(lines -> new Item(header(lines.header().object()), lines.search()))
+                .toList();
+    }
+
+    /** Holds the body to its limits before any line becomes a tree. */
+    public static List<Lines> split(byte[] body) {
         if (body.length == 0 || body[body.length - 1] != '\n') {
             throw RequestException.illegalArgument("The msearch request must be terminated by a newline [\\n]");
         }
         Json.checkTokens(body, 0, body.length);
-        var items = new ArrayList<Item>();
-        JsonValue header = null;
+        var searches = new ArrayList<Lines>();
         // A line break at the very start is not an empty header.
-        int start = body[0] == '\n' ? 1 : 0;
-        for (int end = start; end < body.length; end++) {
-            if (body[end] != '\n') {
-                continue;
+        int headerStart = body[0] == '\n' ? 1 : 0;
+        int searchStart = -1;
+        for (int end = headerStart; end < body.length; end++) {
+            if (body[end] == '\n' && searchStart < headerStart) {
+                searchStart = end + 1;
+            } else if (body[end] == '\n') {
+                searches.add(new Lines(body, headerStart, searchStart, end));
+                Limit.SEARCHES.check(searches.size());
+                headerStart = end + 1;
             }
-            JsonValue line = Json.parse(body, start, end - start);
-            if (header == null) {
-                header = line;
-            } else {
-                items.add(new Item(header(header.object()), line));
-                header = null;
-                Limit.SEARCHES.check(items.size());
-            }
-            start = end + 1;
         }
-        if (items.isEmpty()) {
+        // A header with no search is left out, as in Elasticsearch, but it must be JSON.
+        Json.parse(body, headerStart, body.length - headerStart);
+        if (searches.isEmpty()) {
             throw RequestException.validation("no requests added");
         }
-        return items;
+        return searches;
     }
 
     private static Map<String, String> header(JsonObject header) {

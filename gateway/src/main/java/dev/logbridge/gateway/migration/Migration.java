@@ -96,7 +96,9 @@ public final class Migration {
         new MigrationRoutes(flags, changes, new Status(flags, readiness, repairs), report, clock).register(router);
         services.closeOnExit(repairs).start(catalog);
 
-        var sides = new Sides(upstream.relay(), local, new UpstreamAccess(upstream.relay(), services.dialect()));
+        var access = new UpstreamAccess(upstream.relay(), services.dialect());
+        dispatcher.screenWith(new Screen(flags, access));
+        var sides = new Sides(upstream.relay(), local, access);
         var placer = new Placer(flags, readiness, catalog, sides);
         Shadow shadow = services.closeOnExit(new Shadow(upstream.own(), replica, gaps, report, clock));
         var mirror = new Mirror(origin, follower, copies, gaps, flags, clock);

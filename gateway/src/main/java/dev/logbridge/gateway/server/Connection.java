@@ -96,7 +96,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private void begin(ChannelHandlerContext context, Exchange exchange) {
         boolean large = HttpUtil.isTransferEncodingChunked(exchange.head())
                 || HttpUtil.getContentLength(exchange.head(), 0L) > BodyBudget.ALWAYS_ALLOWED;
-        if (!large || shared.dispatcher().get().authenticator().acceptsBodyAtOnce(exchange.headers())) {
+        if (!large || shared.dispatcher().get().screen().acceptsBodyAtOnce(exchange.headers())) {
             awaitBody(context, exchange, large);
             return;
         }
@@ -104,7 +104,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         context.channel().config().setAutoRead(false);
         Map<String, String> headers = exchange.headers();
         CompletableFuture.runAsync(
-                        () -> shared.dispatcher().get().authenticator().authenticate(headers), shared.workers())
+                        () -> shared.dispatcher().get().screen().authenticate(headers), shared.workers())
                 .whenCompleteAsync((_, failure) -> afterScreening(context, exchange, failure), context.executor());
     }
 
@@ -205,9 +205,10 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         Front front = dispatcher.front();
         if (front != null && exchange.rejection() == null) {
             try {
-                if (exchange.head().headers().contains(HttpHeaderNames.CONTENT_ENCODING)) {
+                if (exchange.head().headers().contains(HttpHeaderNames.CONTENT_ENCODING)
+                        && !dispatcher.screen().acceptsBodyAtOnce(exchange.headers())) {
                     // The front gets the body inflated, and a stranger's few bytes could become many.
-                    dispatcher.authenticator().authenticate(exchange.headers());
+                    dispatcher.screen().authenticate(exchange.headers());
                 }
                 return Relay.send(context, exchange, front.answer(Relay.request(context, exchange)));
             } catch (RequestException e) {

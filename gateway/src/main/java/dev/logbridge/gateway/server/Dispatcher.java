@@ -33,6 +33,7 @@ public final class Dispatcher {
     private final Authenticator authenticator;
     private final Tenants tenants;
     private final RequestMeters meters;
+    private Authenticator screen;
     private @Nullable Front front;
     private Runnable ownership = () -> {};
 
@@ -48,6 +49,7 @@ public final class Dispatcher {
         this.ownDialect = dialect;
         this.types = types;
         this.authenticator = authenticator;
+        screen = authenticator;
         this.tenants = tenants;
         this.meters = meters;
     }
@@ -55,6 +57,15 @@ public final class Dispatcher {
     /** Gives every request from a connection to the front, which reaches the routes through {@link LocalCalls}. */
     public void standBehind(Front front) {
         this.front = front;
+    }
+
+    /** Replaces the authenticator in turning strangers away before a large or compressed body takes up memory. */
+    public void screenWith(Authenticator screen) {
+        this.screen = screen;
+    }
+
+    Authenticator screen() {
+        return screen;
     }
 
     /** @param check throws if this gateway's memory may be out of date, because another has taken over */

@@ -4,7 +4,7 @@ import dev.logbridge.dsl.Limit;
 import java.nio.ByteBuffer;
 
 /** A guess at the memory that reading a body takes, beside the body itself. */
-final class ParsingCost {
+public final class ParsingCost {
     private static final long PER_TOKEN = 100;
     private static final long PER_BULK_LINE = 400;
     private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
@@ -12,7 +12,7 @@ final class ParsingCost {
     private ParsingCost() {}
 
     /** @param logs whether it may hold logs, which are read as a stream, or else becomes a tree */
-    static long of(byte[] body, boolean logs) {
+    public static long of(byte[] body, boolean logs) {
         long lines = count(body, '\n');
         if (logs && lines > 1) {
             return Math.min(lines, 2L * Limit.BULK_ITEMS.most()) * PER_BULK_LINE;

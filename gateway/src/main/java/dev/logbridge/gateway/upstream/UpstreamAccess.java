@@ -43,14 +43,24 @@ public final class UpstreamAccess implements Authenticator {
 
     @Override
     public Caller authenticate(Map<String, String> headers) {
-        var credentials = new HashMap<>(headers);
-        credentials.keySet().retainAll(CREDENTIALS);
+        Map<String, String> credentials = credentials(headers);
         Caller known = callers.getIfPresent(credentials);
         if (known == null) {
             known = open ? confirmOpen(credentials) : identify(credentials);
             callers.put(credentials, known);
         }
         return known;
+    }
+
+    @Override
+    public boolean acceptsBodyAtOnce(Map<String, String> headers) {
+        return open || callers.getIfPresent(credentials(headers)) != null;
+    }
+
+    private static Map<String, String> credentials(Map<String, String> headers) {
+        var credentials = new HashMap<>(headers);
+        credentials.keySet().retainAll(CREDENTIALS);
+        return credentials;
     }
 
     /** An open upstream that hangs must not stop reads from ClickHouse, or the operator who wants to change a flag. */

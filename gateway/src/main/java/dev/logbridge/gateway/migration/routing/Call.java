@@ -8,8 +8,10 @@ import dev.logbridge.gateway.compare.Question;
 import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.gateway.dialect.TypedPath;
 import dev.logbridge.gateway.http.RawRequest;
+import dev.logbridge.gateway.server.ParsingCost;
 import dev.logbridge.gateway.server.Target;
 import dev.logbridge.gateway.upstream.Endpoint;
+import dev.logbridge.platform.tenant.Headroom;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.URLEncoder;
@@ -17,6 +19,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -31,6 +34,7 @@ final class Call {
     private final List<String> path;
     private final Map<String, String> params;
     private @Nullable JsonNode json;
+    private @Nullable RequestException fault;
 
     Call(RawRequest raw, Dialect dialect) {
         this.raw = raw;
@@ -94,20 +98,24 @@ final class Call {
                 : raw.headers().get("Content-Type", "").contains("json");
     }
 
-    /** A missing node if the body is not JSON, which whoever gets the request will say. */
+    /** A missing node if the body is not JSON, or is past a limit. */
     JsonNode json() {
         if (json == null) {
-            json = tree(raw.body().length > 0 ? raw.body() : param("source").getBytes(StandardCharsets.UTF_8));
+            byte[] text = raw.body().length > 0 ? raw.body() : param("source").getBytes(StandardCharsets.UTF_8);
+            try {
+                json = Headroom.reserving(ParsingCost.of(text, false), () -> Json.parseRequest(text))
+                        .node();
+            } catch (RequestException e) {
+                json = MissingNode.getInstance();
+                fault = e;
+            }
         }
         return json;
     }
 
-    static JsonNode tree(byte[] json) {
-        try {
-            return Json.parse(json).node();
-        } catch (RequestException _) {
-            return MissingNode.getInstance();
-        }
+    /** Why {@link #json} is missing. */
+    Optional<RequestException> fault() {
+        return json().isMissingNode() ? Optional.ofNullable(fault) : Optional.empty();
     }
 
     /** A name, or an array of names, as a list with commas. */

@@ -8,6 +8,7 @@ import dev.logbridge.gateway.migration.sync.Gaps;
 import dev.logbridge.gateway.migration.sync.Mirror;
 import dev.logbridge.gateway.migration.sync.Traffic;
 import dev.logbridge.gateway.upstream.HttpEndpoint;
+import dev.logbridge.gateway.upstream.JsonSlices;
 import dev.logbridge.gateway.upstream.Message;
 import java.time.Clock;
 import java.time.Duration;
@@ -52,7 +53,7 @@ public final class DualWrites {
                 } else if (reply.succeeded()
                         || (reply.status() == 404 && call.method().equals("DELETE") && reply.isJson())) {
                     String refresh = call.params().getOrDefault("refresh", "false");
-                    mirror.apply(written(call, items, reply.json()), !refresh.equals("false"));
+                    mirror.apply(written(call, items, reply), !refresh.equals("false"));
                 }
                 return reply;
             } catch (RequestException e) {
@@ -64,21 +65,19 @@ public final class DualWrites {
         });
     }
 
-    private static List<Mirror.Written> written(Call call, List<WriteItem> items, JsonNode reply) {
-        List<JsonNode> results = call.api().equals("_bulk")
-                ? reply.path("items")
-                        .valueStream()
-                        .flatMap(JsonNode::valueStream)
-                        .toList()
-                : List.of(reply);
+    private static List<Mirror.Written> written(Call call, List<WriteItem> items, Message reply) {
+        // One item at a time: the tree of a large bulk's reply would take a third of the heap.
+        boolean bulk = call.api().equals("_bulk");
+        List<byte[]> results = bulk ? JsonSlices.elements(reply.body(), "items") : List.of(reply.body());
         if (!items.isEmpty() && results.size() != items.size()) {
             throw new RequestException(
                     502, "upstream_failed_exception", "expected " + items.size() + " items but got " + results.size());
         }
-        boolean transformed = reply.has("ingest_took");
+        boolean transformed = JsonSlices.scalars(reply.body()).has("ingest_took");
         var written = new ArrayList<Mirror.Written>(results.size());
         for (int i = 0; i < results.size(); i++) {
-            JsonNode result = results.get(i);
+            JsonNode read = reply.withBody(results.get(i)).json();
+            JsonNode result = bulk ? read.valueStream().findFirst().orElse(read) : read;
             Mirror.Effect effect = switch (result.path("result").asText()) {
                 case "created" -> Mirror.Effect.CREATED;
                 case "updated" -> Mirror.Effect.REPLACED;

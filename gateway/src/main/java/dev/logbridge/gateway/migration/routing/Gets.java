@@ -30,9 +30,6 @@ record Gets(Placer placer, Sides sides) {
     }
 
     RawResponse multiple(Call call) {
-        if (!placer.flags().anyOnlyClickHouse()) {
-            return sides.pass(call.raw());
-        }
         var docs = new ArrayList<JsonNode>();
         call.json()
                 .forEachEntry((key, values) -> values.forEach(value -> docs.add(

@@ -62,7 +62,7 @@ public final class MigrationFront implements Front {
                 return sides.local(request, UpstreamCaller.Use.READ);
             }
             return request.headers().contains(Replica.BACKEND_HEADER) ? chosen(call) : route(call);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
             return sides.failure(request, Failures.of(e));
         }
     }
@@ -97,8 +97,9 @@ public final class MigrationFront implements Front {
                         ? searches.search(call, call.expression())
                         : cursors.follow(call, call.json().path("id").asText());
             case "_tasks" -> cursors.follow(call, call.after(0));
-            case "_msearch" -> isReadable(call) ? MultiSearch.answer(call, searches, sides) : sides.pass(call.raw());
-            case "_mget", "_mtermvectors" -> isReadable(call) ? gets.multiple(call) : sides.pass(call.raw());
+            case "_msearch" -> isJson(call) ? MultiSearch.answer(call, searches, sides) : sides.pass(call.raw());
+            case "_mget", "_mtermvectors" ->
+                placer.flags().anyOnlyClickHouse() && isReadable(call) ? gets.multiple(call) : sides.pass(call.raw());
             case "_source", "_validate", "_explain", "_termvectors" -> gets.single(call);
             case "_doc", "_create", "_update" ->
                 call.onlyLooks() ? gets.single(call) : traffic.write(() -> writes.single(call));
@@ -117,20 +118,29 @@ public final class MigrationFront implements Front {
             case "_aliases", "_alias" ->
                 call.startsWithIndex() || call.onlyLooks()
                         ? administration.onIndices(call, call.expression())
-                        : administration.aliasActions(call);
+                        : isReadable(call) ? administration.aliasActions(call) : sides.pass(call.raw());
             case "_mapping", "_mappings", "_settings", "_refresh", "_flush" ->
                 administration.onIndices(call, call.expression());
             default -> other(call);
         };
     }
 
-    /** A body that cannot be read may name an index whose logs Elasticsearch no longer has. */
-    private boolean isReadable(Call call) {
-        if (!call.isJson() && placer.flags().anyOnlyClickHouse()) {
-            throw RequestException.unsupported(
-                    "[" + call.api() + "] without a body of JSON, while an index is written to ClickHouse alone");
+    private boolean isJson(Call call) {
+        if (!call.isJson()) {
+            searches.refuseIfItMatters(
+                    call,
+                    RequestException.unsupported("[" + call.api()
+                            + "] without a body of JSON, while an index is written to ClickHouse alone"));
         }
         return call.isJson();
+    }
+
+    private boolean isReadable(Call call) {
+        if (!isJson(call)) {
+            return false;
+        }
+        call.fault().ifPresent(fault -> searches.refuseIfItMatters(call, fault));
+        return call.fault().isEmpty();
     }
 
     private RawResponse dataStream(Call call) {
@@ -151,7 +161,10 @@ public final class MigrationFront implements Front {
 
     /** SQL and ES|QL name their indices in text. They stay on Elasticsearch for as long as it has the logs. */
     private RawResponse statement(Call call) {
-        if (!placer.flags().anyOnlyClickHouse()) {
+        boolean sql = call.api().equals("_sql")
+                || call.api().equals("_query")
+                || call.after(0).endsWith("sql");
+        if (!placer.flags().anyOnlyClickHouse() || (sql && !isReadable(call))) {
             return sides.pass(call.raw());
         }
         String tables = TABLES.matcher(call.json().path("query").asText())

@@ -3,14 +3,18 @@ package dev.logbridge.gateway.migration.routing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logbridge.dsl.Json;
+import dev.logbridge.dsl.JsonValue;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.search.MultiSearchParser;
 import dev.logbridge.gateway.compare.Question;
 import dev.logbridge.gateway.http.RawRequest;
 import dev.logbridge.gateway.http.RawResponse;
 import dev.logbridge.gateway.migration.shadow.Shadow;
+import dev.logbridge.gateway.server.ParsingCost;
 import dev.logbridge.gateway.upstream.JsonSlices;
 import dev.logbridge.gateway.upstream.Message;
 import dev.logbridge.gateway.upstream.UpstreamCaller;
+import dev.logbridge.platform.tenant.Headroom;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -98,36 +102,48 @@ final class MultiSearch {
                 Sides.backend(upstream.isPresent(), fromHere || upstream.isEmpty()));
     }
 
-    /** Returns false if the body is malformed, which the upstream will say. */
+    /** Returns false if the body is left for the upstream to judge. */
     private boolean split() {
-        String text = new String(call.raw().body(), StandardCharsets.UTF_8);
-        String[] lines = (text.startsWith("\n") ? text.substring(1) : text).split("\n", -1);
-        if (!lines[lines.length - 1].isEmpty()) {
+        byte[] body = call.raw().body();
+        try {
+            return Headroom.reserving(ParsingCost.of(body, false), () -> {
+                MultiSearchParser.split(body).forEach(this::add);
+                return true;
+            });
+        } catch (RequestException e) {
+            if (e.status() == 401) {
+                throw e;
+            }
+            searches.refuseIfItMatters(call, e);
             return false;
         }
-        for (int i = 0; i + 2 < lines.length; i += 2) {
-            JsonNode header = Call.tree(lines[i].getBytes(StandardCharsets.UTF_8));
-            JsonNode body = Call.tree(lines[i + 1].getBytes(StandardCharsets.UTF_8));
-            if (!header.isObject() || !body.isObject()) {
-                return false;
+    }
+
+    private void add(MultiSearchParser.Lines lines) {
+        ObjectNode header = object(lines.header());
+        ObjectNode body = object(lines.search());
+        var item = new Item(header.toString(), lines.searchText());
+        items.add(item);
+        try {
+            item.place = place(header, body);
+            String named = Call.joined(header.path("index"));
+            String tailored = searches.tailored(named, item.place);
+            if (!tailored.equals(named)) {
+                item.lines = header.put("index", tailored) + "\n" + lines.searchText() + "\n";
             }
-            var item = new Item(lines[i].isBlank() ? "{}" : lines[i], lines[i + 1]);
-            items.add(item);
-            try {
-                item.place = place(header, body);
-                String named = Call.joined(header.path("index"));
-                String tailored = searches.tailored(named, item.place);
-                if (!tailored.equals(named)) {
-                    item.lines = ((ObjectNode) header).put("index", tailored) + "\n" + lines[i + 1] + "\n";
-                }
-            } catch (RequestException e) {
-                if (e.status() == 401) {
-                    throw e;
-                }
-                item.answer = Sides.bytes(Sides.itemError(e));
+        } catch (RequestException e) {
+            if (e.status() == 401) {
+                throw e;
             }
+            item.answer = Sides.bytes(Sides.itemError(e));
         }
-        return true;
+    }
+
+    private static ObjectNode object(JsonValue line) {
+        if (line.node() instanceof ObjectNode object) {
+            return object;
+        }
+        throw RequestException.parsing("each line of a multi-search must be an object");
     }
 
     private Place place(JsonNode header, JsonNode body) {

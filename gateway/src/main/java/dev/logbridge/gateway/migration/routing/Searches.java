@@ -36,6 +36,9 @@ public final class Searches {
         if (unflagged && call.startsWithIndex()) {
             return sides.pass(call.raw());
         }
+        if (call.isJson()) {
+            call.fault().ifPresent(fault -> refuseIfItMatters(call, fault));
+        }
         JsonNode body = call.json();
         if (body.has("pit") || unflagged) {
             return Cursors.isOurs(body.at("/pit/id").asText())
@@ -46,6 +49,17 @@ public final class Searches {
         Place place = place(call, expression, call.param("expand_wildcards"), body, sequenced);
         String tailored = tailored(call.expression(), place);
         return answer(tailored.equals(call.expression()) ? call : call.on(tailored), place);
+    }
+
+    /**
+     * A body that cannot be read may name any index. Elasticsearch may judge it as long as it has every log: where it
+     * is more lenient than we are, it would otherwise answer from old ones.
+     */
+    void refuseIfItMatters(Call call, RequestException fault) {
+        if (placer.flags().anyOnlyClickHouse()) {
+            sides.caller(call.raw());
+            throw fault;
+        }
     }
 
     String tailored(String expression, Place place) {
@@ -145,7 +159,8 @@ public final class Searches {
         if (call.params().containsKey("scroll")
                 || call.api().equals("_pit")
                 || call.api().equals("_cat")
-                || !call.isJson()) {
+                || !call.isJson()
+                || call.fault().isPresent()) {
             return sides.pass(call.raw());
         }
         Shadow.Sample sample = sample(call, place, call.question());

@@ -2,14 +2,15 @@ package dev.logbridge.gateway.migration.routing;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.logbridge.dsl.Limit;
 import dev.logbridge.gateway.upstream.Message;
 import dev.logbridge.gateway.upstream.UpstreamCaller;
 import dev.logbridge.platform.write.Source;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +28,11 @@ record WriteItem(
         String routing,
         Source lines,
         @Nullable Source source) {
-    /** Splits a bulk body by Elasticsearch's rules. Empty if Elasticsearch would refuse it. */
+    /** Splits a bulk body by Elasticsearch's rules. Empty if Elasticsearch would refuse it, and fails past a limit. */
     static Optional<List<WriteItem>> ofBulk(Call call) {
         byte[] body = call.raw().body();
         var items = new ArrayList<WriteItem>();
+        var indices = new HashSet<String>();
         WriteItem last = null;
         int lastLength = 0;
         for (int start = 0; start < body.length; ) {
@@ -38,15 +40,15 @@ record WriteItem(
             if (end == body.length) {
                 return Optional.empty();
             }
+            if (isBlank(body, start, end)) {
+                start = end + 1;
+                continue;
+            }
             boolean repeated = last != null
                     && Arrays.equals(body, start, end, body, last.lines.offset(), last.lines.offset() + lastLength);
             WriteItem action = repeated ? last : action(call, body, start, end);
             if (action == null) {
-                if (!new String(body, start, end - start, StandardCharsets.UTF_8).isBlank()) {
-                    return Optional.empty();
-                }
-                start = end + 1;
-                continue;
+                return Optional.empty();
             }
             int next = action.operation.equals("delete") ? end : lineEnd(body, end + 1);
             if (next == body.length) {
@@ -62,6 +64,9 @@ record WriteItem(
                     source);
             lastLength = end - start;
             items.add(last);
+            indices.add(last.index);
+            Limit.BULK_ITEMS.check(items.size());
+            Limit.BULK_INDICES.check(indices.size());
             start = next + 1;
         }
         return items.isEmpty() ? Optional.empty() : Optional.of(items);
@@ -114,6 +119,14 @@ record WriteItem(
         } catch (IOException _) {
             return null;
         }
+    }
+
+    private static boolean isBlank(byte[] body, int from, int to) {
+        int at = from;
+        while (at < to && Character.isWhitespace(body[at])) {
+            at++;
+        }
+        return at == to;
     }
 
     private static int lineEnd(byte[] body, int from) {

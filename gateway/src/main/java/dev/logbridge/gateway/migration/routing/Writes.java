@@ -8,9 +8,11 @@ import dev.logbridge.gateway.http.RawRequest;
 import dev.logbridge.gateway.http.RawResponse;
 import dev.logbridge.gateway.migration.flags.Flag;
 import dev.logbridge.gateway.migration.flags.FlagStore;
+import dev.logbridge.gateway.server.ParsingCost;
 import dev.logbridge.gateway.upstream.JsonSlices;
 import dev.logbridge.gateway.upstream.Message;
 import dev.logbridge.gateway.upstream.UpstreamCaller;
+import dev.logbridge.platform.tenant.Headroom;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.access.Caller;
 import java.time.Clock;
@@ -56,6 +58,10 @@ public final class Writes {
         if (nothingIsMigrating()) {
             return sides.pass(call.raw());
         }
+        return Headroom.reserving(ParsingCost.of(call.raw().body(), true), () -> split(call));
+    }
+
+    private RawResponse split(Call call) {
         List<WriteItem> items = call.isJson() ? WriteItem.ofBulk(call).orElse(List.of()) : List.of();
         if (items.isEmpty() && placer.flags().anyOnlyClickHouse()) {
             // It must not reach Elasticsearch, which is more lenient in places, and might store logs where nobody

@@ -75,6 +75,7 @@ public final class CopyRoutes {
     }
 
     private static <T> T body(Request request, Class<T> type) {
+        Json.checkTokens(request.body(), 0, request.body().length);
         try {
             return Json.MAPPER
                     .readerFor(type)

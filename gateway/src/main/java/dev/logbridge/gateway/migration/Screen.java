@@ -1,0 +1,31 @@
+package dev.logbridge.gateway.migration;
+
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.access.Account;
+import dev.logbridge.gateway.access.Authenticator;
+import dev.logbridge.gateway.migration.flags.FlagStore;
+import dev.logbridge.translator.access.Caller;
+import java.util.Map;
+
+/**
+ * Keeps the large bodies of those whom the upstream does not know out of memory. It grants nothing. Until there is a
+ * flag it stops nobody, because an upstream that is only passed through may know its callers in ways that we do not.
+ */
+record Screen(FlagStore flags, Authenticator upstream) implements Authenticator {
+    @Override
+    public boolean acceptsBodyAtOnce(Map<String, String> headers) {
+        return flags.current().all().isEmpty() || upstream.acceptsBodyAtOnce(headers);
+    }
+
+    @Override
+    public Caller authenticate(Map<String, String> headers) {
+        try {
+            return upstream.authenticate(headers);
+        } catch (RequestException e) {
+            if (e.status() == 401) {
+                throw e;
+            }
+            return Account.NOBODY;
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package dev.logbridge.gateway.migration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logbridge.gateway.FakeUpstream;
+import dev.logbridge.gateway.TestGateway;
+import dev.logbridge.gateway.TestGateway.Answer;
+import dev.logbridge.gateway.TestGateway.Client;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What routing makes of request bodies. The upstream takes anything, so each refusal is the gateway's. */
+class RoutedBodiesTest {
+    private static final String MOVED = "{'write':'clickhouse','read':'clickhouse'}";
+    private static final String MANY = "{'a':[" + "1,".repeat(1_000_000) + "1]}";
+    private static final String DEEP = "{'a':" + "[".repeat(200) + "]".repeat(200) + "}";
+
+    private static FakeUpstream upstream;
+    private static TestGateway gateway;
+    private static Client root;
+
+    @BeforeAll
+    static void start(@TempDir Path data) {
+        upstream = new FakeUpstream(Map.of());
+        gateway = new TestGateway(data, upstream.settings());
+        root = gateway.as("root");
+        root.require("PUT /_logbridge/routes/moved-*", MOVED);
+        root.require("PUT /moved-logs/_doc/1?refresh", "{'n':1}");
+    }
+
+    @AfterAll
+    static void stop() {
+        gateway.close();
+        upstream.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "/moved-logs/_search",
+                "/plain-logs/_search",
+                "/plain-logs/_count",
+                "/plain-logs/_async_search",
+                "/_msearch",
+                "/_mget",
+                "/_reindex",
+                "/_aliases",
+                "/_sql"
+            })
+    void aBodyThatMayNameAMovedIndexIsHeldToTheLimits(String path) {
+        String form = path.equals("/_msearch") ? "{'index':'moved-logs'}\n%s\n" : "%s";
+        assertRefused(root.send("POST " + path, form.formatted(MANY)), "values, keys and brackets");
+        assertRefused(root.send("POST " + path, form.formatted(DEEP)), "nesting depth");
+    }
+
+    @Test
+    void itemsAreCountedOverBothSides() {
+        String searches = "{'index':'moved-logs'}\n{}\n{'index':'plain-logs'}\n{}\n";
+        assertRefused(root.send("POST /_msearch", searches.repeat(501)), "searches in one");
+        assertRefused(root.send("POST /plain-logs/_bulk", "{'index':{}}\n{}\n".repeat(250_001)), "items in one");
+        String spread = IntStream.rangeClosed(0, 10_000)
+                .mapToObj("{'delete':{'_index':'plain-%d','_id':'1'}}\n"::formatted)
+                .collect(Collectors.joining());
+        assertRefused(root.send("POST /_bulk", spread), "indices in one");
+        assertRefused(root.send("POST /moved-logs/_bulk", "{'index':{'_source':" + MANY + "}}\n{}\n"), "values, keys");
+    }
+
+    @Test
+    void whileElasticsearchHasEveryLogItJudgesWhatCannotBeRead() {
+        root.require("DELETE /_logbridge/routes/moved-*?force", "");
+        try {
+            assertThat(List.of(
+                            root.send("POST /_search", MANY),
+                            root.send("POST /_msearch", "{}\n{}\n".repeat(1001)),
+                            root.send("POST /_reindex", DEEP)))
+                    .allMatch(answer -> answer.isUpstreams() && answer.status() == 200);
+        } finally {
+            root.require("PUT /_logbridge/routes/moved-*?force", MOVED);
+        }
+    }
+
+    @Test
+    void theSizeHoldsAfterDecompressionAndAStrangersBodyIsNotRead() throws IOException {
+        var packed = new ByteArrayOutputStream();
+        try (var gzip = new GZIPOutputStream(packed)) {
+            byte[] mebibyte = " ".repeat(1 << 20).getBytes(StandardCharsets.UTF_8);
+            for (int i = 0; i < 101; i++) {
+                gzip.write(mebibyte);
+            }
+        }
+        String line = "POST /plain-logs/_search";
+        assertThat(root.sendBytes(line, packed.toByteArray(), "Content-Encoding", "gzip").status())
+                .isEqualTo(413);
+        Client stranger = gateway.sending("");
+        assertThat(List.of(
+                        stranger.sendBytes(line, packed.toByteArray(), "Content-Encoding", "gzip"),
+                        stranger.sendBytes(line, new byte[10], "Content-Encoding", "gzip"),
+                        stranger.send("POST /plain-logs/_doc", MANY)))
+                .allMatch(answer -> answer.status() == 401 && !answer.isUpstreams());
+    }
+
+    private static void assertRefused(Answer answer, String reason) {
+        assertThat(answer.text()).contains(reason);
+        assertThat(answer.status()).isEqualTo(400);
+    }
+}
