@@ -11,7 +11,7 @@ final class Bytes extends ByteArrayOutputStream {
 
     private final boolean refusable;
 
-    /** @param refusable false for the acknowledgement of a change, which a 429 would have the client make again */
+    /** @param refusable whether the reply may be given up if it grows too large */
     Bytes(boolean refusable) {
         super(1024);
         this.refusable = refusable;

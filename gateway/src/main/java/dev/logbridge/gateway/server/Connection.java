@@ -2,6 +2,7 @@ package dev.logbridge.gateway.server;
 
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.http.Front;
+import dev.logbridge.gateway.http.RawResponse;
 import dev.logbridge.platform.tenant.Errand;
 import dev.logbridge.translator.Failures;
 import io.netty.channel.ChannelFuture;
@@ -215,9 +216,13 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
                 return reply(context, new Exchange(exchange.head(), exchange.body(), exchange.keepAlive(), e));
             }
         }
-        FullHttpResponse response = dispatcher.answer(exchange);
-        HttpUtil.setKeepAlive(response.headers(), exchange.head().protocolVersion(), exchange.keepAlive());
-        return context.writeAndFlush(response);
+        return switch (dispatcher.answer(exchange)) {
+            case Rendered.Streamed(RawResponse reply) -> Relay.send(context, exchange, reply);
+            case Rendered.Whole(FullHttpResponse reply) -> {
+                HttpUtil.setKeepAlive(reply.headers(), exchange.head().protocolVersion(), exchange.keepAlive());
+                yield context.writeAndFlush(reply);
+            }
+        };
     }
 
     @Override

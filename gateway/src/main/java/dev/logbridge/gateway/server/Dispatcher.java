@@ -19,7 +19,7 @@ import dev.logbridge.platform.tenant.Tenants;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.ReplyStyle;
 import dev.logbridge.translator.access.Caller;
-import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpVersion;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -90,15 +90,15 @@ public final class Dispatcher {
         return tenants.newErrand();
     }
 
-    FullHttpResponse answer(Exchange exchange) {
+    Rendered answer(Exchange exchange) {
         return answer(exchange, authenticator);
     }
 
-    FullHttpResponse answer(Exchange exchange, Authenticator authenticator) {
+    Rendered answer(Exchange exchange, Authenticator authenticator) {
         long start = System.nanoTime();
         var call = new Call(exchange);
-        FullHttpResponse response = call.answer(authenticator);
-        meters.record(call.route, response.status().code(), System.nanoTime() - start);
+        Rendered response = call.answer(authenticator);
+        meters.record(call.route, response.status(), System.nanoTime() - start);
         return response;
     }
 
@@ -119,7 +119,7 @@ public final class Dispatcher {
             renderer = new Renderer(headers, ownDialect.major() >= 8 ? requestedMajor : 0);
         }
 
-        FullHttpResponse answer(Authenticator authenticator) {
+        Rendered answer(Authenticator authenticator) {
             try {
                 if (exchange.rejection() != null) {
                     throw exchange.rejection();
@@ -130,7 +130,7 @@ public final class Dispatcher {
             }
         }
 
-        private FullHttpResponse dispatch(Target target, Authenticator authenticator) {
+        private Rendered dispatch(Target target, Authenticator authenticator) {
             String method = exchange.head().method().name();
             TypedPath path = dialect.hasTypes()
                     ? TypedPath.of(method, target.segments())
@@ -150,12 +150,21 @@ public final class Dispatcher {
             if (found == null) {
                 return renderer.render(unrouted(exchange.head().uri(), method, candidates), style, presentation);
             }
-            boolean onlyReads = found.rule() == Rule.READ || found.rule() == Rule.DESCRIBE;
+            Renderer.IfLarge ifLarge = ifLarge(found);
             // Some replies read the catalog as they are written.
             return found.rule()
                     .admit(caller)
                     .run(() ->
-                            renderer.render(handleAsOwner(found, target, path, style), style, presentation, onlyReads));
+                            renderer.render(handleAsOwner(found, target, path, style), style, presentation, ifLarge));
+        }
+
+        private Renderer.IfLarge ifLarge(Route route) {
+            if (route.rule() != Rule.READ && route.rule() != Rule.DESCRIBE) {
+                return Renderer.IfLarge.HOLD;
+            }
+            boolean takesChunks = exchange.head().protocolVersion().equals(HttpVersion.HTTP_1_1)
+                    && !route.method().equals("HEAD");
+            return takesChunks ? Renderer.IfLarge.STREAM : Renderer.IfLarge.HOLD_OR_REFUSE;
         }
 
         private Response handleAsOwner(Route route, Target target, TypedPath path, ReplyStyle style) {

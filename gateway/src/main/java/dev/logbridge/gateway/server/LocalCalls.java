@@ -5,9 +5,7 @@ import dev.logbridge.gateway.access.Authenticator;
 import dev.logbridge.gateway.http.RawRequest;
 import dev.logbridge.gateway.http.RawResponse;
 import dev.logbridge.translator.access.Caller;
-import io.netty.buffer.ByteBufInputStream;
 import io.netty.handler.codec.http.DefaultHttpRequest;
-import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpVersion;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +39,8 @@ public final class LocalCalls {
     private RawResponse answer(RawRequest request, Authenticator authenticator, @Nullable RequestException rejection) {
         var head = new DefaultHttpRequest(
                 HttpVersion.HTTP_1_1, HttpMethod.valueOf(request.method()), request.uri(), request.headers());
-        FullHttpResponse reply =
-                dispatcher.answer(new Exchange(head, Body.of(request.body()), true, rejection), authenticator);
-        return new RawResponse(reply.status().code(), reply.headers(), new ByteBufInputStream(reply.content(), true));
+        return dispatcher
+                .answer(new Exchange(head, Body.of(request.body()), true, rejection), authenticator)
+                .raw();
     }
 }

@@ -11,7 +11,9 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.http.Request;
+import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Map;
 
@@ -48,44 +50,67 @@ public record Presentation(boolean pretty, boolean yaml, PathFilter filter) {
         return new Presentation(pretty, yaml, PathFilter.NONE);
     }
 
+    private boolean changesNothing() {
+        return !pretty && !yaml && filter.keepsEverything();
+    }
+
     public byte[] apply(byte[] json) {
-        if (!pretty && !yaml && filter.keepsEverything()) {
+        if (changesNothing()) {
             return json;
         }
-        var compact = new Bytes(false);
-        compact.writeBytes(json);
+        var out = new Bytes(false);
         try {
-            return apply(compact).toByteArray();
+            layOut(JSON.createParser(json), out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        return out.toByteArray();
     }
 
     Bytes apply(Bytes compact) throws IOException {
-        if (!pretty && !yaml && filter.keepsEverything()) {
+        if (changesNothing()) {
             return compact;
         }
         var out = compact.another();
-        try (JsonParser in = JSON.createParser(compact.array(), 0, compact.size());
-                JsonGenerator json = filter.around(generator(out))) {
-            for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
+        layOut(JSON.createParser(compact.array(), 0, compact.size()), out);
+        return out;
+    }
+
+    Pipe.Writer apply(Pipe.Writer compact) {
+        if (changesNothing()) {
+            return compact;
+        }
+        return out -> {
+            try (var written = new Pipe(compact)) {
+                layOut(JSON.createParser(written), out);
+            }
+        };
+    }
+
+    private void layOut(JsonParser compact, OutputStream target) throws IOException {
+        var out = new Watched(target);
+        JsonGenerator json = filter.around(generator(out));
+        try (JsonParser in = compact) {
+            JsonToken first = in.nextToken();
+            for (JsonToken token = first; token != null; token = in.nextToken()) {
                 if (token.isNumeric()) {
                     json.writeNumber(in.getText());
                 } else {
                     json.copyCurrentEvent(in);
                 }
             }
-        }
-        if (out.size() == 0) {
-            out.write(compact.array()[0] == '[' ? new byte[] {'[', ']'} : new byte[] {'{', '}'});
+            // Only now: closing ends the open arrays and objects, and would make a broken reply look whole.
+            json.close();
+            if (!out.used) {
+                out.write(first == JsonToken.START_ARRAY ? new byte[] {'[', ']'} : new byte[] {'{', '}'});
+            }
         }
         if (pretty && !yaml) {
             out.write('\n');
         }
-        return out;
     }
 
-    private JsonGenerator generator(Bytes out) throws IOException {
+    private JsonGenerator generator(OutputStream out) throws IOException {
         if (yaml) {
             return new YAMLFactory().createGenerator(out);
         }
@@ -96,5 +121,23 @@ public record Presentation(boolean pretty, boolean yaml, PathFilter filter) {
                     new DefaultPrettyPrinter().withObjectIndenter(indenter).withArrayIndenter(indenter));
         }
         return json;
+    }
+
+    /** Tells whether the filter has left anything, and outlives its generator. */
+    private static final class Watched extends FilterOutputStream {
+        private boolean used;
+
+        Watched(OutputStream target) {
+            super(target);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            used |= length > 0;
+            out.write(bytes, offset, length);
+        }
+
+        @Override
+        public void close() {}
     }
 }

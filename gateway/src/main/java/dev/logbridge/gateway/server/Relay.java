@@ -19,7 +19,7 @@ import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 
-/** Carries a request to the {@link dev.logbridge.gateway.http.Front}, and streams its reply at the client's pace. */
+/** Carries a request to the {@link dev.logbridge.gateway.http.Front}, and streams replies at the client's pace. */
 final class Relay {
     private static final String FORWARDED_FOR = "X-Forwarded-For";
     private static final int CHUNK = 64 << 10;

@@ -8,11 +8,14 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.logbridge.dsl.Limit;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.compare.Answer;
 import dev.logbridge.gateway.http.RawResponse;
+import dev.logbridge.platform.tenant.Headroom;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -39,6 +42,21 @@ public record Message(int status, HttpHeaders headers, byte[] body) {
         } catch (IOException e) {
             throw HttpEndpoint.failure(e);
         }
+    }
+
+    /** For the answer to a read, which may be given up. */
+    public static Message readWithinLimits(RawResponse reply) {
+        var whole = new ByteArrayOutputStream();
+        try (InputStream body = reply.body()) {
+            for (byte[] part = body.readNBytes(Headroom.STEP); part.length > 0; part = body.readNBytes(Headroom.STEP)) {
+                Limit.REPLY_BYTES.check((long) whole.size() + part.length);
+                Headroom.require(2L * whole.size());
+                whole.writeBytes(part);
+            }
+        } catch (IOException e) {
+            throw HttpEndpoint.failure(e);
+        }
+        return new Message(reply.status(), reply.headers(), whole.toByteArray());
     }
 
     public static JsonParser parser(byte[] json, int offset, int length) throws IOException {

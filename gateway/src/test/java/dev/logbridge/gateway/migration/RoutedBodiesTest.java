@@ -112,6 +112,18 @@ class RoutedBodiesTest {
                 .allMatch(answer -> answer.status() == 401 && !answer.isUpstreams());
     }
 
+    @Test
+    void aLargeAnswerFromClickHouseIsStreamed() {
+        String text = "x".repeat(5 << 20);
+        root.require("PUT /moved-large", "{'mappings':{'dynamic':false}}");
+        root.require("PUT /moved-large/_doc/1?refresh", "{'text':'" + text + "'}");
+        assertThat(List.of(root.send("GET /moved-large/_search"), root.send("POST /moved-large/_msearch", "{}\n{}\n")))
+                .allMatch(answer -> answer.headers().firstValue("Content-Length").isEmpty())
+                .allMatch(answer -> answer.json().findPath("text").asText().equals(text));
+        Answer joined = root.send("POST /_msearch", "{'index':'moved-large'}\n{}\n{'index':'*-logs'}\n{}\n");
+        assertThat(joined.at("/responses/0/hits/hits/0/_source/text").length()).isEqualTo(text.length());
+    }
+
     private static void assertRefused(Answer answer, String reason) {
         assertThat(answer.text()).contains(reason);
         assertThat(answer.status()).isEqualTo(400);

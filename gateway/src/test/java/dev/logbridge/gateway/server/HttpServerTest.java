@@ -1,6 +1,7 @@
 package dev.logbridge.gateway.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.Gateway;
@@ -8,6 +9,7 @@ import dev.logbridge.gateway.access.Authenticator;
 import dev.logbridge.gateway.config.ConfigFile;
 import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.gateway.dialect.DocumentTypes;
+import dev.logbridge.gateway.http.Request;
 import dev.logbridge.gateway.http.Response;
 import dev.logbridge.gateway.http.Router;
 import dev.logbridge.gateway.http.Rule;
@@ -23,6 +25,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.zip.GZIPInputStream;
@@ -33,12 +38,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HttpServerTest {
     private static final int LIMIT = 1 << 20;
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static final AtomicInteger CALLS = new AtomicInteger();
+    private static final String ROW = "x".repeat(1000);
+    private static final AtomicInteger ROWS_WRITTEN = new AtomicInteger();
+    private static final Semaphore WRITINGS_ENDED = new Semaphore(0);
+
     private static Gateway gateway;
     private static HttpServer server;
 
@@ -57,6 +67,7 @@ class HttpServerTest {
         router.on(Rule.KNOWN, "GET", "/_fail").handle(_ -> {
             throw RequestException.parsing("no");
         });
+        router.on(Rule.READ, "POST,GET", "/_rows").params("count", "fail").handle(HttpServerTest::rows);
         var types = new DocumentTypes(
                 gateway.services().platform().metadata(), gateway.services().catalog());
         var dispatcher = new Dispatcher(
@@ -71,6 +82,27 @@ class HttpServerTest {
                 () -> dispatcher,
                 HttpSettings.DEFAULT,
                 new BodyBudget(LIMIT, 3 * LIMIT / 2));
+    }
+
+    /** {@code fail} says which writing of the reply throws after its last row. */
+    private static Response rows(Request request) {
+        var writings = new AtomicInteger();
+        return Response.of((json, _) -> {
+            int writing = writings.incrementAndGet();
+            try {
+                json.writeStartArray();
+                for (int row = 0; row < request.intParam("count", 0); row++) {
+                    json.writeString(ROW);
+                    ROWS_WRITTEN.incrementAndGet();
+                }
+                if (writing == request.intParam("fail", 0)) {
+                    throw RequestException.parsing("late");
+                }
+                json.writeEndArray();
+            } finally {
+                WRITINGS_ENDED.release();
+            }
+        });
     }
 
     @AfterAll
@@ -171,6 +203,45 @@ class HttpServerTest {
     @Test
     void aFilterDoesNotHideAnError() throws IOException {
         assertThat(raw("GET /_fail?filter_path=hits&pretty HTTP/1.1\r\n\r\n")).contains("\"reason\" : \"no\"");
+    }
+
+    @Test
+    void aReplyThatCannotBeWrittenIsAnErrorOrVisiblyBroken() throws Exception {
+        assertThat(post("/_rows?count=5000&fail=1", new byte[0]).statusCode()).isEqualTo(400);
+        assertThat(post("/_rows?count=140000", new byte[0]).body()).asString().contains("bytes in one reply");
+        for (String options : List.of("", "&pretty")) {
+            String target = "/_rows?count=5000&fail=2" + options;
+            assertThatThrownBy(() -> post(target, new byte[0], "Accept-Encoding", "gzip"))
+                    .isInstanceOf(IOException.class);
+            String broken = raw("GET " + target + " HTTP/1.1\r\n\r\n");
+            assertThat(List.of(broken.contains(ROW), broken.contains("]"), broken.endsWith("\r\n0\r\n\r\n")))
+                    .containsExactly(true, false, false);
+        }
+    }
+
+    @Test
+    void aLargeReplyKeepsItsPlaceAndHasALengthForOldClients() throws IOException {
+        assertThat(raw("GET /_rows?count=5000 HTTP/1.1\r\n\r\nGET /_say/next HTTP/1.1\r\n\r\n")
+                        .replace("x", ""))
+                .containsSubsequence("transfer-encoding: chunked", "]\r\n0\r\n\r\n", "<net>");
+        assertThat(raw("GET /_rows?count=5000 HTTP/1.0\r\n\r\n").substring(0, 200))
+                .contains("content-length: " + (5000 * (ROW.length() + 3) + 1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "&pretty"})
+    void writingWaitsForTheClientAndStopsWhenItLeaves(String options) throws Exception {
+        int count = 100_000;
+        ROWS_WRITTEN.set(0);
+        WRITINGS_ENDED.drainPermits();
+        try (var socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+            socket.getOutputStream().write(bytes("GET /_rows?count=" + count + options + " HTTP/1.1\r\n\r\n"));
+            socket.getInputStream().skipNBytes(1 << 20);
+            assertThat(post("/_echo", bytes("{}")).statusCode()).isEqualTo(200);
+            assertThat(WRITINGS_ENDED.tryAcquire(2, 300, TimeUnit.MILLISECONDS)).isFalse();
+        }
+        assertThat(WRITINGS_ENDED.tryAcquire(2, 1, TimeUnit.MINUTES)).isTrue();
+        assertThat(ROWS_WRITTEN.get()).as("measured once, and then only begun").isBetween(count, count * 3 / 2);
     }
 
     private static HttpResponse<byte[]> post(String target, byte[] body, String... headers) throws Exception {

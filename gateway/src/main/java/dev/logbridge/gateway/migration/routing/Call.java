@@ -125,6 +125,10 @@ final class Call {
                 : names.asText("");
     }
 
+    RawRequest withBody(byte[] body) {
+        return new RawRequest(method(), raw.uri(), raw.headers(), body);
+    }
+
     /** A form whose reply can be read and joined: whole, uncompressed JSON. */
     RawRequest plain(byte[] body) {
         return plain(body, Map.of());

@@ -43,7 +43,7 @@ record Gets(Placer placer, Sides sides) {
         if (here.isEmpty() || there.isEmpty()) {
             return here.isEmpty() ? sides.pass(call.raw()) : sides.local(call.raw(), UpstreamCaller.Use.READ);
         }
-        Message upstream = sides.upstream(request(call, there));
+        Message upstream = Message.readWithinLimits(sides.pass(request(call, there)));
         Message local =
                 upstream.succeeded() ? sides.localWhole(request(call, here), UpstreamCaller.Use.READ) : upstream;
         if (!local.succeeded()) {

@@ -68,6 +68,9 @@ final class MultiSearch {
             List<Shadow.@Nullable Sample> samples = samples(items);
             return searches.shadow().watchEach(samples, sides.pass(call.raw()));
         }
+        if (items.stream().allMatch(item -> item.isAt(Place.Side.LOCAL))) {
+            return sides.local(call.withBody(body(items)), UpstreamCaller.Use.READ);
+        }
         List<Item> ours = at(Place.Side.LOCAL, Place.Side.LOCAL_FIRST);
         List<Item> theirs = at(Place.Side.UPSTREAM, Place.Side.SHADOW, Place.Side.NOT_READY);
         at(Place.Side.NOT_READY).forEach(item -> searches.countFallback(item.place, Searches.NOT_READY));
@@ -193,7 +196,7 @@ final class MultiSearch {
         Message reply;
         List<byte[]> answers;
         try {
-            reply = Message.read(searches.shadow().watchEach(samples(some), sides.pass(request)));
+            reply = Message.readWithinLimits(searches.shadow().watchEach(samples(some), sides.pass(request)));
             answers = answers(reply, some.size());
         } catch (RequestException e) {
             reply = Message.read(sides.failure(request, e));
@@ -224,10 +227,11 @@ final class MultiSearch {
     }
 
     private RawRequest request(List<Item> some) {
-        return call.plain(some.stream()
-                .map(item -> item.lines)
-                .collect(Collectors.joining())
-                .getBytes(StandardCharsets.UTF_8));
+        return call.plain(body(some));
+    }
+
+    private static byte[] body(List<Item> some) {
+        return some.stream().map(item -> item.lines).collect(Collectors.joining()).getBytes(StandardCharsets.UTF_8);
     }
 
     private static List<byte[]> answers(Message reply, int count) {

@@ -74,10 +74,10 @@ public final class Searches {
             case LOCAL -> sides.local(call.raw(), UpstreamCaller.Use.READ);
             case DIVIDED -> throw divided(call, place);
             case LOCAL_FIRST -> {
-                Message ours = sides.localWhole(call.raw(), UpstreamCaller.Use.READ);
-                yield ours.succeeded()
-                        ? ours.raw()
-                        : fallBack(call, place, ours.decoded().problem());
+                RawResponse ours = sides.local(call.raw(), UpstreamCaller.Use.READ);
+                yield ours.status() < 300
+                        ? ours
+                        : fallBack(call, place, Message.read(ours).decoded().problem());
             }
         };
     }

@@ -66,7 +66,7 @@ public final class Sides {
     }
 
     Message localWhole(RawRequest request, UpstreamCaller.Use use) {
-        return Message.read(local(request, use));
+        return Message.readWithinLimits(local(request, use));
     }
 
     RawResponse asSystem(RawRequest request) {
