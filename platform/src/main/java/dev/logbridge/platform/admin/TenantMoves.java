@@ -51,7 +51,7 @@ record TenantMoves(Catalog catalog, Ingest ingest, Reader reader, Consumer<Runna
 
     /** Removes the copies that moves have left behind, finished or not. */
     void clearLeftovers() {
-        catalog.leftovers().forEach((table, namespaces) -> {
+        catalog.moves().leftovers().forEach((table, namespaces) -> {
             if (!reader.isReading(table, namespaces)) {
                 withoutPurging.accept(() -> {
                     if (namespaces.containsAll(table.tenants())) {
@@ -61,7 +61,7 @@ record TenantMoves(Catalog catalog, Ingest ingest, Reader reader, Consumer<Runna
                     } else {
                         table.delete(namespaces);
                     }
-                    catalog.cleared(table, namespaces);
+                    catalog.moves().cleared(table, namespaces);
                 });
             }
         });
@@ -84,7 +84,7 @@ record TenantMoves(Catalog catalog, Ingest ingest, Reader reader, Consumer<Runna
 
     private void move(Declaration.Tenant tenant, String label) {
         LogTable from = source(tenant);
-        var copy = new TableCopy(from, catalog.reserve(from, label));
+        var copy = new TableCopy(from, catalog.moves().reserve(from, label));
         for (int pass = 0; pass < PASSES; pass++) {
             ingest.flusher(from).flush();
             copy.upTo(ingest.flusher(from).progress().visible(), catalog.namespacesOf(tenant.name()));
@@ -96,7 +96,7 @@ record TenantMoves(Catalog catalog, Ingest ingest, Reader reader, Consumer<Runna
                 throw new PlatformException(PlatformException.Kind.UNAVAILABLE, "an index was deleted meanwhile");
             }
             copy.upTo(end.visible(), namespaces);
-            catalog.move(namespaces, from, copy.to(), end.visible(), () -> ingest.resume(copy.to(), end));
+            catalog.moves().move(namespaces, from, copy.to(), end.visible(), () -> ingest.resume(copy.to(), end));
         });
     }
 }

@@ -121,7 +121,8 @@ public final class Reader {
     /** Every view of the table, open or to come, sees all writes up to this sequence number. */
     public long oldestVisible(LogTable table) {
         // Two tables that hold one namespace share its list of retired logs, so neither may be purged alone.
-        if (catalog.leftovers().values().stream().anyMatch(moved -> !Collections.disjoint(moved, table.tenants()))) {
+        if (catalog.moves().leftovers().values().stream()
+                .anyMatch(moved -> !Collections.disjoint(moved, table.tenants()))) {
             return 0;
         }
         synchronized (open) {

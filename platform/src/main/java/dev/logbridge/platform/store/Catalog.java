@@ -18,14 +18,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,20 +31,18 @@ import org.jspecify.annotations.Nullable;
 /** Which namespaces exist, which table each lives in, and what fields each has had. */
 public final class Catalog {
     static final String FORMAT = "platform.format";
-    private static final String NAMESPACES = "platform.namespace";
+    static final String NAMESPACES = "platform.namespace";
     private static final String DELETED = "platform.deleted";
     private static final String COUNTERS = "platform.counter";
-    private static final String CHECKPOINTS = "platform.checkpoint";
+    static final String CHECKPOINTS = "platform.checkpoint";
     private static final String RETENTION = "platform.retention";
-    /** By table: the namespaces whose logs it holds only copies of, because of a move that is over or was cut short. */
-    private static final String LEFTOVERS = "platform.leftovers";
-
     /** A date, a rollover number, or both. */
     private static final Pattern SUFFIX = Pattern.compile("([-_.](19|20)\\d\\d([-_.]?\\d\\d){1,3})?(-\\d{6})?$");
 
     private final Cluster cluster;
     private final Metadata metadata;
     private final Placements placements;
+    private final Moves moves;
     private final ReentrantLock changing = new ReentrantLock();
     private final ReadWriteLock writes = new ReentrantReadWriteLock();
     private final Map<String, Set<Tenant>> byDeclaredName = new ConcurrentHashMap<>();
@@ -75,6 +71,10 @@ public final class Catalog {
         public FieldSchema schema() {
             return schema;
         }
+
+        void moveTo(LogTable home) {
+            table = home;
+        }
     }
 
     /** Opens the store, making it if the database is new. A newer format is refused before anything is changed. */
@@ -82,13 +82,14 @@ public final class Catalog {
         this.cluster = cluster;
         metadata = cluster.metadata();
         placements = new Placements(metadata);
+        moves = new Moves(this);
         checkFormat();
         metadata.list(NAMESPACES).forEach((id, place) -> {
             String[] tableAndName = place.split(" ", 2);
             register(new Namespace(Integer.parseInt(id), tableAndName[1]), tableAndName[0]);
         });
         metadata.list(DELETED).forEach((id, table) -> table(table).tenants().add(Integer.parseInt(id)));
-        leftovers().forEach((table, ids) -> table.tenants().addAll(ids));
+        moves.leftovers().forEach((table, ids) -> table.tenants().addAll(ids));
         loadColumns();
         requireTables();
         loadFields();
@@ -234,6 +235,10 @@ public final class Catalog {
         return placements;
     }
 
+    public Moves moves() {
+        return moves;
+    }
+
     /** The namespaces of a tenant as a declared state names it. */
     public List<Tenant> namespacesOf(String declaredName) {
         return List.copyOf(byDeclaredName.getOrDefault(declaredName, Set.of()));
@@ -262,58 +267,6 @@ public final class Catalog {
             changing.unlock();
             writes.writeLock().unlock();
         }
-    }
-
-    /** A new table to copy logs to. It counts as left over until {@link #move} says otherwise. */
-    public LogTable reserve(LogTable from, String label) {
-        String name = from.successorName(label);
-        metadata.put(LEFTOVERS, name, "");
-        return table(name);
-    }
-
-    /**
-     * Makes a table that has all of these namespaces' logs their home.
-     *
-     * @param ready runs once that is stored, and before anything can use the table
-     */
-    public void move(List<Tenant> namespaces, LogTable from, LogTable to, long checkpoint, Runnable ready) {
-        var changes = new ArrayList<>(from.phrasebooks().copiesFor(to.phrasebooks()));
-        var left = new TreeSet<>(leftovers().getOrDefault(from, List.of()));
-        for (Tenant tenant : namespaces) {
-            Namespace namespace = tenant.namespace();
-            left.add(namespace.id());
-            changes.add(new Metadata.Change(
-                    NAMESPACES, Integer.toString(namespace.id()), to.name() + " " + namespace.name()));
-        }
-        changes.add(new Metadata.Change(CHECKPOINTS, to.name(), to.isCreated() ? Long.toString(checkpoint) : null));
-        changes.add(new Metadata.Change(LEFTOVERS, to.name(), null));
-        changes.add(new Metadata.Change(
-                LEFTOVERS, from.name(), left.stream().map(String::valueOf).collect(Collectors.joining(" "))));
-        changes.add(Layout.EXTENDED_FORMAT);
-        cluster.insistOn(() -> metadata.apply(changes));
-        to.phrasebooks().findNewest();
-        namespaces.forEach(tenant -> to.tenants().add(tenant.namespace().id()));
-        from.timeKey().ifPresent(to::orderBy);
-        ready.run();
-        namespaces.forEach(tenant -> tenant.table = to);
-    }
-
-    public Map<LogTable, List<Integer>> leftovers() {
-        var leftovers = new HashMap<LogTable, List<Integer>>();
-        metadata.list(LEFTOVERS)
-                .forEach((table, ids) -> leftovers.put(
-                        table(table),
-                        ids.isEmpty()
-                                ? List.of()
-                                : Stream.of(ids.split(" "))
-                                        .map(Integer::valueOf)
-                                        .toList()));
-        return leftovers;
-    }
-
-    /** Forgets leftovers that are gone from disk. */
-    public void cleared(LogTable table, List<Integer> ids) {
-        forget(Map.of(table, ids), new ArrayList<>(List.of(new Metadata.Change(LEFTOVERS, table.name(), null))));
     }
 
     /** Hides the namespace at once. Its rows are purged in the background. */
@@ -354,7 +307,7 @@ public final class Catalog {
         forget(deleted, changes);
     }
 
-    private void forget(Map<LogTable, List<Integer>> deleted, List<Metadata.Change> changes) {
+    void forget(Map<LogTable, List<Integer>> deleted, List<Metadata.Change> changes) {
         deleted.forEach((table, ids) -> {
             if (ids.containsAll(table.tenants())) {
                 changes.add(new Metadata.Change(CHECKPOINTS, table.name(), null));
@@ -451,7 +404,7 @@ public final class Catalog {
         return namespace;
     }
 
-    private LogTable table(String name) {
+    LogTable table(String name) {
         return tables.computeIfAbsent(name, _ -> new LogTable(cluster, metadata, name));
     }
 
