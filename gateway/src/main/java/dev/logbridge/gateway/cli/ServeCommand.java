@@ -2,23 +2,20 @@ package dev.logbridge.gateway.cli;
 
 import dev.logbridge.gateway.Gateway;
 import dev.logbridge.gateway.config.Config;
-import dev.logbridge.gateway.config.ConfigFile;
 import dev.logbridge.gateway.upstream.Upstream;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Options win over the configuration file, and are checked by the same code. */
 @Command(name = "serve", description = "Starts the gateway and, unless --clickhouse is given, its own ClickHouse.")
 final class ServeCommand implements Callable<Integer> {
     private final Map<String, String> overrides = new HashMap<>();
 
-    @Option(names = "--config", paramLabel = "FILE", description = "A YAML file of settings.")
-    private @Nullable Path configFile;
+    @Mixin
+    private StoreOptions store = new StoreOptions();
 
     @Option(names = "--demo", description = "Load generated logs, and print a request to try.")
     private boolean demo;
@@ -31,16 +28,6 @@ final class ServeCommand implements Callable<Integer> {
     @Option(names = "--host", paramLabel = "HOST", description = "The address to listen on. Default: 127.0.0.1.")
     void host(String value) {
         overrides.put("host", value);
-    }
-
-    @Option(names = "--data", paramLabel = "DIR", description = "The embedded engine's folder. Default: ./data.")
-    void data(String value) {
-        overrides.put("data", value);
-    }
-
-    @Option(names = "--clickhouse", paramLabel = "URL", description = "The HTTP address of an existing ClickHouse.")
-    void clickHouse(String value) {
-        overrides.put("clickhouse.url", value);
     }
 
     @Option(
@@ -60,7 +47,7 @@ final class ServeCommand implements Callable<Integer> {
     }
 
     private Config config() {
-        Config config = ConfigFile.read(configFile, overrides);
+        Config config = store.read(overrides);
         Config.Upstream upstream = config.upstream();
         if (upstream == null || !upstream.givesVersion()) {
             return config;
@@ -68,7 +55,7 @@ final class ServeCommand implements Callable<Integer> {
         try (var server = new Upstream(upstream.settings())) {
             overrides.put("es_version", server.dialect().number());
         }
-        return ConfigFile.read(configFile, overrides);
+        return store.read(overrides);
     }
 
     @Option(names = "--allow-anonymous", description = "Permit listening beyond loopback with no authentication.")
