@@ -35,49 +35,22 @@ import io.trino.sql.tree.Parameter;
 import io.trino.sql.tree.Predicated;
 import io.trino.sql.tree.SearchedCaseExpression;
 import io.trino.sql.tree.SimpleCaseExpression;
-import io.trino.sql.tree.SimpleIntervalQualifier;
 import io.trino.sql.tree.StringLiteral;
 import io.trino.sql.tree.SubqueryExpression;
 import io.trino.sql.tree.WhenClause;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the parser's expressions as terms. */
 final class TermReader {
-    /** In mentions of a field, once every repetition is spelt out. */
-    private static final long MAX_WEIGHT = 50_000;
-
-    private static final Map<String, DataType> TYPES = Map.ofEntries(
-            Map.entry("INT", DataType.INTEGER),
-            Map.entry("INTEGER", DataType.INTEGER),
-            Map.entry("LONG", DataType.LONG),
-            Map.entry("BIGINT", DataType.LONG),
-            Map.entry("DOUBLE", DataType.DOUBLE),
-            Map.entry("DOUBLE PRECISION", DataType.DOUBLE),
-            Map.entry("FLOAT", DataType.DOUBLE),
-            Map.entry("VARCHAR", DataType.KEYWORD),
-            Map.entry("KEYWORD", DataType.KEYWORD),
-            Map.entry("STRING", DataType.KEYWORD),
-            Map.entry("TEXT", DataType.KEYWORD),
-            Map.entry("DATETIME", DataType.DATETIME),
-            Map.entry("TIMESTAMP", DataType.DATETIME),
-            Map.entry("IP", DataType.IP));
-    private static final Map<String, Long> UNIT_MILLIS =
-            Map.of("DAY", 86_400_000L, "HOUR", 3_600_000L, "MINUTE", 60_000L, "SECOND", 1000L);
-
     private final SqlText text;
     private final List<Optional<Scalar>> parameters;
     private final @Nullable String tableAlias;
-    private final Positions positions = new Positions();
-    private final Map<Term, Long> weights = new IdentityHashMap<>();
-    private final Map<String, Long> aliasWeights = new HashMap<>();
+    private final TermBuilder terms = new TermBuilder();
     private int parametersUsed;
 
     TermReader(SqlText text, List<Optional<Scalar>> parameters, @Nullable String tableAlias) {
@@ -87,15 +60,11 @@ final class TermReader {
     }
 
     Positions positions() {
-        return positions;
+        return terms.positions();
     }
 
     void declareAliases(List<SqlStatement.Item> items) {
-        for (SqlStatement.Item item : items) {
-            if (item.isAlias() && item.term() != null) {
-                aliasWeights.merge(item.name(), weight(item.term()), Math::max);
-            }
-        }
+        terms.declareAliases(items);
     }
 
     void checkParametersUsed() {
@@ -116,34 +85,34 @@ final class TermReader {
             case BooleanLiteral literal -> new Term.Literal(new Scalar.Bool(literal.getValue()));
             case LongLiteral literal -> new Term.Literal(new Scalar.Whole(literal.getParsedValue()));
             case DecimalLiteral literal ->
-                fraction(Double.parseDouble(literal.getValue().replace("_", "")), node);
-            case DoubleLiteral literal -> fraction(literal.getValue(), node);
-            case StringLiteral literal -> string(literal.getValue());
-            case GenericLiteral literal -> cast(string(literal.getValue()), literal.getType(), node);
-            case IntervalLiteral literal -> interval(literal);
+                Literals.fraction(Double.parseDouble(literal.getValue().replace("_", "")), node);
+            case DoubleLiteral literal -> Literals.fraction(literal.getValue(), node);
+            case StringLiteral literal -> Literals.string(literal.getValue());
+            case GenericLiteral literal -> terms.cast(Literals.string(literal.getValue()), literal.getType(), node);
+            case IntervalLiteral literal -> Literals.interval(literal);
             case Parameter parameter -> parameter(parameter);
             case LogicalExpression logic ->
-                call(
+                terms.call(
                         logic.getOperator() == LogicalExpression.Operator.AND ? Operation.AND : Operation.OR,
                         node,
                         all(logic.getTerms()));
-            case NotExpression not -> call(Operation.NOT, node, read(not.getValue()));
+            case NotExpression not -> terms.call(Operation.NOT, node, read(not.getValue()));
             case Predicated predicated -> predicate(read(predicated.getValue()), predicated.getPredicate());
             case ArithmeticBinaryExpression binary -> arithmetic(binary);
             case ArithmeticUnaryExpression unary ->
-                call(
+                terms.call(
                         unary.getSign() == ArithmeticUnaryExpression.Sign.MINUS ? Operation.SUBTRACT : Operation.ADD,
                         node,
                         new Term.Literal(new Scalar.Whole(0)),
                         read(unary.getValue()));
             case FunctionCall call -> function(call);
-            case CoalesceExpression coalesce -> call(Operation.COALESCE, node, all(coalesce.getOperands()));
+            case CoalesceExpression coalesce -> terms.call(Operation.COALESCE, node, all(coalesce.getOperands()));
             case NullIfExpression nullIf -> {
                 Term value = read(nullIf.getFirst());
-                yield call(
+                yield terms.call(
                         Operation.CASE,
                         node,
-                        call(Operation.EQUAL, node, value, read(nullIf.getSecond())),
+                        terms.call(Operation.EQUAL, node, value, read(nullIf.getSecond())),
                         new Term.Literal(null),
                         value);
             }
@@ -152,14 +121,15 @@ final class TermReader {
                 cases(read(cases.getOperand()), cases.getWhenClauses(), cases.getDefaultValue(), node);
             case Cast cast
             when !cast.isSafe() ->
-                cast(read(cast.getExpression()), cast.getType().toString(), node);
-            case Extract extract -> function(extract.getField().name(), List.of(read(extract.getExpression())), node);
-            case CurrentTimestamp now when now.getPrecision().isEmpty() -> call(Operation.NOW, node);
-            case CurrentDate _ -> call(Operation.TODAY, node);
+                terms.cast(read(cast.getExpression()), cast.getType().toString(), node);
+            case Extract extract ->
+                terms.function(extract.getField().name(), List.of(read(extract.getExpression())), node);
+            case CurrentTimestamp now when now.getPrecision().isEmpty() -> terms.call(Operation.NOW, node);
+            case CurrentDate _ -> terms.call(Operation.TODAY, node);
             case SubqueryExpression _, ExistsPredicate _ -> throw refusal(node, "subqueries");
             default -> throw refusal(node, "[" + text.firstWord(node) + "]");
         };
-        positions.put(term, SqlText.position(node));
+        terms.positions().put(term, SqlText.position(node));
         return term;
     }
 
@@ -178,46 +148,12 @@ final class TermReader {
         throw refusal(node, "a dot after anything but a name");
     }
 
-    private static Term string(String value) {
-        return new Term.Literal(new Scalar.Text(value));
-    }
-
-    private static Term fraction(double value, Node node) {
-        if (!Double.isFinite(value)) {
-            throw SqlText.position(node).syntax("the number is too large");
-        }
-        return new Term.Literal(new Scalar.Fraction(value));
-    }
-
     private Term parameter(Parameter parameter) {
         parametersUsed = Math.max(parametersUsed, parameter.getId() + 1);
         if (parametersUsed > parameters.size()) {
             throw SqlText.position(parameter).syntax("Not enough actual parameters " + parameters.size());
         }
         return new Term.Literal(parameters.get(parameter.getId()).orElse(null));
-    }
-
-    private static Term interval(IntervalLiteral literal) {
-        if (!(literal.qualifier() instanceof SimpleIntervalQualifier simple)
-                || !literal.getValue().matches("-?\\d{1,9}")) {
-            throw refusal(literal, "an [INTERVAL] that is not one whole number of one unit");
-        }
-        long amount =
-                Long.parseLong(literal.getValue()) * (literal.getSign() == IntervalLiteral.Sign.NEGATIVE ? -1 : 1);
-        String unit = simple.getField().name().toUpperCase(Locale.ROOT);
-        return new Term.Interval(
-                amount * (unit.equals("YEAR") ? 12 : unit.equals("MONTH") ? 1 : 0),
-                amount * UNIT_MILLIS.getOrDefault(unit, 0L));
-    }
-
-    private Term cast(Term value, String typeName, Node node) {
-        String name = typeName.toUpperCase(Locale.ROOT);
-        DataType type = name.equals("DATE") ? DataType.DATETIME : TYPES.get(name);
-        if (type == null) {
-            throw refusal(node, "a cast to [" + name + "]");
-        }
-        Term cast = placed(new Term.Cast(value, type), node, weight(value) * 2);
-        return name.equals("DATE") ? call(Operation.DATE_TRUNC, node, string("day"), cast) : cast;
     }
 
     private Term arithmetic(ArithmeticBinaryExpression node) {
@@ -228,7 +164,7 @@ final class TermReader {
             case "/" -> Operation.DIVIDE;
             default -> Operation.MOD;
         };
-        return call(operation, node, read(node.getLeft()), read(node.getRight()));
+        return terms.call(operation, node, read(node.getLeft()), read(node.getRight()));
     }
 
     private Term predicate(Term value, Node node) {
@@ -236,23 +172,23 @@ final class TermReader {
             case ComparisonPredicate comparison -> {
                 Term other = read(comparison.getRight());
                 yield switch (comparison.getOperator()) {
-                    case EQUAL -> call(Operation.EQUAL, node, value, other);
-                    case NOT_EQUAL -> negatedIf(true, call(Operation.EQUAL, node, value, other), node);
-                    case LESS_THAN -> call(Operation.LESS, node, value, other);
-                    case LESS_THAN_OR_EQUAL -> call(Operation.LESS_OR_EQUAL, node, value, other);
-                    case GREATER_THAN -> call(Operation.LESS, node, other, value);
-                    case GREATER_THAN_OR_EQUAL -> call(Operation.LESS_OR_EQUAL, node, other, value);
+                    case EQUAL -> terms.call(Operation.EQUAL, node, value, other);
+                    case NOT_EQUAL -> terms.negatedIf(true, terms.call(Operation.EQUAL, node, value, other), node);
+                    case LESS_THAN -> terms.call(Operation.LESS, node, value, other);
+                    case LESS_THAN_OR_EQUAL -> terms.call(Operation.LESS_OR_EQUAL, node, value, other);
+                    case GREATER_THAN -> terms.call(Operation.LESS, node, other, value);
+                    case GREATER_THAN_OR_EQUAL -> terms.call(Operation.LESS_OR_EQUAL, node, other, value);
                 };
             }
             case BetweenPredicate between
             when !between.isSymmetric() ->
-                negatedIf(
+                terms.negatedIf(
                         between.isNegated(),
-                        call(
+                        terms.call(
                                 Operation.AND,
                                 node,
-                                call(Operation.LESS_OR_EQUAL, node, read(between.getMin()), value),
-                                call(Operation.LESS_OR_EQUAL, node, value, read(between.getMax()))),
+                                terms.call(Operation.LESS_OR_EQUAL, node, read(between.getMin()), value),
+                                terms.call(Operation.LESS_OR_EQUAL, node, value, read(between.getMax()))),
                         node);
             case InPredicate in -> {
                 if (!(in.getValueList() instanceof InListExpression list)) {
@@ -260,10 +196,11 @@ final class TermReader {
                 }
                 List<Term> arguments = Stream.concat(Stream.of(value), all(list.getValues()).stream())
                         .toList();
-                yield negatedIf(in.isNegated(), call(Operation.IN, node, arguments), node);
+                yield terms.negatedIf(in.isNegated(), terms.call(Operation.IN, node, arguments), node);
             }
-            case LikePredicate like -> negatedIf(like.isNegated(), like(value, like), node);
-            case IsNullPredicate isNull -> negatedIf(isNull.isNegated(), call(Operation.IS_NULL, node, value), node);
+            case LikePredicate like -> terms.negatedIf(like.isNegated(), like(value, like), node);
+            case IsNullPredicate isNull ->
+                terms.negatedIf(isNull.isNegated(), terms.call(Operation.IS_NULL, node, value), node);
             default -> throw refusal(node, "this form of [" + text.firstWord(node) + "]");
         };
     }
@@ -273,12 +210,12 @@ final class TermReader {
         if (!text.isRegularExpression(like.getPattern())) {
             String wildcard =
                     LikePatterns.toWildcard(pattern, like.getEscape().map(this::constantText), SqlText.position(like));
-            return call(Operation.LIKE, like, value, string(wildcard));
+            return terms.call(Operation.LIKE, like, value, Literals.string(wildcard));
         }
         if (like.getEscape().isPresent()) {
             throw refusal(like, "[ESCAPE] after [RLIKE]");
         }
-        return call(Operation.RLIKE, like, value, string(pattern));
+        return terms.call(Operation.RLIKE, like, value, Literals.string(pattern));
     }
 
     private String constantText(Expression node) {
@@ -288,21 +225,17 @@ final class TermReader {
         throw refusal(node, "a pattern that is not a string");
     }
 
-    private Term negatedIf(boolean negated, Term term, Node node) {
-        return negated ? call(Operation.NOT, node, term) : term;
-    }
-
     private Term cases(@Nullable Term subject, List<WhenClause> branches, Optional<Expression> otherwise, Node node) {
         var arguments = new ArrayList<Term>();
         for (WhenClause branch : branches) {
             if (!(branch.getMatch() instanceof WhenClause.Operand(Expression when))) {
                 throw refusal(branch, "half of a condition after [WHEN]");
             }
-            arguments.add(subject == null ? read(when) : call(Operation.EQUAL, branch, subject, read(when)));
+            arguments.add(subject == null ? read(when) : terms.call(Operation.EQUAL, branch, subject, read(when)));
             arguments.add(read(branch.getResult()));
         }
         arguments.add(otherwise.map(this::read).orElse(new Term.Literal(null)));
-        return call(Operation.CASE, node, arguments);
+        return terms.call(Operation.CASE, node, arguments);
     }
 
     private Term function(FunctionCall call) {
@@ -326,81 +259,17 @@ final class TermReader {
         List<Term> arguments = all(call.argumentValues());
         for (Term.Summary.Kind kind : Term.Summary.Kind.values()) {
             if (kind.name().equals(name)) {
-                return summary(call.isDistinct() ? Term.Summary.Kind.COUNT_DISTINCT : kind, arguments, call);
+                return terms.summary(
+                        call.isDistinct() ? Term.Summary.Kind.COUNT_DISTINCT : kind,
+                        arguments,
+                        () -> call.getFilter().map(this::read),
+                        call);
             }
         }
         if (call.getFilter().isPresent()) {
             throw refusal(call, "[FILTER] after [" + name + "]");
         }
-        return function(name, arguments, call);
-    }
-
-    private Term summary(Term.Summary.Kind kind, List<Term> arguments, FunctionCall call) {
-        int wanted = kind == Term.Summary.Kind.PERCENTILE ? 2 : 1;
-        if (arguments.size() != wanted && !(kind == Term.Summary.Kind.COUNT && arguments.isEmpty())) {
-            throw wrongCount(kind.name(), arguments, call);
-        }
-        return placed(
-                new Term.Summary(
-                        kind, arguments, call.getFilter().map(this::read).orElse(null)),
-                call,
-                1);
-    }
-
-    private Term function(String name, List<Term> arguments, Node node) {
-        if (name.equals("IIF") && (arguments.size() == 2 || arguments.size() == 3)) {
-            return call(
-                    Operation.CASE,
-                    node,
-                    Stream.concat(arguments.stream(), Stream.of(new Term.Literal(null)))
-                            .limit(3)
-                            .toList());
-        }
-        Operation operation = Operation.function(name).orElseThrow(() -> refusal(node, "the function [" + name + "]"));
-        if (!operation.takes(arguments.size())) {
-            throw wrongCount(name, arguments, node);
-        }
-        return call(operation, node, arguments);
-    }
-
-    private static RequestException wrongCount(String name, List<Term> arguments, Node node) {
-        return refusal(
-                node, "[" + name + "] with " + arguments.size() + (arguments.size() == 1 ? " argument" : " arguments"));
-    }
-
-    private Term call(Operation operation, Node node, Term... arguments) {
-        return call(operation, node, List.of(arguments));
-    }
-
-    private Term call(Operation operation, Node node, List<Term> arguments) {
-        // A list of constants is one test, however long it is.
-        long weight = arguments.stream()
-                .filter(argument -> operation != Operation.IN || !(argument instanceof Term.Literal))
-                .mapToLong(this::weight)
-                .sum();
-        if (operation == Operation.IN) {
-            weight += weight(arguments.getFirst())
-                    * arguments.stream()
-                            .skip(1)
-                            .filter(each -> !(each instanceof Term.Literal))
-                            .count();
-        }
-        return placed(new Term.Call(operation, arguments), node, weight * operation.repeats());
-    }
-
-    private Term placed(Term term, Node node, long weight) {
-        if (weight > MAX_WEIGHT) {
-            throw refusal(node, "an expression as large or as deeply nested as this");
-        }
-        weights.put(term, weight);
-        positions.put(term, SqlText.position(node));
-        return term;
-    }
-
-    private long weight(Term term) {
-        return term instanceof Term.Name(String name)
-                ? aliasWeights.getOrDefault(name, 1L)
-                : weights.getOrDefault(term, 1L);
+        return terms.function(name, arguments, call);
     }
 
     private static RequestException refusal(Node node, String feature) {
