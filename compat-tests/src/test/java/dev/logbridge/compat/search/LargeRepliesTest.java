@@ -24,9 +24,8 @@ class LargeRepliesTest {
     private static final Backend GATEWAY = Servers.logbridge();
     private static final String INDEX = "/" + Servers.uniqueName();
     private static final String ALL = "{\"size\":100,\"sort\":\"n\"}";
-    private static final List<String> TEXTS = IntStream.range(0, 50)
-            .mapToObj(n -> (n + " é𝄞 ").repeat(10_000))
-            .toList();
+    private static final List<String> TEXTS =
+            IntStream.range(0, 50).mapToObj(n -> (n + " é𝄞 ").repeat(10_000)).toList();
 
     @BeforeAll
     static void load() {
@@ -49,7 +48,8 @@ class LargeRepliesTest {
         assertAllTexts(chunked(INDEX + "/_search", ALL, Map.of()));
         assertAllTexts(chunked(INDEX + "/_msearch", "{}\n" + ALL + "\n", Map.of()));
         JsonNode first = assertAllTexts(chunked(INDEX + "/_search?scroll=1m", ALL, Map.of()));
-        HttpResponse<byte[]> last = post("/_search/scroll", "{\"scroll_id\":" + first.path("_scroll_id") + "}", Map.of());
+        HttpResponse<byte[]> last =
+                post("/_search/scroll", "{\"scroll_id\":" + first.path("_scroll_id") + "}", Map.of());
         assertThat(last.statusCode()).isEqualTo(200);
         assertThat(last.headers().firstValueAsLong("Content-Length")).hasValue(last.body().length);
     }
@@ -71,7 +71,9 @@ class LargeRepliesTest {
 
     private static JsonNode assertAllTexts(byte[] reply) {
         JsonNode json = Json.parse(reply).node();
-        assertThat(json.findValuesAsText("text").equals(TEXTS)).as("every text, in order").isTrue();
+        assertThat(json.findValuesAsText("text").equals(TEXTS))
+                .as("every text, in order")
+                .isTrue();
         return json;
     }
 

@@ -104,8 +104,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         screened = exchange;
         context.channel().config().setAutoRead(false);
         Map<String, String> headers = exchange.headers();
-        CompletableFuture.runAsync(
-                        () -> shared.dispatcher().get().screen().authenticate(headers), shared.workers())
+        CompletableFuture.runAsync(() -> shared.dispatcher().get().screen().authenticate(headers), shared.workers())
                 .whenCompleteAsync((_, failure) -> afterScreening(context, exchange, failure), context.executor());
     }
 

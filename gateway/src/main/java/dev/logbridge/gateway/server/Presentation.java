@@ -4,12 +4,11 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import dev.logbridge.dsl.RequestException;
+import dev.logbridge.gateway.http.LenientJson;
 import dev.logbridge.gateway.http.Request;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -21,15 +20,7 @@ import java.util.Map;
 public record Presentation(boolean pretty, boolean yaml, PathFilter filter) {
     static final Presentation PLAIN = new Presentation(false, false, PathFilter.NONE);
 
-    /** Reads back whatever a stored log may hold. */
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .maxNameLength(Integer.MAX_VALUE)
-                    .maxNumberLength(Integer.MAX_VALUE)
-                    .build())
-            .build();
+    private static final JsonFactory JSON = LenientJson.MAPPER.getFactory();
 
     public static Presentation of(Map<String, String> params) {
         // Replies have no stack traces, and few have a readable form of their numbers. The values are still checked.

@@ -1,16 +1,13 @@
 package dev.logbridge.gateway.upstream;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.logbridge.dsl.Limit;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.compare.Answer;
+import dev.logbridge.gateway.http.LenientJson;
 import dev.logbridge.gateway.http.RawResponse;
 import dev.logbridge.platform.tenant.Headroom;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -24,16 +21,6 @@ import java.util.zip.InflaterInputStream;
 
 /** A reply that has been read to its end. */
 public record Message(int status, HttpHeaders headers, byte[] body) {
-    /** Reads back whatever a server accepted in a log, and keeps its numbers as they are. */
-    static final ObjectMapper LENIENT = new ObjectMapper(JsonFactory.builder()
-            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .maxNameLength(Integer.MAX_VALUE)
-                    .maxNumberLength(Integer.MAX_VALUE)
-                    .build())
-            .build());
-
     private static final int LONGEST_QUOTE = 300;
 
     public static Message read(RawResponse reply) {
@@ -60,7 +47,7 @@ public record Message(int status, HttpHeaders headers, byte[] body) {
     }
 
     public static JsonParser parser(byte[] json, int offset, int length) throws IOException {
-        return LENIENT.createParser(json, offset, length);
+        return LenientJson.MAPPER.createParser(json, offset, length);
     }
 
     public boolean succeeded() {
@@ -84,7 +71,7 @@ public record Message(int status, HttpHeaders headers, byte[] body) {
 
     public JsonNode json() {
         try {
-            return LENIENT.readTree(body);
+            return LenientJson.MAPPER.readTree(body);
         } catch (IOException e) {
             throw malformed(e);
         }

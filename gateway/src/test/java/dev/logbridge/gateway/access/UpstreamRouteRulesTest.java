@@ -21,8 +21,7 @@ class UpstreamRouteRulesTest extends RouteRules {
     private static final String MOVED = "{'write':'clickhouse','read':'clickhouse'}";
 
     @AutoClose
-    private final FakeUpstream upstream =
-            new FakeUpstream(Map.of(
+    private final FakeUpstream upstream = new FakeUpstream(Map.of(
             "owner", Grant.all("blue-"),
             "green", Grant.all("green-"),
             "adder", new Grant("green-", Set.of("create_doc"))));
@@ -38,7 +37,8 @@ class UpstreamRouteRulesTest extends RouteRules {
 
     @Override
     String blueState() {
-        return super.blueState() + root.require("GET /_logbridge/routes/blue-*", "").at("/blue-*/write");
+        return super.blueState()
+                + root.require("GET /_logbridge/routes/blue-*", "").at("/blue-*/write");
     }
 
     @Test
@@ -94,9 +94,12 @@ class UpstreamRouteRulesTest extends RouteRules {
     @Test
     void aWriteThatMayNotCreateItsIndexFailsAlone() {
         Answer answer = gateway.as("adder")
-                .send("POST /_bulk", "{'create':{'_index':'green-unmade'}}\n{}\n{'create':{'_index':'green-logs'}}\n{}\n");
+                .send(
+                        "POST /_bulk",
+                        "{'create':{'_index':'green-unmade'}}\n{}\n{'create':{'_index':'green-logs'}}\n{}\n");
         assertThat(answer.json().path("items").findValuesAsText("status")).containsExactly("403", "201");
-        assertThat(gateway.as("adder").send("POST /green-unmade/_doc", "{}").status()).isEqualTo(403);
+        assertThat(gateway.as("adder").send("POST /green-unmade/_doc", "{}").status())
+                .isEqualTo(403);
         assertThat(root.send("GET /green-unmade").status()).isEqualTo(404);
     }
 

@@ -102,7 +102,8 @@ class RoutedBodiesTest {
             }
         }
         String line = "POST /plain-logs/_search";
-        assertThat(root.sendBytes(line, packed.toByteArray(), "Content-Encoding", "gzip").status())
+        assertThat(root.sendBytes(line, packed.toByteArray(), "Content-Encoding", "gzip")
+                        .status())
                 .isEqualTo(413);
         Client stranger = gateway.sending("");
         assertThat(List.of(
@@ -118,7 +119,8 @@ class RoutedBodiesTest {
         root.require("PUT /moved-large", "{'mappings':{'dynamic':false}}");
         root.require("PUT /moved-large/_doc/1?refresh", "{'text':'" + text + "'}");
         assertThat(List.of(root.send("GET /moved-large/_search"), root.send("POST /moved-large/_msearch", "{}\n{}\n")))
-                .allMatch(answer -> answer.headers().firstValue("Content-Length").isEmpty())
+                .allMatch(
+                        answer -> answer.headers().firstValue("Content-Length").isEmpty())
                 .allMatch(answer -> answer.json().findPath("text").asText().equals(text));
         Answer joined = root.send("POST /_msearch", "{'index':'moved-large'}\n{}\n{'index':'*-logs'}\n{}\n");
         assertThat(joined.at("/responses/0/hits/hits/0/_source/text").length()).isEqualTo(text.length());

@@ -129,8 +129,7 @@ public final class Administration {
         List<String> ours = divided ? placer.toChange(sides.caller(call.raw()), expression, options) : List.of();
         Message upstream =
                 followed(sides.upstream(call.plain(call.raw().body(), call.startsWithIndex() ? LENIENT : Map.of())));
-        if ((!upstream.succeeded() && upstream.status() != 404)
-                || (divided && ours.isEmpty())) {
+        if ((!upstream.succeeded() && upstream.status() != 404) || (divided && ours.isEmpty())) {
             return Sides.present(call, upstream, Sides.ELASTICSEARCH);
         }
         writes.noteMissed(call, expression, place);

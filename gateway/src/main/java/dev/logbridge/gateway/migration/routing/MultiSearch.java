@@ -231,7 +231,10 @@ final class MultiSearch {
     }
 
     private static byte[] body(List<Item> some) {
-        return some.stream().map(item -> item.lines).collect(Collectors.joining()).getBytes(StandardCharsets.UTF_8);
+        return some.stream()
+                .map(item -> item.lines)
+                .collect(Collectors.joining())
+                .getBytes(StandardCharsets.UTF_8);
     }
 
     private static List<byte[]> answers(Message reply, int count) {

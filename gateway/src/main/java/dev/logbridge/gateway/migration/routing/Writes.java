@@ -165,8 +165,11 @@ public final class Writes {
     void noteMissed(Call call, String expression, Place place) {
         Caller caller = sides.caller(call.raw());
         caller.expect(place.rightsNames());
-        place.local().forEach(index -> noteMissed(caller, index.rightsName(), placer.flags().of(index)));
-        placer.freeNames(expression).forEach(name -> noteMissed(caller, name, placer.flags().of(name)));
+        place.local()
+                .forEach(index ->
+                        noteMissed(caller, index.rightsName(), placer.flags().of(index)));
+        placer.freeNames(expression)
+                .forEach(name -> noteMissed(caller, name, placer.flags().of(name)));
     }
 
     /** The note bars the way back to Elasticsearch, so a caller who has no rights must not be able to leave one. */
