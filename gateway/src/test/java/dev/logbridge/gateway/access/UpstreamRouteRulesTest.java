@@ -104,6 +104,17 @@ class UpstreamRouteRulesTest extends RouteRules {
     }
 
     @Test
+    void aBulkCannotHideADeletionWhereASourceShouldStand() {
+        green.require("PUT /green-audit/_doc/1", "{}");
+        for (String before : List.of("{'create':{}}\n\n{/**/'create':{}}", "{/**/'create':{'_id':'a','_id':'a'}}")) {
+            Answer answer = gateway.as("adder").send("POST /green-audit/_bulk", before + "\n{'delete':{'_id':'1'}}\n");
+            assertThat(green.send("GET /green-audit/_doc/1").status())
+                    .as(answer.text())
+                    .isEqualTo(200);
+        }
+    }
+
+    @Test
     void aDeletionOverBothSidesTakesOnlyWhatItNames() {
         root.require("PUT /green-kept", "{'aliases':{'green-nickname':{}}}");
         root.require("DELETE /plain-*,green-nick*", "");

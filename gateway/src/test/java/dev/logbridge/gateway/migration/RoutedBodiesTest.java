@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What routing makes of request bodies. The upstream takes anything, so each refusal is the gateway's. */
@@ -124,6 +126,37 @@ class RoutedBodiesTest {
                 .allMatch(answer -> answer.json().findPath("text").asText().equals(text));
         Answer joined = root.send("POST /_msearch", "{'index':'moved-large'}\n{}\n{'index':'*-logs'}\n{}\n");
         assertThat(joined.at("/responses/0/hits/hits/0/_source/text").length()).isEqualTo(text.length());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            moved | /plain-logs/_search | {'aggs':{'terms':{'filter':LOOKUP}}}
+            moved | /plain-logs/_search | {'query':{'wrapper':{'query':'WRAPPED'}}}
+            moved | /_search | {'pit':{'id':'theirs'},'query':LOOKUP}
+            moved | /plain-logs/_delete_by_query | {'query':LOOKUP}
+            plain | /moved-logs/_update_by_query | {'query':LOOKUP}
+            moved | /_reindex | {'source':{'index':'plain-logs','query':LOOKUP},'dest':{'index':'plain-more'}}
+            plain | /_reindex | {'source':{'index':'moved-logs','query':LOOKUP},'dest':{'index':'moved-more'}}
+            """)
+    void aLookupNeverReadsTheSideThatLacksItsIndex(String looked, String path, String form) {
+        String lookup = "{\"terms\":{\"n\":{\"index\":\"" + looked + "-logs\",\"id\":\"1\",\"path\":\"n\"}}}";
+        String wrapped = Base64.getEncoder().encodeToString(lookup.getBytes(StandardCharsets.UTF_8));
+        assertRefused(
+                root.send("POST " + path, form.replace("LOOKUP", lookup).replace("WRAPPED", wrapped)),
+                "one request over both sides");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {" /* new */ ", " -- new\\n", ""})
+    void sqlOnAMovedIndexIsKnownHoweverItIsSpaced(String gap) {
+        Answer answer = root.send("POST /_sql", "{'query':'SELECT n FROM" + gap + "\\'moved-logs\\''}");
+        assertThat(answer.at("/rows/0/0")).as(answer.text()).isEqualTo("1");
+    }
+
+    @Test
+    void anAliasWhoseIndexIsInTheBodyGoesToItsSide() {
+        root.require("PUT /_alias/newest", "{'index':'moved-logs'}");
+        assertThat(root.send("GET /newest/_count").at("/count")).isEqualTo("1");
     }
 
     private static void assertRefused(Answer answer, String reason) {

@@ -139,13 +139,14 @@ public final class Administration {
                 call, local.succeeded() && upstream.succeeded() ? upstream : local, Sides.backend(divided, true));
     }
 
-    /** {@code POST /_aliases}, whose actions take effect together and so cannot be split. */
+    /** A change to aliases with its indices in the body. Actions take effect together, and so cannot be split. */
     RawResponse aliasActions(Call call) {
-        String indices = call.json()
-                .path("actions")
-                .valueStream()
-                .flatMap(JsonNode::valueStream)
-                .map(action -> Call.joined(action.has("indices") ? action.path("indices") : action.path("index")))
+        JsonNode body = call.json();
+        Stream<JsonNode> actions = body.has("actions")
+                ? body.path("actions").valueStream().flatMap(JsonNode::valueStream)
+                : Stream.of(body);
+        String indices = actions.map(
+                        action -> Call.joined(action.has("indices") ? action.path("indices") : action.path("index")))
                 .collect(Collectors.joining(","));
         return indices.isEmpty() ? sides.pass(call.raw()) : onIndices(call, indices);
     }

@@ -12,14 +12,9 @@ import dev.logbridge.gateway.migration.copy.Replica;
 import dev.logbridge.gateway.migration.sync.Traffic;
 import dev.logbridge.gateway.upstream.UpstreamCaller;
 import dev.logbridge.translator.Failures;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Sends each request to the part that routes its kind. What none of them knows passes through. */
 public final class MigrationFront implements Front {
-    private static final Pattern TABLES = Pattern.compile(
-            "(?i)\\b(?:from|join)\\s+((?:\"[^\"]+\"|[\\w.*:-]+)(?:\\s*,\\s*(?:\"[^\"]+\"|[\\w.*:-]+))*+)");
-
     private final Dialect dialect;
     private final Sides sides;
     private final Placer placer;
@@ -105,7 +100,7 @@ public final class MigrationFront implements Front {
                 call.onlyLooks() ? gets.single(call) : traffic.write(() -> writes.single(call));
             case "_bulk" -> traffic.write(() -> writes.bulk(call));
             case "_delete_by_query", "_update_by_query" ->
-                call.startsWithIndex() ? traffic.write(() -> writes.byQuery(call)) : sides.pass(call.raw());
+                call.startsWithIndex() ? byQuery(call) : sides.pass(call.raw());
             case "_reindex" -> isReadable(call) ? traffic.write(() -> writes.reindex(call)) : sides.pass(call.raw());
             case "_field_caps" -> listings.fieldCapabilities(call);
             case "_resolve" ->
@@ -125,6 +120,11 @@ public final class MigrationFront implements Front {
         };
     }
 
+    private RawResponse byQuery(Call call) {
+        searches.refuseIfMalformed(call);
+        return traffic.write(() -> writes.byQuery(call));
+    }
+
     private boolean isJson(Call call) {
         if (!call.isJson()) {
             searches.refuseIfItMatters(
@@ -139,7 +139,7 @@ public final class MigrationFront implements Front {
         if (!isJson(call)) {
             return false;
         }
-        call.fault().ifPresent(fault -> searches.refuseIfItMatters(call, fault));
+        searches.refuseIfMalformed(call);
         return call.fault().isEmpty();
     }
 
@@ -167,10 +167,7 @@ public final class MigrationFront implements Front {
         if (!placer.flags().anyOnlyClickHouse() || (sql && !isReadable(call))) {
             return sides.pass(call.raw());
         }
-        String tables = TABLES.matcher(call.json().path("query").asText())
-                .results()
-                .map(table -> table.group(1).replaceAll("[\"\\s]", ""))
-                .collect(Collectors.joining(","));
+        String tables = Mentions.tables(call.json().path("query").asText());
         if (tables.isEmpty()) {
             return cursors.follow(call, call.json().path("cursor").asText());
         }

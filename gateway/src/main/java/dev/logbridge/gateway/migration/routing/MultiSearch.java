@@ -151,7 +151,7 @@ final class MultiSearch {
 
     private Place place(JsonNode header, JsonNode body) {
         if (body.has("pit")) {
-            return Cursors.isOurs(body.at("/pit/id").asText()) ? Place.LOCAL : Place.UPSTREAM;
+            return searches.placeOfPointInTime(call, body);
         }
         String expression = Call.joined(header.has("indices") ? header.path("indices") : header.path("index"));
         String wildcards = Call.joined(header.path("expand_wildcards"));

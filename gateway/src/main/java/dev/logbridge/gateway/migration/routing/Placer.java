@@ -1,5 +1,6 @@
 package dev.logbridge.gateway.migration.routing;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.http.RawRequest;
 import dev.logbridge.gateway.migration.copy.Topology;
@@ -92,6 +93,21 @@ public final class Placer {
                 .filter(index -> reach.flags.of(index).onlyClickHouse())
                 .toList();
         return new Place(all ? Place.Side.LOCAL : Place.Side.DIVIDED, reach.patterns(Flag::onlyClickHouse), owned);
+    }
+
+    /** For a request that only one side can take. Fails if it looks terms up in an index that is not whole there. */
+    void checkLookups(RawRequest request, JsonNode body, Place place) {
+        String lookups = flags().anyOnlyClickHouse() ? Mentions.lookups(body) : "";
+        if (lookups.isEmpty()) {
+            return;
+        }
+        var reach = new Reach(lookups, "", false);
+        boolean whole = place.side() == Place.Side.LOCAL
+                ? reach.isWholeHere(Flag::onlyClickHouse)
+                : !reach.touches(Flag::onlyClickHouse);
+        if (!whole) {
+            throw reach.place(Place.Side.DIVIDED, Flag::onlyClickHouse).refusal(sides.caller(request));
+        }
     }
 
     /** The upstream's indices among these that are written to both sides. */

@@ -36,14 +36,10 @@ public final class Searches {
         if (unflagged && call.startsWithIndex()) {
             return sides.pass(call.raw());
         }
-        if (call.isJson()) {
-            call.fault().ifPresent(fault -> refuseIfItMatters(call, fault));
-        }
+        refuseIfMalformed(call);
         JsonNode body = call.json();
         if (body.has("pit") || unflagged) {
-            return Cursors.isOurs(body.at("/pit/id").asText())
-                    ? sides.local(call.raw(), UpstreamCaller.Use.READ)
-                    : sides.pass(call.raw());
+            return answer(call, placeOfPointInTime(call, body));
         }
         boolean sequenced = call.params().containsKey("seq_no_primary_term");
         Place place = place(call, expression, call.param("expand_wildcards"), body, sequenced);
@@ -60,6 +56,19 @@ public final class Searches {
             sides.caller(call.raw());
             throw fault;
         }
+    }
+
+    void refuseIfMalformed(Call call) {
+        if (call.isJson()) {
+            call.fault().ifPresent(fault -> refuseIfItMatters(call, fault));
+        }
+    }
+
+    /** A point in time stays on the side that made it. */
+    Place placeOfPointInTime(Call call, JsonNode body) {
+        Place place = Cursors.isOurs(body.at("/pit/id").asText()) ? Place.LOCAL : Place.UPSTREAM;
+        placer.checkLookups(call.raw(), body, place);
+        return place;
     }
 
     String tailored(String expression, Place place) {
@@ -102,16 +111,10 @@ public final class Searches {
      */
     Place place(Call call, String expression, String expandWildcards, JsonNode body, boolean sequenced) {
         Place place = placer.forSearch(call.raw(), expression, expandWildcards);
-        List<String> lookups = body.findValues("terms").stream()
-                .flatMap(JsonNode::valueStream)
-                .filter(terms -> terms.has("index") && terms.has("path"))
-                .map(terms -> terms.path("index").asText())
-                .toList();
+        String lookups = Mentions.lookups(body);
         if (!lookups.isEmpty()) {
             Place wider = placer.forSearch(
-                    call.raw(),
-                    (expression.isEmpty() ? "*" : expression) + "," + String.join(",", lookups),
-                    expandWildcards);
+                    call.raw(), (expression.isEmpty() ? "*" : expression) + "," + lookups, expandWildcards);
             place = wider.side() == Place.Side.SHADOW && place.side() != Place.Side.SHADOW ? place : wider;
         }
         boolean optional = place.side() == Place.Side.LOCAL_FIRST || place.side() == Place.Side.SHADOW;

@@ -3,6 +3,12 @@ package dev.logbridge.gateway.migration.routing;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.logbridge.dsl.Limit;
+import dev.logbridge.dsl.RequestException;
+import dev.logbridge.dsl.document.BulkParser;
+import dev.logbridge.dsl.document.Write;
+import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.dsl.document.WriteCondition;
+import dev.logbridge.dsl.document.WriteKind;
 import dev.logbridge.gateway.upstream.Message;
 import dev.logbridge.gateway.upstream.UpstreamCaller;
 import dev.logbridge.platform.write.Source;
@@ -12,7 +18,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +78,27 @@ record WriteItem(
             start = next + 1;
         }
         return items.isEmpty() ? Optional.empty() : Optional.of(items);
+    }
+
+    /**
+     * Our own bulk API finds its way again after a broken line, and so could take for an action what stands here as a
+     * source. That action would have been neither routed nor weighed against the caller's privileges.
+     */
+    static void checkReadAlike(List<WriteItem> items, byte[] body, String defaultIndex) {
+        List<Write> writes =
+                BulkParser.parse(body, WriteAction.of(WriteKind.INDEX, defaultIndex, null, "", WriteCondition.NONE));
+        if (writes.size() != items.size()
+                || !IntStream.range(0, items.size()).allMatch(i -> items.get(i).covers(writes.get(i)))) {
+            throw RequestException.illegalArgument(
+                    "The bulk request must have each action on one line of JSON, and its source on the very next");
+        }
+    }
+
+    private boolean covers(Write write) {
+        WriteAction action = write.action();
+        boolean sameKind = action.kind().label().equals(operation) || (isPut() && action.kind() == WriteKind.CREATE);
+        return write instanceof Write.Unreadable
+                || (sameKind && action.index().equals(index) && Objects.equals(action.id(), id));
     }
 
     static WriteItem ofSingle(Call call) {

@@ -50,7 +50,7 @@ public final class Writes {
         }
         List<WriteItem> item = List.of(WriteItem.ofSingle(call));
         return placer.destination(call.expression()).flag().onlyClickHouse()
-                ? toLocal(call.raw(), item)
+                ? toLocal(call, call.raw(), item)
                 : toUpstream(call, item);
     }
 
@@ -78,7 +78,7 @@ public final class Writes {
             return toUpstream(call, items);
         }
         if (here.size() == items.size()) {
-            return toLocal(call.raw(), items);
+            return toLocal(call, call.raw(), items);
         }
         long started = clock.millis();
         List<WriteItem> there = items.stream().filter(ours.negate()).toList();
@@ -103,7 +103,7 @@ public final class Writes {
     /** Sets {@code errors} in the head if any of them failed. */
     private List<byte[]> localItems(Call call, List<WriteItem> items, ObjectNode head) {
         try {
-            Message reply = Message.read(toLocal(call.plain(WriteItem.body(items)), items))
+            Message reply = Message.read(toLocal(call, call.plain(WriteItem.body(items)), items))
                     .orThrow();
             if (JsonSlices.scalars(reply.body()).path("errors").asBoolean()) {
                 head.put("errors", true);
@@ -136,8 +136,11 @@ public final class Writes {
         return Sides.present(call, dual.send(call, call.raw().body(), items), Sides.ELASTICSEARCH);
     }
 
-    private RawResponse toLocal(RawRequest request, List<WriteItem> items) {
+    private RawResponse toLocal(Call call, RawRequest request, List<WriteItem> items) {
         Caller caller = sides.caller(request);
+        if (call.api().equals("_bulk")) {
+            WriteItem.checkReadAlike(items, request.body(), call.expression());
+        }
         return sides.local(
                 request,
                 items.stream()
@@ -181,6 +184,7 @@ public final class Writes {
 
     RawResponse byQuery(Call call) {
         Place place = placer.forOwner(call.expression(), call.param("expand_wildcards"));
+        placer.checkLookups(call.raw(), call.json(), place);
         if (place.side() == Place.Side.UPSTREAM) {
             return dual.byQuery(call, call.expression());
         }
@@ -198,6 +202,9 @@ public final class Writes {
             return sides.pass(call.raw());
         }
         Place from = source.has("remote") ? Place.UPSTREAM : placer.forOwner(Call.joined(source.path("index")), "open");
+        if (!source.has("remote")) {
+            placer.checkLookups(call.raw(), source, from);
+        }
         boolean toHere = placer.destination(destination).flag().onlyClickHouse();
         if (from.side() == Place.Side.UPSTREAM && !toHere) {
             return dual.byQuery(call, destination);
