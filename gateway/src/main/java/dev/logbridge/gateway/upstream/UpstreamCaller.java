@@ -101,6 +101,11 @@ public final class UpstreamCaller implements Caller {
         };
     }
 
+    @Override
+    public boolean mayReplace(String index) {
+        return use != Use.CREATE || privileges.has(Use.REPLACE.toWrite, index);
+    }
+
     /** An update reads what is stored, so Elasticsearch denies it to a caller who may not see all of it. */
     private boolean onlyPuts() {
         return use == Use.CREATE || use == Use.REPLACE;

@@ -6,6 +6,7 @@ import dev.logbridge.gateway.FakeUpstream;
 import dev.logbridge.gateway.FakeUpstream.Grant;
 import dev.logbridge.gateway.TestGateway;
 import dev.logbridge.gateway.TestGateway.Answer;
+import dev.logbridge.gateway.TestGateway.Client;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** With an upstream's users. What is blue or green is written to ClickHouse alone. */
 class UpstreamRouteRulesTest extends RouteRules {
     private static final String MOVED = "{'write':'clickhouse','read':'clickhouse'}";
+    private static final String SEND_ON = "{'processors':[{'set':{'field':'_index','value':'{{to}}'}}]}";
 
     @AutoClose
     private final FakeUpstream upstream = new FakeUpstream(Map.of(
@@ -112,6 +114,53 @@ class UpstreamRouteRulesTest extends RouteRules {
                     .as(answer.text())
                     .isEqualTo(200);
         }
+    }
+
+    @Test
+    void aPipelineCannotReplaceALogForOneWhoMayOnlyAdd() {
+        root.require("PUT /_ingest/pipeline/named", "{'processors':[{'set':{'field':'_id','value':'{{id}}'}}]}");
+        green.require("PUT /green-named", "{'settings':{'default_pipeline':'named'}}");
+        green.require("POST /green-named/_doc", "{'id':'1','by':'green'}");
+        Client adder = gateway.as("adder");
+        String log = "{'id':'1','by':'adder'}\n";
+        Answer bulk = adder.send(
+                "POST /green-named/_bulk", "{'index':{}}\n" + log + "{'create':{}}\n" + log + "{'create':{}}\n{'id':'2'}\n");
+        assertThat(bulk.json().path("items").findValuesAsText("status")).containsExactly("403", "409", "201");
+        assertThat(adder.send("POST /green-named/_doc?op_type=index", log).status()).isEqualTo(403);
+        assertThat(adder.send("POST /green-named/_doc", log).status()).isIn(403, 409);
+        assertThat(green.send("GET /green-named/_doc/1").at("/_source/by")).isEqualTo("green");
+        assertThat(green.require("POST /green-named/_bulk", "{'index':{}}\n" + log).at("/items/0/index/result"))
+                .isEqualTo("updated");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"adder, blue-logs, 403", "adder, green-sent, 403", "green, plain-logs, 403", "root, plain-sent, 400"})
+    void aPipelineSendsALogOnlyWhereItsSenderCould(String user, String target, int status) {
+        root.require("PUT /_ingest/pipeline/sent", SEND_ON);
+        Answer answer = gateway.as(user).send("POST /green-logs/_doc?pipeline=sent", "{'to':'" + target + "'}");
+        assertThat(answer.status()).as(answer.text()).isEqualTo(status);
+        assertThat(gateway.services().catalog().exists(target)).isEqualTo(target.equals("blue-logs"));
+    }
+
+    @Test
+    void aChangeByQueryCannotSendLogsToTheOtherSide() {
+        root.require("PUT /_ingest/pipeline/sent", SEND_ON);
+        root.require("PUT /green-source/_doc/1?refresh", "{'to':'plain-copy'}");
+        String reindex = "{'source':{'index':'green-source'},'dest':{'index':'green-copy'},"
+                + "'script':{'source':'ctx._index = ctx._source.to'}}";
+        assertThat(List.of(
+                        root.send("POST /_reindex", reindex),
+                        root.send("POST /green-source/_update_by_query?pipeline=sent")))
+                .allMatch(answer -> answer.text().contains("written to ClickHouse alone"));
+        assertThat(gateway.services().catalog().exists("plain-copy")).isFalse();
+    }
+
+    @Test
+    void aLogThatAPipelineSendsOnBarsTheWayBack() {
+        root.require("PUT /_ingest/pipeline/sent", SEND_ON);
+        root.require("PUT /_logbridge/routes/green-far-*", MOVED);
+        green.require("POST /green-logs/_doc?pipeline=sent", "{'to':'green-far-logs'}");
+        assertThat(root.send("DELETE /_logbridge/routes/green-far-*").text()).contains("has missed writes");
     }
 
     @Test

@@ -33,6 +33,14 @@ public interface Caller {
     /** @param index the name of a concrete index or a data stream, or a name that nothing has yet */
     boolean may(Right right, String index);
 
+    /** Whether a caller who may write to this index may also put a log in the place of a stored one. */
+    default boolean mayReplace(String index) {
+        return true;
+    }
+
+    /** Is told each name that a write goes to once pipelines and scripts have run, and throws to refuse it. */
+    default void admitWrite(String name) {}
+
     /** Announces that {@link #may} is about to be asked of these, for a caller whose rights are kept elsewhere. */
     default void expect(Collection<String> indices) {}
 

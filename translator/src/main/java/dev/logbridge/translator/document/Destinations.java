@@ -5,6 +5,7 @@ import dev.logbridge.dsl.document.WriteAction;
 import dev.logbridge.dsl.document.WriteCondition;
 import dev.logbridge.dsl.document.WriteKind;
 import dev.logbridge.platform.Namespace;
+import dev.logbridge.translator.access.Clearance;
 import dev.logbridge.translator.admin.IndexCreator;
 import dev.logbridge.translator.index.IndexCatalog;
 import dev.logbridge.translator.index.IndexNames;
@@ -31,13 +32,16 @@ final class Destinations {
 
     Destination of(WriteAction action) {
         String name = action.index();
+        Destination known = resolved.get(name);
+        if (known == null) {
+            Clearance.current().caller().admitWrite(name);
+        }
         if (action.requirements().alias() && catalog.aliased(name).isEmpty()) {
             throw unmet(name, "require_alias", "an alias");
         }
         if (action.requirements().dataStream() && !streams.computeIfAbsent(name, creator::ensureDataStream)) {
             throw unmet(name, "require_data_stream", "a data stream");
         }
-        Destination known = resolved.get(name);
         if (known != null) {
             return known;
         }

@@ -6,6 +6,7 @@ import dev.logbridge.dsl.RequestException;
 import dev.logbridge.dsl.document.DocumentUpdate;
 import dev.logbridge.dsl.document.Write;
 import dev.logbridge.dsl.document.WriteAction;
+import dev.logbridge.dsl.document.WriteKind;
 import dev.logbridge.dsl.search.SourceFilter;
 import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.PlatformException;
@@ -15,6 +16,7 @@ import dev.logbridge.platform.write.Origin;
 import dev.logbridge.platform.write.WriteBatch;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.Reply;
+import dev.logbridge.translator.access.Clearance;
 import dev.logbridge.translator.access.Right;
 import dev.logbridge.translator.admin.IndexCreator;
 import dev.logbridge.translator.index.Index;
@@ -161,6 +163,9 @@ public final class DocumentWriter {
                 }
                 Destination destination = destinations.of(write.action());
                 destination.checkAccepts(write);
+                if (action.id() == null && write.action().id() != null && action.kind() == WriteKind.INDEX) {
+                    requireReplacing(destination.index(), write.action().index());
+                }
                 if (revealsStoredLog(write)) {
                     destination.index().require(Right.READ);
                 }
@@ -172,6 +177,14 @@ public final class DocumentWriter {
             }
         }
         return pending;
+    }
+
+    /** A log that came without an id was let in as one that can only be added. */
+    private static void requireReplacing(Index index, String name) {
+        Clearance clearance = Clearance.current();
+        if (!clearance.caller().mayReplace(index.rightsName())) {
+            throw clearance.refusal("[index] on [" + name + "] with an [_id] that a pipeline set");
+        }
     }
 
     /** A script can put what it reads into an error. */

@@ -57,12 +57,11 @@ public final class Sides {
 
     /** The gateway's own routes, with no more rights than the upstream gives the sender. */
     RawResponse local(RawRequest request, UpstreamCaller.Use use) {
-        return local(request, use, Set.of());
+        return labelled(local.answer(request, headers -> UpstreamCaller.narrow(access.authenticate(headers), use, Set.of())));
     }
 
-    RawResponse local(RawRequest request, UpstreamCaller.Use use, Set<String> unwritable) {
-        return labelled(
-                local.answer(request, headers -> UpstreamCaller.narrow(access.authenticate(headers), use, unwritable)));
+    RawResponse local(RawRequest request, Caller caller) {
+        return labelled(local.answer(request, caller));
     }
 
     Message localWhole(RawRequest request, UpstreamCaller.Use use) {
@@ -70,7 +69,7 @@ public final class Sides {
     }
 
     RawResponse asSystem(RawRequest request) {
-        return labelled(local.answer(request, Caller.UNRESTRICTED));
+        return local(request, Caller.UNRESTRICTED);
     }
 
     private static RawResponse labelled(RawResponse reply) {

@@ -15,14 +15,18 @@ import dev.logbridge.gateway.upstream.UpstreamCaller;
 import dev.logbridge.platform.tenant.Headroom;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.access.Caller;
+import dev.logbridge.translator.access.Clearance;
+import dev.logbridge.translator.access.Right;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Routes writes of logs. A bulk request is split by the owner of each item's index, and joined in order. */
 public final class Writes {
@@ -141,17 +145,39 @@ public final class Writes {
         if (call.api().equals("_bulk")) {
             WriteItem.checkReadAlike(items, request.body(), call.expression());
         }
-        return sides.local(
+        return writeHere(
                 request,
+                caller,
                 items.stream()
                         .map(WriteItem::use)
                         .max(Comparator.naturalOrder())
                         .orElseThrow(),
-                admit(caller, items.stream().map(WriteItem::index).distinct().toList()));
+                items.stream().map(WriteItem::index).collect(Collectors.toSet()));
+    }
+
+    /** @param named the destinations that the request names, which routing has found to be ClickHouse's */
+    private RawResponse writeHere(RawRequest request, Caller caller, UpstreamCaller.Use use, Set<String> named) {
+        Caller sender = UpstreamCaller.narrow(caller, use, admit(caller, named));
+        return sides.local(
+                request,
+                new RoutedWriter(sender, name -> named.contains(name) ? Optional.empty() : admitSentOn(caller, name)));
+    }
+
+    /** For a destination that a pipeline or a script chose. Returns why it is refused. */
+    private Optional<RequestException> admitSentOn(Caller caller, String name) {
+        Placer.Destination destination = placer.destination(name);
+        boolean permitted = UpstreamCaller.mayChange(caller, placer.rightsName(destination));
+        if (permitted && !destination.flag().onlyClickHouse()) {
+            return Optional.of(RequestException.unsupported(
+                    "sending a log from an index that is written to ClickHouse alone to [" + name + "], which is not"));
+        }
+        return permitted && admit(caller, Set.of(name)).isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Clearance(caller, Right.WRITE).refusal(Right.WRITE, name));
     }
 
     /** Call before writes that only ClickHouse takes. Returns the indices that the caller may not create for them. */
-    private Set<String> admit(Caller caller, List<String> names) {
+    private Set<String> admit(Caller caller, Set<String> names) {
         var unwritable = new HashSet<String>();
         for (String name : names) {
             Placer.Destination destination = placer.destination(name);
@@ -192,7 +218,7 @@ public final class Writes {
             throw place.refusal(sides.caller(call.raw()));
         }
         noteMissed(call, call.expression(), place);
-        return sides.local(call.raw(), UpstreamCaller.Use.WRITE);
+        return writeHere(call.raw(), sides.caller(call.raw()), UpstreamCaller.Use.WRITE, Set.of());
     }
 
     RawResponse reindex(Call call) {
@@ -214,6 +240,6 @@ public final class Writes {
             throw RequestException.unsupported(
                     "[_reindex] between indices that are written to ClickHouse alone and others");
         }
-        return sides.local(call.raw(), UpstreamCaller.Use.WRITE, admit(caller, List.of(destination)));
+        return writeHere(call.raw(), caller, UpstreamCaller.Use.WRITE, Set.of(destination));
     }
 }
