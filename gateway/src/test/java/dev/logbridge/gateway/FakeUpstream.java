@@ -18,7 +18,8 @@ import java.util.Set;
 /**
  * An Elasticsearch with security on and one empty index, {@code plain-logs}. Any key signs in, under its name, and
  * {@code root} may do everything. Whatever is not about templates succeeds for everybody, so that it is the gateway that
- * must keep callers out of ClickHouse.
+ * must keep callers out of ClickHouse. {@code name#2} is another key of that user; as in version 7, no reply tells keys
+ * apart.
  */
 public final class FakeUpstream implements AutoCloseable {
     private static final String STATE =
@@ -61,7 +62,7 @@ public final class FakeUpstream implements AutoCloseable {
         String path = exchange.getRequestURI().getPath();
         String user = Credentials.parse(
                         Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), ""))
-                .map(Credentials::name)
+                .map(key -> key.name().replaceFirst("#.*", ""))
                 .orElse("");
         if (user.isEmpty()) {
             send(exchange, 401, ERROR);

@@ -5,6 +5,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.access.Authenticator;
+import dev.logbridge.gateway.access.Credentials;
+import dev.logbridge.gateway.access.Secrets;
 import dev.logbridge.gateway.dialect.Dialect;
 import dev.logbridge.translator.Failures;
 import dev.logbridge.translator.access.Caller;
@@ -84,7 +86,7 @@ public final class UpstreamAccess implements Authenticator {
             if (who.succeeded() && who.json().hasNonNull("username")) {
                 open = false;
                 return new UpstreamCaller(
-                        new Privileges(asCaller, dialect), name(who.json()), UpstreamCaller.Use.READ, Set.of());
+                        new Privileges(asCaller, dialect), name(who.json(), credentials), UpstreamCaller.Use.READ, Set.of());
             }
             if (who.status() == 401 || who.status() == 403) {
                 open = false;
@@ -119,10 +121,19 @@ public final class UpstreamAccess implements Authenticator {
     }
 
     /** Elasticsearch keeps users of different realms apart, and each API key from its owner. */
-    private static String name(JsonNode who) {
+    private static String name(JsonNode who, Map<String, String> credentials) {
         String user = who.path("username").asText();
         String realm = who.at("/lookup_realm/name").asText("");
-        String key = who.at("/api_key/id").asText("");
+        String key = who.at("/api_key/id").asText(keyId(who, credentials.getOrDefault("authorization", "")));
         return user + "@" + realm + (key.isEmpty() ? "" : "/" + key);
+    }
+
+    /** Older versions do not say which key they accepted. Empty if the caller did not come with one. */
+    private static String keyId(JsonNode who, String authorization) {
+        boolean byKey = who.at("/authentication_realm/type").asText().equals("_es_api_key");
+        return Credentials.parse(authorization)
+                .filter(given -> given.scheme() == Credentials.Scheme.API_KEY)
+                .map(Credentials::name)
+                .orElseGet(() -> byKey ? Secrets.hashKey(authorization) : "");
     }
 }

@@ -77,6 +77,26 @@ class UpstreamRouteRulesTest extends RouteRules {
     }
 
     @Test
+    void theKeysOfOneUserDoNotShareWhatTheyOpened() {
+        String scroll = green.require("GET /green-logs/_search?scroll=1m", "").at("/_scroll_id");
+        String view = green.require("POST /green-logs/_pit?keep_alive=1m", "").at("/id");
+        String search = green.require("POST /green-logs/_async_search?keep_on_completion=true", "")
+                .at("/id");
+        Map.of("green#2", 404, "green", 200).forEach((key, status) -> {
+            Client client = gateway.as(key);
+            assertThat(List.of(
+                            client.send("GET /_search/scroll/" + scroll + "?scroll=1m"),
+                            client.send("POST /_search", "{'pit':{'id':'" + view + "'}}"),
+                            client.send("GET /_async_search/" + search)))
+                    .extracting(Answer::status)
+                    .containsOnly(status);
+        });
+        green.require("DELETE /_search/scroll/" + scroll, "");
+        green.require("DELETE /_pit", "{'id':'" + view + "'}");
+        green.require("DELETE /_async_search/" + search, "");
+    }
+
+    @Test
     void aRefusedWriteDoesNotBarTheWayBack() {
         root.require("PUT /_logbridge/routes/idle-*", MOVED);
         assertThat(List.of(
