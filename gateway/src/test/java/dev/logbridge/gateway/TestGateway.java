@@ -115,8 +115,8 @@ public final class TestGateway implements AutoCloseable {
             if (!authorization.isEmpty()) {
                 request.header("Authorization", authorization);
             }
-            if (headers.length > 0) {
-                request.headers(headers);
+            for (int i = 0; i < headers.length; i += 2) {
+                request.setHeader(headers[i], headers[i + 1]);
             }
             try {
                 HttpResponse<String> response = http.send(request.build(), HttpResponse.BodyHandlers.ofString());

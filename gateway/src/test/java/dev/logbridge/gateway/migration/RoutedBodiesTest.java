@@ -2,17 +2,20 @@ package dev.logbridge.gateway.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.logbridge.dsl.Json;
 import dev.logbridge.gateway.FakeUpstream;
 import dev.logbridge.gateway.TestGateway;
 import dev.logbridge.gateway.TestGateway.Answer;
 import dev.logbridge.gateway.TestGateway.Client;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -134,6 +137,9 @@ class RoutedBodiesTest {
             moved | /plain-logs/_search | {'query':{'wrapper':{'query':'WRAPPED'}}}
             moved | /_search | {'pit':{'id':'theirs'},'query':LOOKUP}
             moved | /plain-logs/_delete_by_query | {'query':LOOKUP}
+            moved | /plain-logs/_explain/1 | {'query':LOOKUP}
+            moved | /plain-logs/_validate/query | {'query':LOOKUP}
+            moved | /_sql | {'query':'SELECT n FROM \\'plain-logs\\'','filter':LOOKUP}
             plain | /moved-logs/_update_by_query | {'query':LOOKUP}
             moved | /_reindex | {'source':{'index':'plain-logs','query':LOOKUP},'dest':{'index':'plain-more'}}
             plain | /_reindex | {'source':{'index':'moved-logs','query':LOOKUP},'dest':{'index':'moved-more'}}
@@ -144,6 +150,65 @@ class RoutedBodiesTest {
         assertRefused(
                 root.send("POST " + path, form.replace("LOOKUP", lookup).replace("WRAPPED", wrapped)),
                 "one request over both sides");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'query':{'more_like_this':{'like':{'_index':'%s','_id':'1'}}}}",
+                "{'query':{'more_like_this':{'like':'a','unlike':['b',{'_index':'%s','_id':'1'}]}}}",
+                "{'query':{'percolate':{'field':'q','index':'%s','id':'1'}}}",
+                "{'query':{'geo_shape':{'area':{'indexed_shape':{'index':'%s','id':'1'}}}}}",
+                "{'runtime_mappings':{'more':{'type':'lookup','target_index':'%s'}}}"
+            })
+    void aQueryThatFetchesADocumentNeverReadsAnOldCopy(String form) {
+        assertRefused(root.send("POST /plain-logs/_search", form.formatted("moved-logs")), "over both sides");
+        assertThat(root.send("POST /plain-logs/_search", form.formatted("plain-logs")))
+                .matches(Answer::isUpstreams);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"_search", "_count", "_async_search", "_delete_by_query", "_explain/1"})
+    void aQueryThatIsNotJsonIsRefused(String api) {
+        String yaml = "query: {terms: {n: {index: moved-logs, id: a, path: n}}}";
+        String path = "/plain-logs/" + api;
+        assertRefused(
+                root.sendBytes("POST " + path, yaml.getBytes(StandardCharsets.UTF_8), "Content-Type", "application/yaml"),
+                "without a body of JSON");
+        assertRefused(
+                root.send("GET " + path + "?source_content_type=application/yaml&source="
+                        + URLEncoder.encode(yaml, StandardCharsets.UTF_8)),
+                "without a body of JSON");
+        assertThat(root.send("GET " + path + "?source_content_type=application/json&source=%7B%7D"))
+                .matches(Answer::isUpstreams);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '~', textBlock = """
+            /_sql; DESCRIBE "X-logs"; "n"
+            /_sql; /* all */ desc "X-logs"; "n"
+            /_sql; SHOW COLUMNS IN "X-logs"; "n"
+            /_sql; SHOW TABLES LIKE 'X_lo%'; "moved-logs"
+            /_sql; DESCRIBE LIKE 'X%'; error
+            /_plugins/_sql; DESCRIBE TABLES LIKE X%; written to ClickHouse alone
+            /_query; FROM plain-logs, /* and */ X-logs; written to ClickHouse alone
+            /_plugins/_ppl; source=X-logs | where source = 'moved-logs'; written to ClickHouse alone
+            /_opendistro/_ppl; search n=1 index = plain-logs, `X-logs`; written to ClickHouse alone
+            /_plugins/_ppl; describe X-logs; written to ClickHouse alone
+            /_plugins/_ppl; source=plain-logs | lookup X-logs n; written to ClickHouse alone
+            /_plugins/_ppl; source=plain-logs | left join on a.n = b.n X-logs; written to ClickHouse alone
+            /_plugins/_ppl; source=plain-logs | where n in [ source=X-logs | fields n ]; written to ClickHouse alone
+            """)
+    void aStatementOnAMovedIndexIsAnsweredHereOrRefused(String path, String form, String expected) {
+        Function<String, Answer> ask = name -> root.sendBytes(
+                "POST " + path,
+                Json.MAPPER
+                        .createObjectNode()
+                        .put("query", form.replace("X", name))
+                        .toString()
+                        .getBytes(StandardCharsets.UTF_8));
+        assertThat(ask.apply("moved").text()).contains(expected);
+        assertThat(ask.apply("plain")).matches(Answer::isUpstreams);
     }
 
     @ParameterizedTest

@@ -25,6 +25,12 @@ record Gets(Placer placer, Sides sides) {
         return isOurs(call.expression()) ? sides.local(call.raw(), UpstreamCaller.Use.READ) : sides.pass(call.raw());
     }
 
+    /** For a request whose query may read other indices. */
+    RawResponse withQuery(Call call) {
+        placer.checkLookups(call.raw(), call.json(), isOurs(call.expression()) ? Place.LOCAL : Place.UPSTREAM);
+        return single(call);
+    }
+
     private boolean isOurs(String name) {
         return !name.isEmpty() && placer.forOwner(name, "").side() == Place.Side.LOCAL;
     }

@@ -1,6 +1,5 @@
 package dev.logbridge.gateway.migration.routing;
 
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.logbridge.dsl.RequestException;
 import dev.logbridge.gateway.config.Config;
 import dev.logbridge.gateway.dialect.Dialect;
@@ -95,7 +94,11 @@ public final class MigrationFront implements Front {
             case "_msearch" -> isJson(call) ? MultiSearch.answer(call, searches, sides) : sides.pass(call.raw());
             case "_mget", "_mtermvectors" ->
                 placer.flags().anyOnlyClickHouse() && isReadable(call) ? gets.multiple(call) : sides.pass(call.raw());
-            case "_source", "_validate", "_explain", "_termvectors" -> gets.single(call);
+            case "_source", "_termvectors" -> gets.single(call);
+            case "_validate", "_explain" -> {
+                searches.refuseIfMalformed(call);
+                yield gets.withQuery(call);
+            }
             case "_doc", "_create", "_update" ->
                 call.onlyLooks() ? gets.single(call) : traffic.write(() -> writes.single(call));
             case "_bulk" -> traffic.write(() -> writes.bulk(call));
@@ -127,10 +130,7 @@ public final class MigrationFront implements Front {
 
     private boolean isJson(Call call) {
         if (!call.isJson()) {
-            searches.refuseIfItMatters(
-                    call,
-                    RequestException.unsupported("[" + call.api()
-                            + "] without a body of JSON, while an index is written to ClickHouse alone"));
+            searches.refuseIfItMatters(call, Searches.notJson(call));
         }
         return call.isJson();
     }
@@ -159,19 +159,26 @@ public final class MigrationFront implements Front {
         };
     }
 
-    /** SQL and ES|QL name their indices in text. They stay on Elasticsearch for as long as it has the logs. */
+    /** SQL, ES|QL and PPL name their indices in text. They stay on Elasticsearch for as long as it has the logs. */
     private RawResponse statement(Call call) {
-        boolean sql = call.api().equals("_sql")
+        boolean piped = call.after(0).equals("_ppl");
+        boolean known = piped
+                || call.api().equals("_sql")
                 || call.api().equals("_query")
                 || call.after(0).endsWith("sql");
-        if (!placer.flags().anyOnlyClickHouse() || (sql && !isReadable(call))) {
+        if (!placer.flags().anyOnlyClickHouse() || (known && !isReadable(call))) {
             return sides.pass(call.raw());
         }
-        String tables = Mentions.tables(call.json().path("query").asText());
+        String text = call.json().path("query").asText();
+        String tables = piped ? Mentions.pipedTables(text) : Mentions.tables(text);
         if (tables.isEmpty()) {
             return cursors.follow(call, call.json().path("cursor").asText());
         }
-        Place place = searches.place(call, tables, "", MissingNode.getInstance(), true);
+        Place place = searches.place(call, tables, "", call.json(), true);
+        if (place.side() == Place.Side.LOCAL && !call.api().equals("_sql") && !call.api().equals("_xpack")) {
+            throw RequestException.unsupported("[" + (call.api().equals("_query") ? call.api() : call.after(0)) + "] on "
+                    + place.indicesAsKnownTo(sides.caller(call.raw())) + ", which are written to ClickHouse alone");
+        }
         return place.side() == Place.Side.LOCAL || place.side() == Place.Side.DIVIDED
                 ? searches.answer(call, place)
                 : sides.pass(call.raw());

@@ -95,7 +95,7 @@ public final class Placer {
         return new Place(all ? Place.Side.LOCAL : Place.Side.DIVIDED, reach.patterns(Flag::onlyClickHouse), owned);
     }
 
-    /** For a request that only one side can take. Fails if it looks terms up in an index that is not whole there. */
+    /** For a request that only one side can take. Fails if it looks anything up in an index that is not whole there. */
     void checkLookups(RawRequest request, JsonNode body, Place place) {
         String lookups = flags().anyOnlyClickHouse() ? Mentions.lookups(body) : "";
         if (lookups.isEmpty()) {

@@ -59,9 +59,12 @@ public final class Searches {
     }
 
     void refuseIfMalformed(Call call) {
-        if (call.isJson()) {
-            call.fault().ifPresent(fault -> refuseIfItMatters(call, fault));
-        }
+        call.fault().ifPresent(fault -> refuseIfItMatters(call, call.isJson() ? fault : notJson(call)));
+    }
+
+    static RequestException notJson(Call call) {
+        return RequestException.unsupported(
+                "[" + call.api() + "] without a body of JSON, while an index is written to ClickHouse alone");
     }
 
     /** A point in time stays on the side that made it. */
