@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * An Elasticsearch with security on and one empty index, {@code plain-logs}. Any key signs in, under its name, and
+ * An Elasticsearch with security on and one empty index, {@code plain-logs}. Any key or cookie signs in, under its name, and
  * {@code root} may do everything. Whatever is not about templates succeeds for everybody, so that it is the gateway that
  * must keep callers out of ClickHouse. {@code name#2} is another key of that user; as in version 7, no reply tells keys
  * apart.
@@ -63,7 +63,7 @@ public final class FakeUpstream implements AutoCloseable {
         String user = Credentials.parse(
                         Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), ""))
                 .map(key -> key.name().replaceFirst("#.*", ""))
-                .orElse("");
+                .orElse(Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Cookie"), ""));
         if (user.isEmpty()) {
             send(exchange, 401, ERROR);
         } else if (path.equals("/_security/_authenticate")) {

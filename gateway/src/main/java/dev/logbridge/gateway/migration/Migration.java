@@ -29,6 +29,7 @@ import dev.logbridge.gateway.server.Dispatcher;
 import dev.logbridge.gateway.server.LocalCalls;
 import dev.logbridge.gateway.upstream.Upstream;
 import dev.logbridge.gateway.upstream.UpstreamAccess;
+import dev.logbridge.gateway.upstream.UpstreamScreen;
 import dev.logbridge.gateway.upstream.UpstreamSettings;
 import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.tenant.Errand;
@@ -97,7 +98,7 @@ public final class Migration {
         services.closeOnExit(repairs).start(catalog);
 
         var access = new UpstreamAccess(upstream.relay(), services.dialect());
-        dispatcher.screenWith(new Screen(flags, access));
+        dispatcher.screenWith(new Screen(flags, new UpstreamScreen(upstream.relay()), access));
         var sides = new Sides(upstream.relay(), local, access);
         var placer = new Placer(flags, readiness, catalog, sides);
         Shadow shadow = services.closeOnExit(new Shadow(upstream.own(), replica, gaps, report, clock));

@@ -9,23 +9,27 @@ import java.util.Map;
 
 /**
  * Keeps the large bodies of those whom the upstream does not know out of memory. It grants nothing. Until there is a
- * flag it stops nobody, because an upstream that is only passed through may know its callers in ways that we do not.
+ * flag the upstream is only passed through, and {@code passing} judges.
  */
-record Screen(FlagStore flags, Authenticator upstream) implements Authenticator {
+record Screen(FlagStore flags, Authenticator passing, Authenticator migrating) implements Authenticator {
     @Override
     public boolean acceptsBodyAtOnce(Map<String, String> headers) {
-        return flags.current().all().isEmpty() || upstream.acceptsBodyAtOnce(headers);
+        return judge().acceptsBodyAtOnce(headers);
     }
 
     @Override
     public Caller authenticate(Map<String, String> headers) {
         try {
-            return upstream.authenticate(headers);
+            return judge().authenticate(headers);
         } catch (RequestException e) {
             if (e.status() == 401) {
                 throw e;
             }
             return Account.NOBODY;
         }
+    }
+
+    private Authenticator judge() {
+        return flags.current().all().isEmpty() ? passing : migrating;
     }
 }

@@ -11,16 +11,20 @@ import dev.logbridge.gateway.metrics.Metrics;
 import dev.logbridge.gateway.server.Dispatcher;
 import dev.logbridge.gateway.server.LocalCalls;
 import dev.logbridge.gateway.server.Target;
+import dev.logbridge.gateway.upstream.Upstream;
+import dev.logbridge.gateway.upstream.UpstreamScreen;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What a gateway serves while it is not the owner: its own health and metrics, and the owner's answer to all else. */
 final class Standby implements AutoCloseable {
     private final Metrics metrics = new Metrics();
     private final Forwarder forwarder;
     private final Dispatcher dispatcher;
+    private final @Nullable Upstream upstream;
 
     Standby(Config config, Forwarder forwarder) {
         this.forwarder = forwarder;
@@ -33,6 +37,11 @@ final class Standby implements AutoCloseable {
                 config.access().authenticator(),
                 metrics.meteredTenants(config.tenants(), config.slowQueryTime()),
                 metrics.requests());
+        Config.Upstream behind = config.upstream();
+        upstream = behind == null ? null : new Upstream(behind.settings());
+        if (upstream != null) {
+            dispatcher.screenWith(new UpstreamScreen(upstream.relay()));
+        }
         var own = new LocalCalls(dispatcher);
         dispatcher.standBehind(request -> {
             // With an upstream, only the owner knows who may read metrics.
@@ -69,5 +78,8 @@ final class Standby implements AutoCloseable {
     @Override
     public void close() {
         metrics.close();
+        if (upstream != null) {
+            upstream.close();
+        }
     }
 }

@@ -25,8 +25,11 @@ public final class UpstreamAccess implements Authenticator {
     /** How long a revoked password or privilege may go on working here. */
     public static final Duration MEMORY = Duration.ofSeconds(5);
 
-    private static final String WHO = "/_security/_authenticate";
-    private static final Duration PATIENCE_WHEN_OPEN = Duration.ofSeconds(2);
+    static final String WHO = "/_security/_authenticate";
+
+    /** For an answer that a request can do without. */
+    static final Duration PATIENCE = Duration.ofSeconds(2);
+
     private static final List<String> CREDENTIALS =
             List.of("authorization", "es-security-runas-user", "es-client-authentication");
 
@@ -59,7 +62,7 @@ public final class UpstreamAccess implements Authenticator {
         return open || callers.getIfPresent(credentials(headers)) != null;
     }
 
-    private static Map<String, String> credentials(Map<String, String> headers) {
+    static Map<String, String> credentials(Map<String, String> headers) {
         var credentials = new HashMap<>(headers);
         credentials.keySet().retainAll(CREDENTIALS);
         return credentials;
@@ -69,7 +72,7 @@ public final class UpstreamAccess implements Authenticator {
     private Caller confirmOpen(Map<String, String> credentials) {
         try {
             return CompletableFuture.supplyAsync(() -> identify(credentials), Thread::startVirtualThread)
-                    .completeOnTimeout(Caller.UNRESTRICTED, PATIENCE_WHEN_OPEN.toMillis(), TimeUnit.MILLISECONDS)
+                    .completeOnTimeout(Caller.UNRESTRICTED, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
         } catch (CompletionException e) {
             throw Failures.of(Objects.requireNonNullElse(e.getCause(), e));

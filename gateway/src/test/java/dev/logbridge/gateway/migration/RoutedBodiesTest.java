@@ -119,6 +119,25 @@ class RoutedBodiesTest {
     }
 
     @Test
+    void beforeTheFirstFlagOnlyThoseWhomTheUpstreamTurnsAwayAreStopped() {
+        root.require("DELETE /_logbridge/routes/moved-*?force", "");
+        try {
+            String line = "POST /plain-logs/_doc";
+            byte[] large = new byte[100_000];
+            Client stranger = gateway.sending("");
+            assertThat(List.of(
+                            stranger.sendBytes(line, large),
+                            stranger.sendBytes(line, new byte[10], "Content-Encoding", "gzip"),
+                            gateway.sending("Negotiate ticket").sendBytes(line, large)))
+                    .allMatch(answer -> answer.status() == 401 && !answer.isUpstreams());
+            assertThat(List.of(root.sendBytes(line, large), stranger.sendBytes(line, large, "Cookie", "root")))
+                    .allMatch(answer -> answer.status() == 200 && answer.isUpstreams());
+        } finally {
+            root.require("PUT /_logbridge/routes/moved-*?force", MOVED);
+        }
+    }
+
+    @Test
     void aLargeAnswerFromClickHouseIsStreamed() {
         String text = "x".repeat(5 << 20);
         root.require("PUT /moved-large", "{'mappings':{'dynamic':false}}");
