@@ -89,7 +89,10 @@ public final class UpstreamAccess implements Authenticator {
             if (who.succeeded() && who.json().hasNonNull("username")) {
                 open = false;
                 return new UpstreamCaller(
-                        new Privileges(asCaller, dialect), name(who.json(), credentials), UpstreamCaller.Use.READ, Set.of());
+                        new Privileges(asCaller, dialect),
+                        name(who.json(), credentials),
+                        UpstreamCaller.Use.READ,
+                        Set.of());
             }
             if (who.status() == 401 || who.status() == 403) {
                 open = false;

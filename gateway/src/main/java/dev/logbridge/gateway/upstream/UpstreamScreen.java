@@ -25,10 +25,8 @@ public final class UpstreamScreen implements Authenticator {
     private static final Duration MEMORY = Duration.ofMinutes(1);
 
     private final Endpoint upstream;
-    private final Cache<Map<String, String>, Boolean> passed = Caffeine.newBuilder()
-            .expireAfterWrite(MEMORY)
-            .maximumSize(10_000)
-            .build();
+    private final Cache<Map<String, String>, Boolean> passed =
+            Caffeine.newBuilder().expireAfterWrite(MEMORY).maximumSize(10_000).build();
 
     public UpstreamScreen(Endpoint upstream) {
         this.upstream = upstream;

@@ -144,12 +144,15 @@ class UpstreamRouteRulesTest extends RouteRules {
         Client adder = gateway.as("adder");
         String log = "{'id':'1','by':'adder'}\n";
         Answer bulk = adder.send(
-                "POST /green-named/_bulk", "{'index':{}}\n" + log + "{'create':{}}\n" + log + "{'create':{}}\n{'id':'2'}\n");
+                "POST /green-named/_bulk",
+                "{'index':{}}\n" + log + "{'create':{}}\n" + log + "{'create':{}}\n{'id':'2'}\n");
         assertThat(bulk.json().path("items").findValuesAsText("status")).containsExactly("403", "409", "201");
-        assertThat(adder.send("POST /green-named/_doc?op_type=index", log).status()).isEqualTo(403);
+        assertThat(adder.send("POST /green-named/_doc?op_type=index", log).status())
+                .isEqualTo(403);
         assertThat(adder.send("POST /green-named/_doc", log).status()).isIn(403, 409);
         assertThat(green.send("GET /green-named/_doc/1").at("/_source/by")).isEqualTo("green");
-        assertThat(green.require("POST /green-named/_bulk", "{'index':{}}\n" + log).at("/items/0/index/result"))
+        assertThat(green.require("POST /green-named/_bulk", "{'index':{}}\n" + log)
+                        .at("/items/0/index/result"))
                 .isEqualTo("updated");
     }
 

@@ -192,7 +192,8 @@ class RoutedBodiesTest {
         String yaml = "query: {terms: {n: {index: moved-logs, id: a, path: n}}}";
         String path = "/plain-logs/" + api;
         assertRefused(
-                root.sendBytes("POST " + path, yaml.getBytes(StandardCharsets.UTF_8), "Content-Type", "application/yaml"),
+                root.sendBytes(
+                        "POST " + path, yaml.getBytes(StandardCharsets.UTF_8), "Content-Type", "application/yaml"),
                 "without a body of JSON");
         assertRefused(
                 root.send("GET " + path + "?source_content_type=application/yaml&source="

@@ -44,7 +44,8 @@ class StandbyTest {
     private static String offerBody(HttpServer server, String header) throws IOException {
         try (var socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
             socket.setSoTimeout(60_000);
-            String head = "POST /_bulk HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 100000\r\n" + header + "\r\n";
+            String head =
+                    "POST /_bulk HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 100000\r\n" + header + "\r\n";
             socket.getOutputStream().write(head.getBytes(StandardCharsets.UTF_8));
             return new String(socket.getInputStream().readNBytes(12), StandardCharsets.UTF_8);
         }

@@ -27,14 +27,17 @@ final class Mentions {
                     .formatted(QUOTED, COMMENT, GAP, LIST));
 
     /** Statements that describe or list tables. With neither a name nor a pattern, they may cover any. */
-    private static final Pattern LISTING = Pattern.compile(("(?is)%1$s(?:describe|desc|(?:show|sys)\\b%1$s(?:columns|tables))\\b%1$s"
-                    + "(?:(?:tables?|from|in|include|frozen)\\s%1$s)*+"
-                    + "(?:like\\b%1$s(?<like>'[^']*+'|%2$s|[\\w.*:%%-]++)|(?!(?:catalog|like|frozen)(?![\\w.*:-]))(?<named>%3$s))?")
-            .formatted(GAP, QUOTED, LIST));
+    private static final Pattern LISTING =
+            Pattern.compile(("(?is)%1$s(?:describe|desc|(?:show|sys)\\b%1$s(?:columns|tables))\\b%1$s"
+                            + "(?:(?:tables?|from|in|include|frozen)\\s%1$s)*+"
+                            + "(?:like\\b%1$s(?<like>'[^']*+'|%2$s|[\\w.*:%%-]++)|(?!(?:catalog|like|frozen)(?![\\w.*:-]))(?<named>%3$s))?")
+                    .formatted(GAP, QUOTED, LIST));
 
-    private static final Pattern PIPED_TOKEN = Pattern.compile("(?s)%s|('[^']*+'|%s|[|\\[\\]=,])".formatted(COMMENT, TABLE));
+    private static final Pattern PIPED_TOKEN =
+            Pattern.compile("(?s)%s|('[^']*+'|%s|[|\\[\\]=,])".formatted(COMMENT, TABLE));
 
-    private static final Pattern NAME = Pattern.compile("(?s)%s|('[^']*+'|%s|[\\w.*:%%-]++)".formatted(COMMENT, QUOTED));
+    private static final Pattern NAME =
+            Pattern.compile("(?s)%s|('[^']*+'|%s|[\\w.*:%%-]++)".formatted(COMMENT, QUOTED));
 
     private Mentions() {}
 

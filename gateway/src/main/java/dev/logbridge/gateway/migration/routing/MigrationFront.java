@@ -175,9 +175,12 @@ public final class MigrationFront implements Front {
             return cursors.follow(call, call.json().path("cursor").asText());
         }
         Place place = searches.place(call, tables, "", call.json(), true);
-        if (place.side() == Place.Side.LOCAL && !call.api().equals("_sql") && !call.api().equals("_xpack")) {
-            throw RequestException.unsupported("[" + (call.api().equals("_query") ? call.api() : call.after(0)) + "] on "
-                    + place.indicesAsKnownTo(sides.caller(call.raw())) + ", which are written to ClickHouse alone");
+        if (place.side() == Place.Side.LOCAL
+                && !call.api().equals("_sql")
+                && !call.api().equals("_xpack")) {
+            throw RequestException.unsupported("[" + (call.api().equals("_query") ? call.api() : call.after(0))
+                    + "] on " + place.indicesAsKnownTo(sides.caller(call.raw()))
+                    + ", which are written to ClickHouse alone");
         }
         return place.side() == Place.Side.LOCAL || place.side() == Place.Side.DIVIDED
                 ? searches.answer(call, place)

@@ -57,7 +57,8 @@ public final class Sides {
 
     /** The gateway's own routes, with no more rights than the upstream gives the sender. */
     RawResponse local(RawRequest request, UpstreamCaller.Use use) {
-        return labelled(local.answer(request, headers -> UpstreamCaller.narrow(access.authenticate(headers), use, Set.of())));
+        return labelled(
+                local.answer(request, headers -> UpstreamCaller.narrow(access.authenticate(headers), use, Set.of())));
     }
 
     RawResponse local(RawRequest request, Caller caller) {
