@@ -57,6 +57,7 @@ public final class ClickHousePlatform implements Platform {
         repeat("flush", Duration.ofMillis(100), ingest::flushWhatIsDue);
         repeat("tune", Duration.ofMillis(200), reader.tuner()::buildWhatIsWanted);
         repeat("cache columns", Duration.ofMillis(100), reader.columnCache()::keepUp);
+        repeat("cache sources", Duration.ofMillis(100), reader.sourceCache()::keepUp);
         repeat("drop idle indexes", Duration.ofHours(1), reader.tuner()::dropWhatIsIdle);
         repeat("checkpoint", Duration.ofSeconds(10), ingest::checkpoint);
         repeat("purge namespaces", Duration.ofSeconds(20), purger::purgeDeletedNamespaces);
@@ -186,11 +187,13 @@ public final class ClickHousePlatform implements Platform {
         return new TuningReport(
                 reader.tuner().pending()
                         + reader.rollups().pending()
-                        + reader.columnCache().pending(),
+                        + reader.columnCache().pending()
+                        + reader.sourceCache().pending(),
                 Stream.of(
                                 reader.tuner().items(),
                                 reader.rollups().items(),
-                                reader.columnCache().items())
+                                reader.columnCache().items(),
+                                reader.sourceCache().items())
                         .flatMap(List::stream)
                         .toList(),
                 reader.tuner().rules());
@@ -209,6 +212,7 @@ public final class ClickHousePlatform implements Platform {
             return;
         }
         closing.countDown();
+        reader.sourceCache().close();
         try (cluster) {
             for (Thread thread : background) {
                 thread.join(Duration.ofSeconds(2));

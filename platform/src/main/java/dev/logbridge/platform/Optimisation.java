@@ -6,5 +6,6 @@ public enum Optimisation {
     INDEXES,
     ROLLUPS,
     COLUMN_CACHE,
+    SOURCE_CACHE,
     SHARED_RESULTS
 }

@@ -1,5 +1,7 @@
 package dev.logbridge.platform;
 
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.util.EnumSet;
 import java.util.Set;
@@ -10,6 +12,7 @@ import java.util.Set;
  * @param queueBytes source bytes that may be on their way to disk at once
  * @param columnBudget typed columns per table; further fields go to the overflow
  * @param columnCacheBytes memory for cached columns, most of it outside the heap
+ * @param sourceCacheBytes memory for cached sources, outside the heap
  * @param optimisations the ones switched on; none of them changes an answer
  * @param eagerTuning tune for a query at first sight and however small the table, for tests
  */
@@ -21,6 +24,7 @@ public record PlatformSettings(
         long queueBytes,
         int columnBudget,
         long columnCacheBytes,
+        long sourceCacheBytes,
         Set<Optimisation> optimisations,
         boolean eagerTuning) {
 
@@ -37,8 +41,14 @@ public record PlatformSettings(
                 200L << 20,
                 256,
                 512L << 20,
+                Math.min(512L << 20, machineMemory() / 16),
                 EnumSet.allOf(Optimisation.class),
                 false);
+    }
+
+    /** In a container, its limit. */
+    private static long machineMemory() {
+        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
     }
 
     @Override

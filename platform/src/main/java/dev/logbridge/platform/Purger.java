@@ -48,6 +48,7 @@ final class Purger {
         // The receipts in a table that is dropped must be in the saved ledger.
         ingest.checkpoint();
         deleted.forEach((table, ids) -> {
+            reader.sourceCache().forget(table);
             if (ids.containsAll(table.tenants())) {
                 ingest.forget(table);
                 table.drop();

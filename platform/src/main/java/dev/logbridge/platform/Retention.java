@@ -99,6 +99,7 @@ final class Retention {
                         tenants.stream().map(Catalog.Tenant::namespace).collect(Collectors.toSet());
                 reader.rollups().forget(namespaces);
                 reader.columnCache().forget(namespaces);
+                tenants.forEach(tenant -> reader.sourceCache().forget(tenant.table()));
             }
         }
     }

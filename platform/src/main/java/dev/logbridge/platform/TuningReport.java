@@ -11,7 +11,7 @@ import java.util.Map;
  */
 public record TuningReport(int pending, List<Item> items, Map<String, Rule> rules) {
     /**
-     * @param bytes of memory for a rollup or a cached column, and of disk for the others
+     * @param bytes of memory for a rollup or what is cached, and of disk for the others
      * @param uses how many queries it has served since the gateway started
      */
     public record Item(
@@ -29,7 +29,8 @@ public record TuningReport(int pending, List<Item> items, Map<String, Rule> rule
         VALUE_INDEX,
         WORD_INDEX,
         ROLLUP,
-        CACHED_COLUMN
+        CACHED_COLUMN,
+        CACHED_SOURCES
     }
 
     public enum State {

@@ -26,7 +26,8 @@ final class ClusterBenchmark implements Callable<Integer> {
 
     /** Nothing is answered from the gateway's memory, where shards would make no difference. */
     private static final String PLAIN =
-            "store.optimisations: {rollups: false, shared_results: false, column_cache: false, indexes: false}";
+            "store.optimisations: {rollups: false, shared_results: false, column_cache: false,"
+                    + " source_cache: false, indexes: false}";
 
     @Option(names = "--logs", description = "Logs in each layout. Default: ${DEFAULT-VALUE}.")
     private int logs = 200_000;

@@ -81,6 +81,7 @@ public record Config(
             long queueBytes,
             int columnBudget,
             long columnCacheBytes,
+            long sourceCacheBytes,
             Set<Optimisation> optimisations,
             boolean eagerTuning) {
         public Store {
@@ -97,6 +98,7 @@ public record Config(
                 store.queueBytes(),
                 store.columnBudget(),
                 store.columnCacheBytes(),
+                store.sourceCacheBytes(),
                 store.optimisations(),
                 store.eagerTuning());
     }

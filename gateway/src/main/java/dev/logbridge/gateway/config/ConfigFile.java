@@ -147,6 +147,7 @@ public final class ConfigFile {
                 within(section, "queue_bytes", 1, Long.MAX_VALUE, STORE_DEFAULTS.queueBytes()),
                 (int) within(section, "column_budget", 0, 4096, STORE_DEFAULTS.columnBudget()),
                 within(section, "column_cache_bytes", 1 << 20, Long.MAX_VALUE, STORE_DEFAULTS.columnCacheBytes()),
+                within(section, "source_cache_bytes", 0, Long.MAX_VALUE, STORE_DEFAULTS.sourceCacheBytes()),
                 section(
                         section,
                         "optimisations",

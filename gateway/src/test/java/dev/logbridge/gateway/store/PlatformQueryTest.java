@@ -71,6 +71,7 @@ class PlatformQueryTest {
                     usual.queueBytes(),
                     layout.equals("overflow") ? 0 : usual.columnBudget(),
                     usual.columnCacheBytes(),
+                    usual.sourceCacheBytes(),
                     usual.optimisations(),
                     false));
             int cut = layout.equals("split") ? 2 : LOGS.size();

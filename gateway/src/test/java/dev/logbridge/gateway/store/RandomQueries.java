@@ -60,6 +60,11 @@ record RandomQueries(Random random) {
             new Calculation(new Aggregate.DistinctCount(TAGS, 3000), is(LEVEL, "l1")),
             Calculation.of(new Aggregate.Quantiles(SIZE, List.of(0.25, 0.5, 1.0))));
 
+    private static final List<Expression> RANKINGS = List.of(
+            new Expression.Result(0, 0, ValueType.LONG),
+            new Expression.Result(1, 0, ValueType.LONG),
+            new Expression.Result(2, 0, ValueType.DOUBLE));
+
     String log() {
         return log(time());
     }
@@ -86,7 +91,7 @@ record RandomQueries(Random random) {
                 ? Selection.all(1000)
                 : new Selection(
                         Filter.ALL,
-                        List.of(new SortKey(new Expression.Result(2, 0, ValueType.DOUBLE), true, false)),
+                        List.of(new SortKey(any(RANKINGS), random.nextInt(4) > 0, false)),
                         keys.size() - 1,
                         2,
                         1000);
@@ -120,10 +125,13 @@ record RandomQueries(Random random) {
 
     private Filter condition(List<Namespace> namespaces, int depth) {
         return switch (random.nextInt(depth == 0 ? 11 : 21)) {
-            case 0 -> is(LEVEL, "l" + random.nextInt(4));
-            case 1 -> is(WORDS, any(VOCABULARY));
+            case 0 ->
+                random.nextBoolean()
+                        ? is(LEVEL, "l" + random.nextInt(4))
+                        : new Filter.Matches(TAGS, new Test.Prefix(any(List.of("", "t", "t1", "t11"))));
+            case 1 -> new Filter.Matches(WORDS, token());
             case 2 -> new Filter.Matches(WORDS, new Test.Pattern("a.b|u1[0-3]1.*"));
-            case 3 -> new Filter.Phrase("text", List.of(word(0), word(1)), 0);
+            case 3 -> phrase();
             case 4 -> new Filter.Matches(SIZE, range(() -> new Value.Whole(random.nextInt(60) - 5)));
             case 5 -> new Filter.Matches(HUGE, range(() -> new Value.Whole(any(HUGE_VALUES))));
             case 6 -> new Filter.Matches(RARE, range(() -> new Value.Real(any(RARE_VALUES))));
@@ -165,8 +173,21 @@ record RandomQueries(Random random) {
                 random.nextBoolean());
     }
 
-    private Filter.Phrase.Word word(int position) {
-        return new Filter.Phrase.Word(position, Test.is(new Value.Text(any(VOCABULARY))));
+    private Filter phrase() {
+        var words = new ArrayList<Filter.Phrase.Word>();
+        for (int position = 0, left = 2 + random.nextInt(2); left > 0; left--, position += 1 + random.nextInt(4) / 3) {
+            words.add(new Filter.Phrase.Word(position, token()));
+        }
+        return new Filter.Phrase("text", words, random.nextBoolean() ? 0 : random.nextInt(5));
+    }
+
+    /** Some prefixes are those of tokens with a digit. */
+    private Test token() {
+        return switch (random.nextInt(6)) {
+            case 0 -> new Test.Prefix(any(List.of("a", "a.", "b", "u", "v", "z")));
+            case 1 -> new Test.OneOf(List.of(new Value.Text("c"), new Value.Text(any(VOCABULARY))));
+            default -> Test.is(new Value.Text(any(VOCABULARY)));
+        };
     }
 
     private <T> T any(List<T> choices) {

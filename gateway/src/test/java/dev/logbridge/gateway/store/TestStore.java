@@ -74,6 +74,7 @@ final class TestStore implements AutoCloseable {
                 usual.queueBytes(),
                 usual.columnBudget(),
                 usual.columnCacheBytes(),
+                usual.sourceCacheBytes(),
                 optimisations,
                 eager);
     }

@@ -8,9 +8,11 @@ import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.PlatformSettings;
 import dev.logbridge.platform.TuningReport;
 import dev.logbridge.platform.View;
+import dev.logbridge.platform.query.Group;
 import dev.logbridge.platform.query.Hit;
 import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.write.Precondition;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -67,7 +69,8 @@ class TunedAnswersTest {
     @Test
     void aCacheOfManySegmentsFollowsWritesWithNoStatementLeftToSend(@TempDir Path folder) throws Exception {
         try (var store = new TestStore(folder)) {
-            Platform cached = store.open(store.settings("cached", Set.of(Optimisation.COLUMN_CACHE), true));
+            Platform cached = store.open(
+                    store.settings("cached", Set.of(Optimisation.COLUMN_CACHE, Optimisation.SOURCE_CACHE), true));
             List<Platform> platforms = List.of(store.open(store.settings("plain", Set.of(), false)), cached);
             platforms.forEach(platform -> platform.createNamespace("logs"));
             append(platforms, 0, Stream.generate(logs::log).limit(30_000).toList());
@@ -110,7 +113,12 @@ class TunedAnswersTest {
         var queries = new RandomQueries(new Random(seed));
         List<Namespace> namespaces = namespaces(platform);
         try (View view = platform.view(namespaces)) {
-            return List.of(view.aggregate(queries.grouped(namespaces)), view.find(queries.raw(namespaces)));
+            List<Group> groups = view.aggregate(queries.grouped(namespaces));
+            List<Hit> hits = view.find(queries.raw(namespaces));
+            List<String> sources = view.fetch(hits).stream()
+                    .map(log -> log.version() + new String(log.source(), StandardCharsets.UTF_8))
+                    .toList();
+            return List.of(groups, hits, sources);
         }
     }
 

@@ -4,41 +4,38 @@ import dev.logbridge.platform.Value;
 import dev.logbridge.platform.rollup.Measure;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One column of one segment. Doubles are held in the form that orders as they do.
  *
  * @param present the rows that have a number, or null if all do or the values are codes
+ * @param postings for a text, whose values are the numbers of its wordings
  */
-record Cells(Packed values, @Nullable RowSet present) {
+record Cells(
+        Packed values, @Nullable RowSet present, @Nullable Postings postings) {
+    Cells(Packed values, @Nullable RowSet present) {
+        this(values, present, null);
+    }
+
     static Cells of(ColumnKey key, List<List<Value>> rows, Dictionary dictionary) {
         return switch (key.form()) {
             case NUMBERS -> numbers(rows);
-            case CODES -> codes(rows.stream(), dictionary);
-            case WORDING -> codes(rows.stream().map(Cells::wordings), dictionary);
+            case CODES -> new Cells(new Packed(dictionary.codes(rows.stream())), null);
+            case WORDING, WHOLE_TEXT -> Wording.cells(rows, dictionary, key.form() == ColumnKey.Form.WHOLE_TEXT);
         };
     }
 
     long bytes() {
-        return values.bytes() + (present == null ? 0 : present.words().length * (long) Long.BYTES);
+        return values.bytes()
+                + (postings == null ? 0 : postings.bytes())
+                + (present == null ? 0 : present.words().length * (long) Long.BYTES);
     }
 
     void keepPresent(RowSet rows) {
         if (present != null) {
             rows.keep(present);
         }
-    }
-
-    private static List<Value> wordings(List<Value> texts) {
-        var wordings = new Value[texts.size()];
-        Arrays.setAll(wordings, i -> new Value.Text(Wording.of(texts.get(i).asText())));
-        return List.of(wordings);
-    }
-
-    private static Cells codes(Stream<List<Value>> rows, Dictionary dictionary) {
-        return new Cells(new Packed(dictionary.codes(rows)), null);
     }
 
     private static Cells numbers(List<List<Value>> rows) {

@@ -13,6 +13,7 @@ import dev.logbridge.platform.query.QueryTrees;
 import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.rollup.MergePlan;
 import dev.logbridge.platform.rollup.Timeline;
+import dev.logbridge.platform.tuning.Lull;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,8 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -43,15 +42,10 @@ public final class ColumnCache {
     private static final Duration FOLLOWED_CLOSELY_FOR = Duration.ofSeconds(15);
     private static final Duration FOLLOWED_FOR = Duration.ofMinutes(5);
 
-    /** Loading waits for a pause in the queries, but not for long, and takes a share of the time while they go on. */
-    private static final Duration PAUSE = Duration.ofMillis(300);
-
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(20);
-    private static final Duration LONGEST_REST = Duration.ofSeconds(1);
-
     private final Cache<List<Namespace>, Keeper> keepers;
     private final Timeline.Opener opener;
     private final Function<String, Optional<TuningReport.Rule>> rules;
+    private final Lull lull;
     private final long budget;
     private final boolean eager;
     private final ReentrantLock loading = new ReentrantLock();
@@ -59,10 +53,13 @@ public final class ColumnCache {
     private final Semaphore largeScans = new Semaphore(4);
 
     private long rounds;
-    private volatile long lastQueryNanos = System.nanoTime();
 
     public ColumnCache(
-            Timeline.Opener opener, Function<String, Optional<TuningReport.Rule>> rules, PlatformSettings settings) {
+            Timeline.Opener opener,
+            Function<String, Optional<TuningReport.Rule>> rules,
+            Lull lull,
+            PlatformSettings settings) {
+        this.lull = lull;
         this.opener = opener;
         this.rules = rules;
         budget = settings.columnCacheBytes();
@@ -121,26 +118,34 @@ public final class ColumnCache {
             Timeline timeline,
             int request,
             Function<Columns, Function<List<Segment>, T>> planner) {
-        lastQueryNanos = System.nanoTime();
         Keeper keeper = keepers.get(query.namespaces(), namespaces -> new Keeper(namespaces, budget, eager));
         if (!keeper.canCover(from)) {
             return Optional.empty();
         }
         try {
-            // Planning against no columns is quick, and tells which are needed.
-            var needs = new Columns(timeline, Map.of());
-            planner.apply(needs);
+            // Planning reads no rows, and tells which columns are needed.
+            Copy planned = keeper.copy();
+            Set<ColumnKey> refused = keeper.demand().refusals().keySet();
+            var needs = new Columns(timeline, planned == null ? Map.of() : planned.columns(), refused);
+            Function<List<Segment>, T> scan = planner.apply(needs);
             boolean recurs = keeper.demand().note(needs.asked(), request);
-            Optional<Copy> copy = covering(keeper, from, needs.asked(), timeline);
-            if (copy.isEmpty() && recurs) {
+            Copy copy = covering(keeper, from, needs.asked(), timeline).orElse(null);
+            if (copy == null && recurs) {
                 keeper.wishFor(from, to, timeline.isSmall());
                 if (eager) {
                     load(keeper, timeline, () -> {});
-                    copy = covering(keeper, from, needs.asked(), timeline);
+                    copy = covering(keeper, from, needs.asked(), timeline).orElse(null);
                 }
             }
-            return copy.map(
-                    held -> planner.apply(new Columns(timeline, held.columns())).apply(held.overlapping(from, to)));
+            if (copy == null) {
+                return Optional.empty();
+            }
+            if (copy != planned) {
+                // What the dictionaries hold now can change the plan.
+                needs = new Columns(timeline, copy.columns(), refused);
+                scan = planner.apply(needs);
+            }
+            return copy.has(needs.asked()) ? Optional.of(scan.apply(copy.overlapping(from, to))) : Optional.empty();
         } catch (Unfit _) {
             return Optional.empty();
         }
@@ -151,7 +156,7 @@ public final class ColumnCache {
                 copy -> copy.horizon() <= from && copy.columns().keySet().containsAll(keys);
         return Optional.ofNullable(keeper.copy())
                 .filter(covers)
-                .flatMap(_ -> keeper.asOf(timeline))
+                .flatMap(_ -> keeper.asOf(timeline, keys))
                 .filter(covers);
     }
 
@@ -160,12 +165,12 @@ public final class ColumnCache {
         Duration inUse = rounds++ % ROUNDS_BETWEEN_FOLLOWING == 0 ? FOLLOWED_FOR : FOLLOWED_CLOSELY_FOR;
         for (Keeper keeper : keepers.asMap().values()) {
             boolean due = keeper.wishedFor()
-                    .filter(waited -> keeper.isSmall() || isQuiet() || waited.compareTo(LONGEST_WAIT) > 0)
+                    .filter(waited -> keeper.isSmall() || lull.admits(waited))
                     .isPresent();
             if (due || (keeper.copy() != null && keeper.unusedFor().compareTo(inUse) < 0)) {
                 boolean exists = opener.with(keeper.namespaces(), timeline -> {
                     if (due || keeper.isBehind(timeline)) {
-                        load(keeper, timeline, due && !keeper.isSmall() ? politely() : () -> {});
+                        load(keeper, timeline, due && !keeper.isSmall() ? lull.pace() : () -> {});
                     }
                 });
                 if (!exists) {
@@ -188,21 +193,6 @@ public final class ColumnCache {
 
     private boolean isForbidden(String id) {
         return rules.apply(id).equals(Optional.of(TuningReport.Rule.FORBIDDEN));
-    }
-
-    private boolean isQuiet() {
-        return System.nanoTime() - lastQueryNanos > PAUSE.toNanos();
-    }
-
-    /** While there are queries, rests twice as long as it has just worked. */
-    private Runnable politely() {
-        var resumed = new AtomicLong(System.nanoTime());
-        return () -> {
-            if (!isQuiet()) {
-                LockSupport.parkNanos(Math.min(2 * (System.nanoTime() - resumed.get()), LONGEST_REST.toNanos()));
-            }
-            resumed.set(System.nanoTime());
-        };
     }
 
     public int pending() {

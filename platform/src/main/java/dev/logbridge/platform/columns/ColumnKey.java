@@ -13,8 +13,10 @@ record ColumnKey(Expression values, Form form) {
         CODES,
         /** At most one number a log. */
         NUMBERS,
-        /** Codes of a text's {@link Wording}. */
-        WORDING
+        /** A text's {@link Wording}. */
+        WORDING,
+        /** As a wording, but with every token. */
+        WHOLE_TEXT
     }
 
     static ColumnKey codes(Expression values) {
@@ -27,6 +29,10 @@ record ColumnKey(Expression values, Form form) {
 
     static ColumnKey wording(String field) {
         return new ColumnKey(new Expression.StoredText(field), Form.WORDING);
+    }
+
+    static ColumnKey wholeText(String field) {
+        return new ColumnKey(new Expression.StoredText(field), Form.WHOLE_TEXT);
     }
 
     String id(List<Namespace> namespaces) {

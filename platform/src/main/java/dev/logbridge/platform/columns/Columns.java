@@ -6,16 +6,17 @@ import dev.logbridge.platform.query.QueryTrees;
 import dev.logbridge.platform.rollup.Timeline;
 import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 
 /** Hands a query the columns of a copy while it is planned, and notes which it asked for. */
 final class Columns {
+    /** For columns that need none, and for those that the copy lacks. */
     private static final Dictionary UNUSED = new Dictionary(ColumnKey.numbers(Expression.Property.SEQUENCE));
 
     private final Timeline timeline;
     private final Map<ColumnKey, Dictionary> held;
+    private final Set<ColumnKey> refused;
     private final Set<ColumnKey> asked = new LinkedHashSet<>();
 
     /** @param cells finds the column in a segment, if the copy has it */
@@ -25,7 +26,8 @@ final class Columns {
         }
     }
 
-    Columns(Timeline timeline, Map<ColumnKey, Dictionary> held) {
+    Columns(Timeline timeline, Map<ColumnKey, Dictionary> held, Set<ColumnKey> refused) {
+        this.refused = refused;
         this.timeline = timeline;
         this.held = held;
     }
@@ -63,13 +65,17 @@ final class Columns {
         return get(ColumnKey.codes(values));
     }
 
-    Column wording(String field) {
-        return get(ColumnKey.wording(field));
+    boolean isRefused(ColumnKey key) {
+        return refused.contains(key);
     }
 
-    private Column get(ColumnKey key) {
+    Column get(ColumnKey key) {
         asked.add(key);
-        return new Column(
-                segment -> segment.cells(key), Objects.requireNonNullElseGet(held.get(key), () -> new Dictionary(key)));
+        return new Column(segment -> segment.cells(key), dictionary(key));
+    }
+
+    /** Empty if the copy has no such column. This does not ask for it. */
+    Dictionary dictionary(ColumnKey key) {
+        return held.getOrDefault(key, UNUSED);
     }
 }

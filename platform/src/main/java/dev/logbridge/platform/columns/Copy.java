@@ -1,6 +1,7 @@
 package dev.logbridge.platform.columns;
 
 import dev.logbridge.platform.rollup.Timeline;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,23 +16,46 @@ import java.util.function.Consumer;
  * Some columns of every log from a time on, as of one version. It never changes, but for its dictionaries.
  *
  * @param horizon the earliest time that it covers
+ * @param lagging the columns that some of the last segments lack
  */
-record Copy(long horizon, Timeline.Version version, Map<ColumnKey, Dictionary> columns, List<Segment> segments) {
+record Copy(
+        long horizon,
+        Timeline.Version version,
+        Map<ColumnKey, Dictionary> columns,
+        Set<ColumnKey> lagging,
+        List<Segment> segments) {
     static final String FULL = "the cache is full";
 
-    /** Dictionaries lie on the heap, which has far less room. */
-    private static final int HEAP_WEIGHT = 5;
+    /** Of the segments' columns, it keeps these. */
+    static Copy of(long horizon, Timeline.Version version, Map<ColumnKey, Dictionary> columns, List<Segment> segments) {
+        Set<ColumnKey> keys = Set.copyOf(columns.keySet());
+        var lagging = new HashSet<ColumnKey>();
+        var kept = new ArrayList<Segment>();
+        for (Segment segment : segments) {
+            Segment own = keys.containsAll(segment.columns().keySet())
+                    ? segment
+                    : segment.with(only(segment.columns(), keys));
+            if (own.columns().size() < keys.size()) {
+                keys.stream().filter(key -> !own.columns().containsKey(key)).forEach(lagging::add);
+            }
+            kept.add(own);
+        }
+        return new Copy(horizon, version, Map.copyOf(columns), lagging, kept);
+    }
 
-    Copy keeping(Set<ColumnKey> keys) {
-        return new Copy(
-                horizon,
-                version,
-                only(columns, keys),
-                segments.stream()
-                        .map(segment -> segment.columns().keySet().equals(keys)
-                                ? segment
-                                : segment.with(only(segment.columns(), keys)))
-                        .toList());
+    /** Whether every segment has these columns. */
+    boolean has(Set<ColumnKey> keys) {
+        return columns.keySet().containsAll(keys) && Collections.disjoint(lagging, keys);
+    }
+
+    /** The rows of the segments that lack some of these columns. */
+    long rowsLacking(Set<ColumnKey> keys) {
+        return has(keys)
+                ? 0
+                : segments.stream()
+                        .filter(segment -> !segment.columns().keySet().containsAll(keys))
+                        .mapToLong(Segment::size)
+                        .sum();
     }
 
     /** Gives up the heaviest columns until it weighs no more than this, or has none. */
@@ -39,12 +63,11 @@ record Copy(long horizon, Timeline.Version version, Map<ColumnKey, Dictionary> c
         if (weight() <= weight || columns.isEmpty()) {
             return this;
         }
-        ColumnKey heaviest =
-                Collections.max(columns.keySet(), Comparator.comparingLong(key -> bytes(key, HEAP_WEIGHT)));
+        ColumnKey heaviest = Collections.max(columns.keySet(), Comparator.comparingLong(this::bytes));
         onDrop.accept(heaviest);
         var kept = new HashSet<>(columns.keySet());
         kept.remove(heaviest);
-        return keeping(kept).within(weight, onDrop);
+        return of(horizon, version, only(columns, kept), segments).within(weight, onDrop);
     }
 
     private static <T> Map<ColumnKey, T> only(Map<ColumnKey, T> all, Set<ColumnKey> keys) {
@@ -59,18 +82,15 @@ record Copy(long horizon, Timeline.Version version, Map<ColumnKey, Dictionary> c
 
     long weight() {
         return segments.stream().mapToLong(Segment::bytes).sum()
-                + HEAP_WEIGHT
-                        * columns.values().stream().mapToLong(Dictionary::bytes).sum();
+                + columns.values().stream().mapToLong(Dictionary::bytes).sum();
     }
 
     long bytes(ColumnKey key) {
-        return bytes(key, 1);
-    }
-
-    private long bytes(ColumnKey key, int heapWeight) {
-        return heapWeight * Objects.requireNonNull(columns.get(key)).bytes()
+        return Objects.requireNonNull(columns.get(key)).bytes()
                 + segments.stream()
-                        .mapToLong(segment -> segment.cells(key).bytes())
+                        .map(segment -> segment.columns().get(key))
+                        .filter(Objects::nonNull)
+                        .mapToLong(Cells::bytes)
                         .sum();
     }
 

@@ -7,11 +7,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** What the queries of some namespaces have been asking the cache for. */
 final class Demand {
     private static final int MAX_TRACKED = 500;
     private static final int MAX_COLUMNS = 64;
+    private static final int RECENT_QUERIES = 250;
     private static final Duration MEMORY = Duration.ofHours(1);
 
     private final Cache<ColumnKey, Interest> interests = Caffeine.newBuilder()
@@ -25,14 +27,17 @@ final class Demand {
             .executor(Runnable::run)
             .build();
     private final Interest inAnything = new Interest();
+    private final AtomicLong queries = new AtomicLong();
     private final int threshold;
 
     /** Counts requests, each of which may send several queries. */
     private static final class Interest {
         private long requests;
         private int lastRequest;
+        private volatile long lastQuery;
 
-        synchronized long note(int request) {
+        synchronized long note(int request, long query) {
+            lastQuery = query;
             requests += request == lastRequest ? 0 : 1;
             lastRequest = request;
             return requests;
@@ -52,9 +57,10 @@ final class Demand {
         if (keys.stream().anyMatch(key -> refusals.getIfPresent(key) != null)) {
             return false;
         }
-        long fewest = inAnything.note(request);
+        long query = queries.incrementAndGet();
+        long fewest = inAnything.note(request, query);
         for (ColumnKey key : keys) {
-            fewest = Math.min(fewest, interests.get(key, _ -> new Interest()).note(request));
+            fewest = Math.min(fewest, interests.get(key, _ -> new Interest()).note(request, query));
         }
         return fewest >= threshold;
     }
@@ -69,6 +75,12 @@ final class Demand {
                 .limit(MAX_COLUMNS)
                 .map(Map.Entry::getKey)
                 .toList();
+    }
+
+    /** Whether one of the last queries asked for it. */
+    boolean isRecent(ColumnKey key) {
+        Interest interest = interests.policy().getIfPresentQuietly(key);
+        return interest != null && queries.get() - interest.lastQuery < RECENT_QUERIES;
     }
 
     long requests(ColumnKey key) {

@@ -240,12 +240,7 @@ final class GroupScan {
             if (slices.size() > Math.min(MAX_SLICES, MAX_CELLS_LOOKED_THROUGH / groupCount)) {
                 throw new Unfit("it has too many time buckets");
             }
-            var listing = new Listing();
-            for (int combination = 0; combination < groupCount; combination++) {
-                if (totals[0][combination] > 0) {
-                    listing.add(combination, radixes.length - 1, combination, 0, 1);
-                }
-            }
+            var listing = new Listing(totals[0]);
             if (cellsKept.addAndGet((long) listing.size * totals.length) > MAX_CELLS_KEPT) {
                 throw new Unfit("it has too many groups");
             }
@@ -262,11 +257,33 @@ final class GroupScan {
 
     /** Rows are added up by their whole lists of values. This lists the groups that each such combination joins. */
     private final class Listing {
-        private int[] groups = new int[16];
-        private int[] combinations = new int[16];
+        private int[] groups;
+        private int[] combinations;
         private int size;
 
-        void add(int combination, int key, int digits, int group, int weight) {
+        /** @param counts of each combination */
+        Listing(long[] counts) {
+            int[] found = new int[counts.length + 1];
+            int count = 0;
+            for (int combination = 0; combination < counts.length; combination++) {
+                // Half of them may be empty, in no order that a processor could predict.
+                found[count] = combination;
+                count += (int) (-counts[combination] >>> 63);
+            }
+            if (keys.size() == 1 && !keys.getFirst().dictionary().hasLists()) {
+                groups = Arrays.copyOfRange(found, counts[0] > 0 ? 1 : 0, count);
+                combinations = groups;
+                size = groups.length;
+                return;
+            }
+            groups = new int[count + 1];
+            combinations = new int[count + 1];
+            for (int i = 0; i < count; i++) {
+                add(found[i], radixes.length - 1, found[i], 0, 1);
+            }
+        }
+
+        private void add(int combination, int key, int digits, int group, int weight) {
             if (key < 0) {
                 append(combination, group);
                 return;

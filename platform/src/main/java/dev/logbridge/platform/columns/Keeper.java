@@ -6,9 +6,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -98,47 +100,59 @@ final class Keeper {
         }
     }
 
-    /** The copy as of a view, if that takes no more than reading a few new logs. */
-    Optional<Copy> asOf(Timeline timeline) {
+    /** The copy as of a view and with these columns, if that takes no more than reading a few new logs. */
+    Optional<Copy> asOf(Timeline timeline, Set<ColumnKey> keys) {
         lastUseNanos = System.nanoTime();
+        Predicate<Copy> serves = found -> found.version().equals(timeline.version()) && found.has(keys);
         Copy held = copy.get();
-        if (held == null || held.version().equals(timeline.version())) {
+        if (held == null || serves.test(held)) {
             return Optional.ofNullable(held);
         }
         following.lock();
         try {
             Copy latest = copy.get();
-            if (latest != null && timeline.version().follows(latest.version())) {
-                follow(latest, timeline);
+            if (latest != null && !serves.test(latest) && !isOlder(timeline, latest)) {
+                follow(latest, timeline, keys);
             }
         } finally {
             following.unlock();
         }
-        return Optional.ofNullable(copy.get()).filter(found -> found.version().equals(timeline.version()));
+        return Optional.ofNullable(copy.get()).filter(serves);
     }
 
-    private void follow(Copy held, Timeline timeline) {
+    /** Reads the columns of other recent queries too, since they will come again, often in the same request. */
+    private void follow(Copy held, Timeline timeline, Set<ColumnKey> keys) {
         OptionalLong added = timeline.addedSince(held.version());
-        int few = fewRows(held);
+        Set<ColumnKey> needed = held.columns().keySet().stream()
+                .filter(key -> keys.contains(key) || demand.isRecent(key))
+                .collect(Collectors.toSet());
         if (added.isEmpty()) {
             lose(held);
-        } else if (added.getAsLong() <= few) {
-            Copy next = loader(timeline, () -> {}).update(held, held.columns().keySet(), added.getAsLong(), 0);
-            copy.compareAndSet(held, next);
+        } else if (added.getAsLong() + held.rowsLacking(needed) <= fewRows(needed.size())) {
+            copy.compareAndSet(held, loader(timeline, () -> {}).follow(held, needed, added.getAsLong()));
         }
     }
 
-    private static int fewRows(Copy held) {
-        return MAX_CELLS_WHILE_WAITING / (CELLS_OF_A_BARE_ROW + held.columns().size());
+    private static boolean isOlder(Timeline timeline, Copy held) {
+        return !timeline.version().follows(held.version())
+                && !timeline.version().equals(held.version());
+    }
+
+    private static long fewRows(long columns) {
+        return MAX_CELLS_WHILE_WAITING / (CELLS_OF_A_BARE_ROW + columns);
     }
 
     /** Whether so much has been written that a query would soon not wait for it, or queries have left many pieces. */
     boolean isBehind(Timeline timeline) {
         Copy held = copy.get();
-        return held != null
-                && (Loader.isUntidy(held)
-                        || (timeline.version().follows(held.version())
-                                && timeline.addedSince(held.version()).orElse(Long.MAX_VALUE) > fewRows(held) / 2));
+        if (held == null) {
+            return false;
+        }
+        long few = fewRows(
+                held.columns().keySet().stream().filter(demand::isRecent).count());
+        return Loader.isUntidy(held)
+                || (timeline.version().follows(held.version())
+                        && timeline.addedSince(held.version()).orElse(Long.MAX_VALUE) > few / 2);
     }
 
     /** Loads what is wished for, and what has been written since. One thread at a time calls it. */
@@ -158,9 +172,7 @@ final class Keeper {
 
     private void load(Timeline timeline, @Nullable Wish wished, Loader loader) {
         Copy held = copy.get();
-        if (held != null
-                && !timeline.version().follows(held.version())
-                && !timeline.version().equals(held.version())) {
+        if (held != null && isOlder(timeline, held)) {
             return;
         }
         OptionalLong added = held == null ? OptionalLong.empty() : timeline.addedSince(held.version());
@@ -176,7 +188,7 @@ final class Keeper {
         }
         if (held != null) {
             long started = System.nanoTime();
-            publish(loader.update(held, fitting(held.rows()), added.orElseThrow(), Integer.MAX_VALUE));
+            publish(loader.update(held, fitting(held.rows()), added.orElseThrow()));
             loadingNanos = Math.max(loadingNanos, System.nanoTime() - started);
         }
     }
@@ -227,6 +239,6 @@ final class Keeper {
     }
 
     private Loader loader(Timeline timeline, Runnable pace) {
-        return new Loader(namespaces, timeline, pace, demand::refuse);
+        return new Loader(namespaces, timeline, budget, pace, demand::refuse);
     }
 }

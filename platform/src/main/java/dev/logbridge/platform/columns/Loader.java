@@ -36,11 +36,11 @@ final class Loader {
     private static final int MANY_SMALL_SEGMENTS = 16;
     private static final int MAX_ROWS_OF_ONE_TIME = 250_000;
     private static final int CELLS_PER_STATEMENT = 200_000;
-    private static final long MAX_DICTIONARY_BYTES = 56 << 20;
     private static final int STRETCHES = 2048;
 
     private final List<Namespace> namespaces;
     private final Timeline timeline;
+    private final long budget;
     private final Runnable pace;
     private final BiConsumer<ColumnKey, String> onRefusal;
     private final Map<ColumnKey, Dictionary> columns = new LinkedHashMap<>();
@@ -49,7 +49,13 @@ final class Loader {
      * @param pace runs before each statement
      * @param onRefusal is told of a column that is left out, and why
      */
-    Loader(List<Namespace> namespaces, Timeline timeline, Runnable pace, BiConsumer<ColumnKey, String> onRefusal) {
+    Loader(
+            List<Namespace> namespaces,
+            Timeline timeline,
+            long budget,
+            Runnable pace,
+            BiConsumer<ColumnKey, String> onRefusal) {
+        this.budget = budget;
         this.namespaces = namespaces;
         this.timeline = timeline;
         this.pace = pace;
@@ -77,29 +83,39 @@ final class Loader {
     }
 
     /**
-     * Adds the logs written since, and keeps just these columns. Small segments at the end may be read again with the
-     * new logs, so that there are never many.
+     * Adds the logs written since, and keeps just these columns. Small segments at the end are read again with the new
+     * logs, so that there are never many.
      *
      * @param added how many logs were written since, at most
-     * @param maxReread how large a segment that may make
      */
-    Copy update(Copy old, Collection<ColumnKey> wanted, long added, int maxReread) {
-        wanted.forEach(key -> columns.put(key, old.columns().getOrDefault(key, new Dictionary(key))));
+    Copy update(Copy old, Collection<ColumnKey> wanted, long added) {
+        return copy(old.horizon(), updated(old, wanted, added, SEGMENT_ROWS));
+    }
+
+    /** The least that a waiting query needs: nothing is read again, and the copy's other columns lag. */
+    Copy follow(Copy old, Set<ColumnKey> needed, long added) {
+        List<Segment> segments = updated(old, needed, added, 0);
+        var kept = new HashMap<>(old.columns());
+        kept.keySet().removeIf(key -> needed.contains(key) && !columns.containsKey(key));
+        return Copy.of(old.horizon(), timeline.version(), kept, segments);
+    }
+
+    private List<Segment> updated(Copy old, Collection<ColumnKey> wanted, long added, int maxReread) {
+        wanted.forEach(key ->
+                columns.put(key, Objects.requireNonNullElseGet(old.columns().get(key), () -> new Dictionary(key))));
         var segments = new ArrayList<>(old.segments());
         Timeline.Version since = old.version();
         long rows = added;
         while (!segments.isEmpty()) {
             Segment last = segments.getLast();
             Timeline.Version after = last.after();
-            if (after == null
-                    || last.size() > Math.max(2 * rows, SMALL_SEGMENT)
-                    || last.size() + rows > Math.min(maxReread, SEGMENT_ROWS)) {
+            if (after == null || last.size() > Math.max(2 * rows, SMALL_SEGMENT) || last.size() + rows > maxReread) {
                 break;
             }
             since = after;
             rows += segments.removeLast().size();
         }
-        if (!old.columns().keySet().containsAll(wanted)) {
+        if (!old.has(columns.keySet())) {
             segments.replaceAll(segment -> filled(segment, null));
         }
         Filter written = timeline.writtenAfter(since);
@@ -108,11 +124,11 @@ final class Loader {
         } else if (!since.equals(timeline.version())) {
             add(Filter.allOf(between(old.horizon(), Long.MAX_VALUE), written), since, (int) rows, segments);
         }
-        return copy(old.horizon(), segments);
+        return segments;
     }
 
     private Copy copy(long horizon, List<Segment> segments) {
-        return new Copy(horizon, timeline.version(), columns, segments).keeping(columns.keySet());
+        return Copy.of(horizon, timeline.version(), columns, segments);
     }
 
     /** Counts the logs in stretches of time, and joins neighbours until they fill a segment. */
@@ -157,6 +173,9 @@ final class Loader {
     private record Batch(List<ColumnKey> keys, List<Hit> hits) {}
 
     private Segment filled(Segment segment, @Nullable Batch first) {
+        if (first == null && segment.columns().keySet().containsAll(columns.keySet())) {
+            return segment;
+        }
         var cells = new HashMap<>(segment.columns());
         if (first != null) {
             pack(first, cells);
@@ -191,7 +210,7 @@ final class Loader {
                 refuse(key, String.valueOf(e.getMessage()));
             }
         }
-        while (columns.values().stream().mapToLong(Dictionary::bytes).sum() > MAX_DICTIONARY_BYTES) {
+        while (columns.values().stream().mapToLong(Dictionary::bytes).sum() > budget / 2) {
             Comparator<Map.Entry<ColumnKey, Dictionary>> bySize =
                     Map.Entry.comparingByValue(Comparator.comparingLong(Dictionary::bytes));
             refuse(Collections.max(columns.entrySet(), bySize).getKey(), Copy.FULL);

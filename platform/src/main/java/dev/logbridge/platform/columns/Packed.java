@@ -63,6 +63,21 @@ final class Packed {
         }
     }
 
+    /** Among rows whose values ascend, the first whose value is above this one. */
+    int firstAbove(long value, int from, int to) {
+        int low = value >= greatest ? to : from;
+        int high = value < least ? from : to;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (get(middle) <= value) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
     /** Keeps the rows whose value lies between the two, both inclusive. */
     void keepBetween(RowSet rows, long low, long high) {
         if (low > high || low > greatest || high < least) {
@@ -72,19 +87,32 @@ final class Packed {
             long to = Math.min(high, greatest) - least;
             keepLeading(rows.words(), from >>> restBits, to >>> restBits);
             if (restBits > 0) {
+                // Only the rows that share their leading bits with a bound are still in doubt.
+                RowSet certain = rows.copy();
+                keepLeading(certain.words(), (from >>> restBits) + 1, (to >>> restBits) - 1);
+                rows.remove(certain);
                 keepOffsets(rows.words(), from, to - from);
+                rows.add(certain);
             }
         }
     }
 
-    /** @param passes 1 for each value to keep, and 0 for the others */
-    void keep(RowSet rows, byte[] passes) {
+    /** Ruling out the values around the codes is quick, and often all there is to do. */
+    void keepAmong(RowSet rows, Codes codes) {
+        byte[] passes = codes.passes();
+        if (passes == null || codes.least() > greatest || codes.greatest() < least) {
+            keepBetween(rows, codes.least(), codes.greatest());
+            return;
+        }
         long[] words = rows.words();
+        long base = least - codes.least();
+        keepLeading(words, Math.max(0, -base) >>> restBits, Math.min(codes.greatest(), greatest) - least >>> restBits);
         for (int i = 0; i < words.length; i++) {
             long kept = 0;
             for (long word = words[i]; word != 0; word &= word - 1) {
                 int bit = Long.numberOfTrailingZeros(word);
-                kept |= (long) passes[(int) get(i * Long.SIZE + bit)] << bit;
+                long at = base + offset(i * Long.SIZE + bit);
+                kept |= at >= 0 && at < passes.length ? (long) passes[(int) at] << bit : 0;
             }
             words[i] = kept;
         }
@@ -97,6 +125,10 @@ final class Packed {
 
     /** Tests {@code byte - from <= to - from} in each byte of a long, with no borrow from one byte to the next. */
     private void keepLeading(long[] words, long from, long to) {
+        if (from > to) {
+            Arrays.fill(words, 0);
+            return;
+        }
         long start = from * ONES;
         long span = (to - from) * ONES;
         for (int i = 0; i < words.length; i++) {

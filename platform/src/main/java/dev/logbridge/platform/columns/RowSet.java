@@ -45,6 +45,10 @@ record RowSet(long[] words) {
         }
     }
 
+    void add(RowSet other) {
+        addCommon(other, other);
+    }
+
     void addCommon(RowSet one, RowSet other) {
         for (int i = 0; i < words.length; i++) {
             words[i] |= one.words[i] & other.words[i];

@@ -68,16 +68,6 @@ record Segment(
 
     /** How many logs are no later than this. */
     int countUpTo(long time) {
-        int low = time >= times.greatest() ? size : 0;
-        int high = time < times.least() ? 0 : size;
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            if (times.get(middle) <= time) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
+        return times.firstAbove(time, 0, size);
     }
 }

@@ -9,15 +9,13 @@ import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Test;
 import dev.logbridge.platform.rollup.Measure;
 import dev.logbridge.platform.rollup.ValueTests;
-import dev.logbridge.platform.store.TokenFormat;
 import java.util.Arrays;
-import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
- * Makes sieves of filters. Only comparisons and whole words are judged here, so that they can take any constant. For
+ * Makes sieves of filters. Only comparisons, words and phrases are judged here, so that they can take any constant. For
  * any other condition, ClickHouse's verdict on each log is itself a column.
  */
 record Sieves(Columns columns) {
@@ -40,9 +38,8 @@ record Sieves(Columns columns) {
             when minimum > 0 && minimum <= parts.size() ->
                 atLeast((int) minimum, parts.stream().map(this::of).toList());
             case Filter.Matches(Expression.Field(String field, FieldType type), Test test)
-            when type == FieldType.TOKENS -> words(field, needles(test), filter);
-            case Filter.Phrase phrase ->
-                words(phrase.field(), TokenFormat.substring(phrase).stream().toList(), filter);
+            when type == FieldType.TOKENS -> words(field, List.of(new Filter.Phrase.Word(0, test)), 0, filter);
+            case Filter.Phrase phrase -> words(phrase.field(), phrase.words(), phrase.slop(), filter);
             case Filter.Matches(Expression values, Test.Range range)
             when columns.isNumber(values) -> between(values, range);
             case Filter.Matches(Expression values, Test.OneOf(List<Value> one))
@@ -93,77 +90,22 @@ record Sieves(Columns columns) {
         return matching(new Expression.Holds(filter), Test.is(new Value.Bool(true)));
     }
 
-    private static List<String> needles(Test test) {
-        return test instanceof Test.OneOf(List<Value> words) && words.size() <= MAX_WORDS
-                ? words.stream()
-                        .map(word -> TokenFormat.substring(word.asText()))
-                        .toList()
-                : List.of();
-    }
-
-    private Sieve words(String field, List<String> needles, Filter filter) {
-        if (needles.isEmpty() || !needles.stream().allMatch(Wording::keeps)) {
+    private Sieve words(String field, List<Filter.Phrase.Word> words, int slop, Filter filter) {
+        if (words.size() > MAX_WORDS || !words.stream().allMatch(word -> Wording.suitsWholeText(word.token()))) {
             return verdict(filter);
         }
-        return any(columns.wording(field), text -> {
-            for (String needle : needles) {
-                if (text.asText().contains(needle)) {
-                    return true;
-                }
-            }
-            return false;
-        });
+        ColumnKey wording = ColumnKey.wording(field);
+        ColumnKey key = words.stream().allMatch(word -> Wording.suitsWording(word.token(), columns.dictionary(wording)))
+                ? wording
+                : ColumnKey.wholeText(field);
+        return columns.isRefused(key) ? verdict(filter) : new WordSieve(columns.get(key), words, slop);
     }
 
     private Sieve matching(Expression values, Test test) {
         Columns.Column column = columns.codes(values);
-        Dictionary dictionary = column.dictionary();
-        if (!(test instanceof Test.OneOf(List<Value> wanted)) || dictionary.hasLists()) {
-            return any(column, ValueTests.predicate(test));
-        }
-        int[] codes = wanted.stream()
-                .flatMapToInt(value -> dictionary.find(value).stream())
-                .toArray();
-        if (codes.length <= 1) {
-            long code = codes.length == 0 ? -1 : codes[0];
-            return (segment, rows) -> column.values(segment).keepBetween(rows, code, code);
-        }
-        byte[] passes = new byte[dictionary.size()];
-        Arrays.stream(codes).forEach(code -> passes[code] = 1);
-        return passing(column, passes);
-    }
-
-    /** Ruling out the codes around those that pass is quick, and often all there is to do. */
-    private static Sieve passing(Columns.Column column, byte[] passes) {
-        var codes = new IntSummaryStatistics();
-        for (int code = 0; code < passes.length; code++) {
-            if (passes[code] == 1) {
-                codes.accept(code);
-            }
-        }
-        boolean gapless = codes.getCount() == (long) codes.getMax() - codes.getMin() + 1;
-        return (segment, rows) -> {
-            column.values(segment).keepBetween(rows, codes.getMin(), codes.getMax());
-            if (!gapless) {
-                column.values(segment).keep(rows, passes);
-            }
-        };
-    }
-
-    private static Sieve any(Columns.Column column, Predicate<Value> test) {
-        Dictionary dictionary = column.dictionary();
-        byte[] passes = new byte[dictionary.size()];
-        for (int code = 1; code < passes.length; code++) {
-            List<Value> values = dictionary.values(code);
-            if (values.size() == 1) {
-                passes[code] = (byte) (test.test(values.getFirst()) ? 1 : 0);
-            } else {
-                for (int member : dictionary.members(code)) {
-                    passes[code] |= passes[member];
-                }
-            }
-        }
-        return passing(column, passes);
+        Supplier<int[]> passing = column.dictionary().passing(test);
+        Supplier<Codes> codes = new Once<>(() -> Codes.of(passing.get()));
+        return (segment, rows) -> column.values(segment).keepAmong(rows, codes.get());
     }
 
     private Sieve between(Expression values, Test.Range range) {
@@ -197,12 +139,8 @@ record Sieves(Columns columns) {
     }
 
     private static Sieve inNamespaces(Set<Namespace> namespaces) {
-        byte[] wanted =
-                new byte[namespaces.stream().mapToInt(Namespace::id).max().orElse(0) + 1];
-        namespaces.forEach(namespace -> wanted[namespace.id()] = 1);
-        return (segment, rows) -> {
-            segment.namespaces().keepBetween(rows, 0, wanted.length - 1);
-            segment.namespaces().keep(rows, wanted);
-        };
+        Codes wanted =
+                Codes.of(namespaces.stream().mapToInt(Namespace::id).sorted().toArray());
+        return (segment, rows) -> segment.namespaces().keepAmong(rows, wanted);
     }
 }

@@ -19,11 +19,14 @@ import dev.logbridge.platform.query.Selection;
 import dev.logbridge.platform.query.Step;
 import dev.logbridge.platform.rollup.Rollups;
 import dev.logbridge.platform.rollup.Timeline;
+import dev.logbridge.platform.sources.SourceCache;
+import dev.logbridge.platform.sources.SourceFetcher;
 import dev.logbridge.platform.store.Catalog;
 import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.store.SourceStore;
 import dev.logbridge.platform.store.TableSizes;
 import dev.logbridge.platform.tenant.Errand;
+import dev.logbridge.platform.tuning.Lull;
 import dev.logbridge.platform.tuning.Tuner;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -48,6 +51,8 @@ public final class Reader {
     private final Tuner tuner;
     private final Rollups rollups;
     private final ColumnCache columnCache;
+    private final SourceCache sourceCache;
+    private final Lull lull = new Lull();
     private final SharedResults sharedResults = new SharedResults();
     /** Guarded by its own monitor. */
     private final Map<Object, List<TableView>> open = new HashMap<>();
@@ -62,12 +67,14 @@ public final class Reader {
         this.clickHouse = clickHouse;
         this.catalog = catalog;
         this.ingest = ingest;
-        this.sources = new SourceFetcher(sources, settings.optimisations().contains(Optimisation.SHARED_RESULTS));
         this.settings = settings;
         sizes = new TableSizes(catalog.cluster());
         tuner = new Tuner(clickHouse, catalog, sizes, settings, clock);
         rollups = new Rollups(this::withTimeline, tuner::rule, settings.eagerTuning());
-        columnCache = new ColumnCache(this::withTimeline, tuner::rule, settings);
+        columnCache = new ColumnCache(this::withTimeline, tuner::rule, lull, settings);
+        sourceCache = new SourceCache(
+                catalog, sources, table -> ingest.flusher(table).progress().visible(), tuner::rule, lull, settings);
+        this.sources = new SourceFetcher(sources, sourceCache, isOn(Optimisation.SHARED_RESULTS));
     }
 
     private boolean withTimeline(List<Namespace> namespaces, Consumer<Timeline> work) {
@@ -178,6 +185,14 @@ public final class Reader {
 
     public ColumnCache columnCache() {
         return columnCache;
+    }
+
+    public SourceCache sourceCache() {
+        return sourceCache;
+    }
+
+    Lull lull() {
+        return lull;
     }
 
     boolean isOn(Optimisation optimisation) {

@@ -71,6 +71,7 @@ record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener 
     }
 
     <T> T inTurn(PlatformQuery query, Supplier<T> answer) {
+        reader.lull().noteQuery();
         return Errand.current().inTurn(query.namespaces(), timeLeft(), answer);
     }
 

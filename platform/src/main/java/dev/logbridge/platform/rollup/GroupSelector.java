@@ -27,6 +27,7 @@ final class GroupSelector {
     private final Map<List<Value>, PriorityQueue<Group>> bestByParent = new HashMap<>();
     private final PriorityQueue<Group> bestOfAll;
     private final Predicate<Group> having;
+    private long leastCount;
 
     private GroupSelector(Selection selection, Predicate<Group> having) {
         this.selection = selection;
@@ -77,6 +78,17 @@ final class GroupSelector {
             best.remove();
         }
         best.add(new Group(List.copyOf(group.keys()), List.copyOf(group.results())));
+        if (best == bestOfAll
+                && best.size() == selection.limit()
+                && !selection.order().isEmpty()
+                && read(selection.order().getFirst().value(), best.element()) instanceof Value.Whole(long count)) {
+            leastCount = count;
+        }
+    }
+
+    /** If groups are ordered first by a descending count, none with less than this can be kept. */
+    long leastCount() {
+        return leastCount;
     }
 
     List<Group> selected() {

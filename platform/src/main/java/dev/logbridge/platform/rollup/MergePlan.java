@@ -9,6 +9,7 @@ import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Group;
 import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.QueryTrees;
+import dev.logbridge.platform.query.SortKey;
 import dev.logbridge.platform.query.Step;
 import dev.logbridge.platform.query.TimeWindow;
 import java.util.AbstractList;
@@ -103,6 +104,7 @@ public final class MergePlan {
                 partials.stream().map(part -> byLabel(part.slices())).toList();
         int keys = keyCount();
         Totals main = totals.getFirst();
+        int ranking = rankingCount();
         for (long label : labelled.getFirst().keySet()) {
             var values = new ArrayList<Map<List<Value>, ValueCounts>>();
             for (int part = 0; part < totals.size(); part++) {
@@ -115,11 +117,25 @@ public final class MergePlan {
             var candidate = new Candidate(main, label, values);
             var shown = new Group(candidate.keys, candidate.results);
             for (int i = 0; i < main.size(); i++) {
-                candidate.moveTo(main.group(i));
-                selector.offer(shown);
+                if (ranking < 0 || main.value(main.group(i), ranking) >= selector.leastCount()) {
+                    candidate.moveTo(main.group(i));
+                    selector.offer(shown);
+                }
             }
         }
         return selector.selected();
+    }
+
+    /** The measure by which the groups that count most are chosen, or -1. Most groups can be passed over by it alone. */
+    private int rankingCount() {
+        List<SortKey> order = query.selection().order();
+        if (!order.isEmpty()
+                && order.getFirst().descending()
+                && order.getFirst().value() instanceof Expression.Result(int index, var _, var _)
+                && query.calculations().get(index).aggregate() instanceof Aggregate.Count) {
+            return measures.indexOf(query.calculations().get(index));
+        }
+        return -1;
     }
 
     /** Without the key on time. */

@@ -1,6 +1,5 @@
 package dev.logbridge.platform.store;
 
-import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.cluster.Cluster;
@@ -101,10 +100,10 @@ public final class Layout {
 
     static String column(Slot slot, boolean dictionary) {
         String codec = switch (slot.storage()) {
-            case INT64 -> "T64, LZ4";
+            // LZ4 does badly on the lengths of lists.
+            case INT64 -> slot.isList() ? "T64, ZSTD(1)" : "T64, LZ4";
             case BYTE -> "LZ4";
-            // Text is scanned often enough for quick decompression to be worth some space.
-            case STRING -> dictionary || slot.type() == FieldType.TOKENS ? "LZ4" : "ZSTD(1)";
+            case STRING -> dictionary && !slot.isList() ? "LZ4" : "ZSTD(1)";
             case FLOAT64, FLOAT32, ADDRESS -> "ZSTD(1)";
         };
         return SqlRenderer.statement(

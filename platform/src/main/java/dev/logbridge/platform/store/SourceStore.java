@@ -5,6 +5,7 @@ import dev.logbridge.platform.clickhouse.ByteReader;
 import dev.logbridge.platform.clickhouse.Bytes;
 import dev.logbridge.platform.clickhouse.ClickHouse;
 import dev.logbridge.platform.sql.Fn;
+import dev.logbridge.platform.sql.Select;
 import dev.logbridge.platform.sql.SelectBuilder;
 import dev.logbridge.platform.sql.Sql;
 import dev.logbridge.platform.tenant.Headroom;
@@ -42,6 +43,13 @@ public final class SourceStore {
             "0");
 
     private final ClickHouse clickHouse;
+
+    /** An entry as it is stored. */
+    public record Row(long sequence, int namespace, byte[] entry) {
+        private static Row read(ByteReader in) {
+            return new Row(in.int64(), in.int32(), in.bytes((int) in.varint()));
+        }
+    }
 
     public SourceStore(ClickHouse clickHouse) {
         this.clickHouse = clickHouse;
@@ -100,6 +108,23 @@ public final class SourceStore {
                         .limit(limit));
     }
 
+    /** The newest entries between two sequence numbers, both inclusive, in ascending order and still encoded. */
+    public List<Row> newestRows(LogTable table, long from, long to, int limit) {
+        Select newest = select(table)
+                .where(Fn.greaterOrEquals.of(Layout.SEQUENCE, Sql.of(from)))
+                .where(Fn.lessOrEquals.of(Layout.SEQUENCE, Sql.of(to)))
+                .orderBy(Layout.SEQUENCE, true, false)
+                .limit(limit)
+                .build();
+        ByteReader in = clickHouse.binary(
+                newest, Map.of("use_uncompressed_cache", "0", "max_threads", "1", "max_result_bytes", MAX_FETCH_BYTES));
+        var rows = new ArrayList<Row>();
+        while (in.hasMore()) {
+            rows.add(Row.read(in));
+        }
+        return rows.reversed();
+    }
+
     public Optional<Entry> newest(LogTable table, Namespace namespace) {
         return read(
                         table,
@@ -125,8 +150,7 @@ public final class SourceStore {
         var scratch = new Bytes(4096);
         var memory = new Headroom.Tally();
         while (rows.hasMore()) {
-            entries.add(decode(
-                    table, rows.int64(), rows.int32(), new ByteReader(rows.bytes((int) rows.varint())), scratch));
+            entries.add(decode(table, Row.read(rows), scratch));
             memory.add(entries.getLast().source().length());
         }
         return entries;
@@ -153,7 +177,9 @@ public final class SourceStore {
         }
     }
 
-    private static Entry decode(LogTable table, long sequence, int namespace, ByteReader in, Bytes scratch) {
+    public static Entry decode(LogTable table, Row row, Bytes scratch) {
+        long sequence = row.sequence();
+        var in = new ByteReader(row.entry());
         long flags = in.varint();
         long operation = sequence - in.varint();
         boolean details = (flags & HAS_DETAILS) != 0;
@@ -168,6 +194,6 @@ public final class SourceStore {
         }
         Source source = Source.of(book == 0 ? in.rest() : scratch.toArray());
         return new Entry(
-                sequence, namespace, id, routing, version, operation, replaces, (flags & DELETED) != 0, source);
+                sequence, row.namespace(), id, routing, version, operation, replaces, (flags & DELETED) != 0, source);
     }
 }

@@ -1,6 +1,5 @@
 package dev.logbridge.platform.store;
 
-import dev.logbridge.platform.clickhouse.ByteReader;
 import dev.logbridge.platform.clickhouse.Bytes;
 import java.util.Arrays;
 
@@ -47,20 +46,8 @@ public final class StringPool {
         }
     }
 
-    /** The strings so far. Adding more does not change them, so other threads may read it meanwhile. */
-    public Contents contents() {
-        return new Contents(bytes.array(), ends, size);
-    }
-
-    public record Contents(byte[] bytes, int[] ends, int size) {
-        public ByteReader read(int code) {
-            int start = code == 0 ? 0 : ends[code - 1];
-            return new ByteReader(bytes, start, ends[code] - start);
-        }
-    }
-
     /** The code of these bytes, or -1. */
-    public int find(byte[] source, int from, int to) {
+    int find(byte[] source, int from, int to) {
         return cells[cellOf(hash(source, from, to), source, from, to)] - 1;
     }
 

@@ -1,4 +1,4 @@
-package dev.logbridge.platform.read;
+package dev.logbridge.platform.sources;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -17,8 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Fetches the sources of hits. A page that is refreshed shows mostly the same logs, so recent ones are remembered. */
-final class SourceFetcher {
+/**
+ * Fetches the sources of hits, from the cache where it can. A page that is refreshed shows mostly the same logs, so
+ * those that ClickHouse gave lately are remembered too.
+ */
+public final class SourceFetcher {
     private static final long MEMORY_BYTES = 24 << 20;
     private static final int BYTES_PER_ENTRY = 200;
 
@@ -31,6 +34,7 @@ final class SourceFetcher {
     private static final int MAX_STATEMENTS = Math.min(4, Runtime.getRuntime().availableProcessors());
 
     private final SourceStore store;
+    private final SourceCache cache;
     private final boolean remembers;
 
     /** By sequence number, whose entry never changes. */
@@ -43,27 +47,39 @@ final class SourceFetcher {
 
     private record Share(LogTable table, List<Long> sequences) {}
 
-    SourceFetcher(SourceStore store, boolean remembers) {
+    public SourceFetcher(SourceStore store, SourceCache cache, boolean remembers) {
+        this.cache = cache;
         this.store = store;
         this.remembers = remembers;
     }
 
     /** The entries that still exist, by sequence number. */
-    Map<Long, Entry> fetch(List<Hit> hits, Function<Namespace, LogTable> tables) {
-        boolean remembering = remembers && hits.size() <= MAX_REMEMBERED_PAGE;
-        var entries = new HashMap<Long, Entry>();
-        var missing = new HashMap<LogTable, List<Long>>();
+    public Map<Long, Entry> fetch(List<Hit> hits, Function<Namespace, LogTable> tables) {
+        boolean isPage = hits.size() <= MAX_REMEMBERED_PAGE;
+        boolean remembering = remembers && isPage;
+        var wanted = new HashMap<LogTable, List<Long>>();
         for (Hit hit : hits) {
-            Entry known = remembering ? recent.getIfPresent(hit.sequence()) : null;
-            if (known != null) {
-                entries.put(hit.sequence(), known);
-            } else {
-                missing.computeIfAbsent(tables.apply(hit.namespace()), _ -> new ArrayList<>())
-                        .add(hit.sequence());
-            }
+            wanted.computeIfAbsent(tables.apply(hit.namespace()), _ -> new ArrayList<>())
+                    .add(hit.sequence());
         }
+        Map<Long, Entry> entries = HashMap.newHashMap(hits.size());
         var shares = new ArrayList<Share>();
-        missing.forEach((table, sequences) -> share(table, sequences, shares));
+        wanted.forEach((table, sequences) -> {
+            sequences.sort(null);
+            List<Long> missing = cache.read(table, sequences, isPage, entries);
+            if (remembering) {
+                entries.putAll(recent.getAllPresent(missing));
+            }
+            share(
+                    table,
+                    missing.stream()
+                            .filter(sequence -> !entries.containsKey(sequence))
+                            .toList(),
+                    shares);
+        });
+        if (shares.isEmpty()) {
+            return entries;
+        }
         List<Namespace> namespaces =
                 hits.stream().map(Hit::namespace).distinct().toList();
         for (Map<Long, Entry> read : Parallel.map(shares, share -> read(namespaces, share))) {
@@ -76,7 +92,9 @@ final class SourceFetcher {
     }
 
     private static void share(LogTable table, List<Long> sequences, List<Share> into) {
-        sequences.sort(null);
+        if (sequences.isEmpty()) {
+            return;
+        }
         long blocks = sequences.stream()
                 .mapToLong(sequence -> sequence / Layout.SOURCES_PER_GRANULE)
                 .distinct()
