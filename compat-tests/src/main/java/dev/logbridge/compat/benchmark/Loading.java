@@ -20,6 +20,7 @@ final class Loading {
 
     private static final Duration SETTLE_STEP = Duration.ofSeconds(1);
     private static final Duration IDLE_CPU = Duration.ofMillis(100);
+    private static final Duration TUNING_LIMIT = Duration.ofMinutes(10);
     private static final int MOST_SETTLE_STEPS = 300;
 
     private final Server server;
@@ -98,6 +99,21 @@ final class Loading {
                         .requiredAt("/_all/primaries/store/size_in_bytes")
                         .asDouble()
                 / (1 << 20);
+    }
+
+    static void awaitTuning(Backend logbridge) {
+        long started = System.nanoTime();
+        while (logbridge
+                        .require("GET", "/_logbridge/tuning", "")
+                        .body()
+                        .path("pending")
+                        .asInt()
+                > 0) {
+            if (System.nanoTime() - started > TUNING_LIMIT.toNanos()) {
+                throw new IllegalStateException("Tuning did not settle within " + TUNING_LIMIT);
+            }
+            LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+        }
     }
 
     /** Waits for merges and other background work, by the same test for every system: two idle seconds. */

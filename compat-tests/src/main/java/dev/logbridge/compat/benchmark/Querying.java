@@ -19,7 +19,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
@@ -28,7 +27,6 @@ final class Querying {
     /** How often a shape is asked before it counts as recurring. */
     private static final int TRAINING_TURNS = 10;
 
-    private static final Duration TUNING_LIMIT = Duration.ofMinutes(5);
     private static final int CLIENTS = 16;
     private static final int LIVE_BATCH = 1000;
 
@@ -162,22 +160,11 @@ final class Querying {
             }
         }
         long started = System.nanoTime();
-        while (contender == Contender.LOGBRIDGE && pendingTuning() > 0) {
-            if (System.nanoTime() - started > TUNING_LIMIT.toNanos()) {
-                throw new IllegalStateException("Tuning did not settle within " + TUNING_LIMIT);
-            }
-            LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+        if (contender == Contender.LOGBRIDGE) {
+            Loading.awaitTuning(backend);
         }
         Loading.settle(server);
         Benchmark.progress(contender, "Settled after " + (System.nanoTime() - started) / 1_000_000_000 + " s");
-    }
-
-    private int pendingTuning() {
-        Answer tuning = backend.send("GET", "/_logbridge/tuning");
-        if (!tuning.succeeded()) {
-            Benchmark.progress(contender, "No tuning report (status " + tuning.status() + "); waiting until idle");
-        }
-        return tuning.body().path("pending").asInt();
     }
 
     /** Each client loads at least one dashboard, and starts no new one after the deadline. */

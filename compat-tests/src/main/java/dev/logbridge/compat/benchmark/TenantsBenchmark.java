@@ -33,8 +33,6 @@ final class TenantsBenchmark implements Callable<Integer> {
     private static final int WRITE_CLIENTS = 4;
     private static final int ROUNDS = 3;
     private static final Duration THINKING = Duration.ofMillis(10);
-    private static final String LIMITS =
-            "tenants.defaults: {queries_in_flight: 1, query_threads: 1, ingest_bytes_per_second: 2000000}";
 
     @Option(names = "--logs", description = "Logs of each tenant.")
     private int logs = 300_000;
@@ -43,7 +41,7 @@ final class TenantsBenchmark implements Callable<Integer> {
     private int seconds = 12;
 
     @Option(names = "--settings", description = "The gateway's configuration. Both tenants have the same limits.")
-    private String settings = LIMITS;
+    private String settings = "";
 
     private final Workload workload = Corpus.Kind.SERVICE.workload();
     private final AtomicInteger turns = new AtomicInteger();
@@ -82,6 +80,8 @@ final class TenantsBenchmark implements Callable<Integer> {
     /** The two conditions alternate, so that a drift in the machine or in tuning falls on both. */
     private void compare(Backend backend, Corpus corpus) throws Exception {
         flooded(backend, corpus);
+        searchQuietly(backend, corpus);
+        Loading.awaitTuning(backend);
         searchQuietly(backend, corpus);
         heavyAnswers.set(0);
         batchesTaken.set(0);

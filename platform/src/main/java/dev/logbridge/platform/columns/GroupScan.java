@@ -10,6 +10,7 @@ import dev.logbridge.platform.query.Step;
 import dev.logbridge.platform.rollup.Measure;
 import dev.logbridge.platform.rollup.MergePlan;
 import dev.logbridge.platform.rollup.Partials;
+import dev.logbridge.platform.tenant.Errand;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -78,7 +79,10 @@ final class GroupScan {
 
     Partials run(List<Segment> segments) {
         long rows = segments.stream().mapToLong(Segment::size).sum();
-        int threads = Math.clamp(Math.min(rows / ROWS_PER_THREAD, MAX_CELLS / (groupCount * terms.size())), 1, THREADS);
+        int threads = Math.clamp(
+                Math.min(rows / ROWS_PER_THREAD, MAX_CELLS / (groupCount * terms.size())),
+                1,
+                Errand.current().threads(THREADS));
         List<List<Segment>> shares = IntStream.range(0, threads)
                 .mapToObj(i -> segments.subList(i * segments.size() / threads, (i + 1) * segments.size() / threads))
                 .toList();

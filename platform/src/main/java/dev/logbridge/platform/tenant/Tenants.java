@@ -20,6 +20,7 @@ public final class Tenants {
     private final TenantSettings settings;
     private final TenantObserver observer;
     private final Turns turns;
+    private final Turns writeTurns;
     private final Map<String, Tenant> groups = new HashMap<>();
     private final LoadingCache<String, Tenant> families;
     private final LoadingCache<String, Tenant> byNamespace =
@@ -28,7 +29,10 @@ public final class Tenants {
     public Tenants(TenantSettings settings, TenantObserver observer) {
         this.settings = settings;
         this.observer = observer;
-        turns = new Turns(QUERIES_IN_FLIGHT, settings.cores(), System::nanoTime);
+        var bystanders = new Bystanders(System::nanoTime);
+        turns = new Turns(QUERIES_IN_FLIGHT, settings.cores(), bystanders, System::nanoTime);
+        // A batch keeps about two cores busy, one here and one in ClickHouse.
+        writeTurns = new Turns(Integer.MAX_VALUE, Math.ceilDiv(settings.cores(), 2), bystanders, System::nanoTime);
         settings.groups().forEach(group -> groups.put(group.name(), create(group.name(), group.limits())));
         // A family lives for as long as one of its namespaces is remembered.
         families = Caffeine.newBuilder().weakValues().build(family -> create(family, settings.defaults()));
@@ -76,7 +80,7 @@ public final class Tenants {
                 limits,
                 new IngestRate(
                         name, limits.ingestBytesPerSecond(), System::nanoTime, bytes -> observer.onIngest(name, bytes)),
-                // Kibana polls its own indices all day, which is no sign of a second tenant.
-                turns.new Line(limits.queriesInFlight(), limits.queue(), !name.startsWith(".")));
+                turns.new Line(name, limits.queriesInFlight(), limits.queue(), true),
+                writeTurns.new Line(name, Integer.MAX_VALUE, Integer.MAX_VALUE, false));
     }
 }

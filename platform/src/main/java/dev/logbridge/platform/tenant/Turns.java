@@ -6,42 +6,35 @@ import java.util.SequencedSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Hands out turns to run a query. Each tenant has a line, served in order of arrival. When turns are short for all,
  * the lines are served in rotation, so the length of one does not delay another.
  *
- * <p>A tenant floods when it has wanted more turns than there are cores for some time. It is then held to half of the
- * cores, but only for as long as another tenant is querying: alone, it can use the whole machine.
+ * <p>A tenant is crowded while it wants more turns than there are cores. Alone, it gets them. Beside another tenant it
+ * gets one for each core, which still fills the machine, and after a second of that, half as many.
  */
 final class Turns {
-    private static final long FLOOD_NANOS = Duration.ofSeconds(2).toNanos();
-    private static final long HOLD_NANOS = Duration.ofSeconds(3).toNanos();
-    private static final int MOST_TURNS_WHEN_HELD = 4;
+    private static final long FLOOD_NANOS = Duration.ofSeconds(1).toNanos();
+
+    /** More would leave no turns for the others, so each gets more threads instead. */
+    private static final int MOST_TURNS_WHEN_HELD = 8;
 
     private final int total;
     private final int cores;
+    private final Bystanders bystanders;
     private final LongSupplier nanos;
     /** The lines that have somebody waiting, the one served longest ago first. */
     private final SequencedSet<Line> rotation = new LinkedHashSet<>();
 
     private int running;
     private int waiting;
-    /** The last to ask for a turn while wanting few. */
-    private @Nullable Line calm;
-
-    private long calmAt;
-
     /** @param cores 0 never holds a tenant back */
-    Turns(int total, int cores, LongSupplier nanos) {
+    Turns(int total, int cores, Bystanders bystanders, LongSupplier nanos) {
+        this.bystanders = bystanders;
         this.total = total;
         this.cores = cores;
         this.nanos = nanos;
-    }
-
-    private int heldTurns() {
-        return Math.clamp(cores / 2, 1, MOST_TURNS_WHEN_HELD);
     }
 
     synchronized int running() {
@@ -72,6 +65,7 @@ final class Turns {
 
     /** Its state is guarded by the monitor of the whole. */
     final class Line {
+        private final String tenant;
         private final int width;
         private final int length;
         private final SequencedSet<CountDownLatch> waiters = new LinkedHashSet<>();
@@ -80,8 +74,9 @@ final class Turns {
         private boolean crowded;
         private long crowdedAt;
 
-        /** @param holdsOthers whether its queries are a reason to hold a flooding tenant back */
-        Line(int width, int length, boolean holdsOthers) {
+        /** @param holdsOthers whether its work is a reason to hold a crowded tenant back */
+        Line(String tenant, int width, int length, boolean holdsOthers) {
+            this.tenant = tenant;
             this.holdsOthers = holdsOthers;
             this.width = width;
             this.length = length;
@@ -113,7 +108,7 @@ final class Turns {
         /** The threads that a query starting now may have, or 0 for all. */
         int threads() {
             synchronized (Turns.this) {
-                return isHeld() ? Math.max(1, cores / 2 / heldTurns()) : 0;
+                return Math.ceilDiv(share(), MOST_TURNS_WHEN_HELD);
             }
         }
 
@@ -126,22 +121,21 @@ final class Turns {
                 crowdedAt = nanos.getAsLong();
             }
             if (!crowded && holdsOthers) {
-                calm = this;
-                calmAt = nanos.getAsLong();
+                bystanders.note(tenant);
             }
         }
 
-        private boolean isHeld() {
-            long now = nanos.getAsLong();
-            return crowded
-                    && now - crowdedAt > FLOOD_NANOS
-                    && calm != null
-                    && calm != this
-                    && now - calmAt < HOLD_NANOS;
+        /** The cores that it is held to, or 0 if it is not held. */
+        private int share() {
+            if (!crowded || !bystanders.hasOtherThan(tenant)) {
+                return 0;
+            }
+            return nanos.getAsLong() - crowdedAt > FLOOD_NANOS ? Math.max(1, cores / 2) : cores;
         }
 
         private boolean hasRoom() {
-            return own < (isHeld() ? Math.min(width, heldTurns()) : width);
+            int share = share();
+            return own < width && (share == 0 || own < Math.min(share, MOST_TURNS_WHEN_HELD));
         }
 
         void leave() {

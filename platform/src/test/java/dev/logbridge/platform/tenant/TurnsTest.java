@@ -18,9 +18,9 @@ class TurnsTest {
 
     @Test
     void aLongLineDoesNotDelayAShortOne() throws InterruptedException {
-        var turns = new Turns(1, 0, System::nanoTime);
-        Turns.Line noisy = turns.new Line(1, 10, true);
-        Turns.Line quiet = turns.new Line(1, 10, true);
+        var turns = new Turns(1, 0, new Bystanders(System::nanoTime), System::nanoTime);
+        Turns.Line noisy = turns.new Line("noisy", 1, 10, true);
+        Turns.Line quiet = turns.new Line("quiet", 1, 10, true);
         assertThat(noisy.enter(LONG)).isTrue();
         var waiters = new ArrayList<Thread>();
         for (String name : List.of("n1", "n2", "n3", "q1", "q2")) {
@@ -36,12 +36,12 @@ class TurnsTest {
 
     @Test
     void aFullLineRefusesAndOneWhoLeavesItMakesRoom() throws InterruptedException {
-        var turns = new Turns(4, 0, System::nanoTime);
-        Turns.Line line = turns.new Line(1, 1, true);
+        var turns = new Turns(4, 0, new Bystanders(System::nanoTime), System::nanoTime);
+        Turns.Line line = turns.new Line("line", 1, 1, true);
         assertThat(line.enter(LONG)).isTrue();
         Thread waiter = join(turns, line, "never");
         assertThat(line.enter(LONG)).isFalse();
-        assertThat(turns.new Line(1, 0, true).enter(LONG)).isTrue();
+        assertThat(turns.new Line("other", 1, 0, true).enter(LONG)).isTrue();
         waiter.interrupt();
         waiter.join();
         assertThat(line.enter(Duration.ofMillis(1))).isFalse();
@@ -52,23 +52,42 @@ class TurnsTest {
     @Test
     void aFloodIsHeldBackOnlyWhileAnotherTenantQueries() throws InterruptedException {
         var nanos = new AtomicLong();
-        var turns = new Turns(48, 2, nanos::get);
-        Turns.Line noisy = turns.new Line(16, 10, true);
-        Turns.Line quiet = turns.new Line(16, 10, true);
+        var turns = new Turns(48, 2, new Bystanders(nanos::get), nanos::get);
+        Turns.Line noisy = turns.new Line("noisy", 16, 10, true);
+        Turns.Line quiet = turns.new Line("quiet", 16, 10, true);
         for (int i = 0; i < 3; i++) {
             assertThat(noisy.enter(Duration.ZERO)).isTrue();
         }
         assertThat(quiet.enter(Duration.ZERO)).isTrue();
-        assertThat(noisy.enter(Duration.ZERO)).as("a short burst").isTrue();
+        assertThat(noisy.enter(Duration.ZERO)).as("a burst beside another").isFalse();
+        noisy.leave();
+        noisy.leave();
+        assertThat(noisy.enter(Duration.ZERO)).as("a turn for each core").isTrue();
 
         nanos.addAndGet(Duration.ofSeconds(10).toNanos());
         assertThat(noisy.enter(Duration.ZERO)).as("a flood alone").isTrue();
         assertThat(noisy.threads()).isZero();
 
         assertThat(quiet.enter(Duration.ZERO)).isTrue();
+        noisy.leave();
+        noisy.leave();
         assertThat(noisy.enter(Duration.ZERO)).as("a flood beside another").isFalse();
         assertThat(noisy.threads()).isEqualTo(1);
         assertThat(quiet.threads()).isZero();
+    }
+
+    @Test
+    void writesAreHeldBackByTheQueriesOfOthersOnly() throws InterruptedException {
+        var bystanders = new Bystanders(() -> 0);
+        Turns.Line writes = new Turns(48, 1, bystanders, () -> 0).new Line("noisy", 16, 10, false);
+        bystanders.note("noisy");
+        bystanders.note(".kibana");
+        assertThat(writes.enter(Duration.ZERO)).isTrue();
+        assertThat(writes.enter(Duration.ZERO)).isTrue();
+
+        bystanders.note("quiet");
+        bystanders.note("noisy");
+        assertThat(writes.enter(Duration.ZERO)).isFalse();
     }
 
     @Test

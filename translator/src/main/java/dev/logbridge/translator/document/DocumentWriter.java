@@ -118,7 +118,7 @@ public final class DocumentWriter {
                 admitted.forEach(
                         write -> beforeDelivery.accept(write.destination().index()));
             }
-            commitAll(admitted, batch, outcomes);
+            throttle.inTurn(() -> commitAll(admitted, batch, outcomes));
             if (refresh != Refresh.NONE) {
                 platform.refresh(destinations.namespaces());
             }

@@ -7,15 +7,22 @@ import dev.logbridge.platform.tenant.Errand;
 import dev.logbridge.platform.tenant.IngestRate;
 import dev.logbridge.translator.Failures;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
-/** Holds the writes of one request to their tenants' ingest rates. */
+/** Holds the writes of one request to their tenants' ingest rates, and to their share of the machine. */
 final class Throttle {
+    private static final long LARGE_BYTES = 256 << 10;
+
     private final List<PendingWrite> writes;
+    private final @Nullable Namespace largest;
+
     private final Map<Namespace, IngestRate> rates = new HashMap<>();
     private final Map<IngestRate, Long> bytes = new LinkedHashMap<>();
 
@@ -25,12 +32,26 @@ final class Throttle {
         for (PendingWrite write : writes) {
             perNamespace.computeIfAbsent(write.namespace(), _ -> new long[1])[0] += size.applyAsLong(write);
         }
+        long total = perNamespace.values().stream().mapToLong(sum -> sum[0]).sum();
+        largest = total < LARGE_BYTES
+                ? null
+                : Collections.max(perNamespace.entrySet(), Comparator.comparingLong(each -> each.getValue()[0]))
+                        .getKey();
         perNamespace.forEach((namespace, sum) -> Errand.current()
                 .ingestRate(namespace)
                 .ifPresent(rate -> {
                     rates.put(namespace, rate);
                     bytes.merge(rate, sum[0], Long::sum);
                 }));
+    }
+
+    /** Small batches take no turn: they cost little, and wait for each other in a shared insert. */
+    void inTurn(Runnable commit) {
+        if (largest == null) {
+            commit.run();
+        } else {
+            Errand.current().write(largest, commit);
+        }
     }
 
     /** Fails unless every tenant may write. */
