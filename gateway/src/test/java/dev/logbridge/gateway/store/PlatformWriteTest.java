@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -91,6 +92,30 @@ class PlatformWriteTest {
                 .as("what a sender settled with a store that is no more")
                 .isEqualTo(Outcome.CREATED);
         assertThat(all(second, logs)).containsExactly("{'n':0}", "{'n':1}", "{'n':9}", "{'n':3}");
+    }
+
+    @Test
+    void aNestedElementMayGainASecondValueAtAnyTime() {
+        String several = "{'call':[{'code':1},{'code':[3,2]}]}";
+        var hasTwo = new Filter.Nested(
+                "call",
+                new Filter.Matches(
+                        new Expression.Field("call.code", FieldType.LONG),
+                        dev.logbridge.platform.query.Test.is(new Value.Whole(2))));
+        var found = new ArrayList<String>();
+        for (String log : List.of("{'call':[{'code':1},{},{'code':2}]}", several, "{'call':{'code':2}}")) {
+            try (Platform restarted = store.open("elements")) {
+                Namespace logs = restarted.namespace("logs").orElseGet(() -> restarted.createNamespace("logs"));
+                for (String written : List.of(log, "{'n':1}")) {
+                    append(restarted, logs, List.of(written));
+                    restarted.refresh(List.of(logs));
+                }
+                found.add(log);
+                try (View view = restarted.view(List.of(logs))) {
+                    assertThat(sources(view, List.of(logs), hasTwo)).isEqualTo(found);
+                }
+            }
+        }
     }
 
     private static Outcome deliver(Platform platform, Namespace namespace, Origin.Stream stream, long position) {

@@ -91,9 +91,10 @@ record PlacedBlock(RowBlock block, long[] times, Map<Slot, ValueBuffer> buffers,
                 schema.slots().isEmpty() ? blocks.getFirst().buffers.keySet() : schema.filledSlots());
         for (PlacedBlock placed : blocks) {
             filled.removeIf(slot -> !placed.fills(slot));
-            placed.addSightings(sightings, FieldSchema.Sighting.on(now, false));
+            placed.addSightings(sightings, now);
         }
-        schema.filledSlots()
+        schema.filledSlots().stream()
+                .filter(slot -> slot.shape() != Slot.Shape.OWNERS)
                 .forEach(slot ->
                         schema.sighting(slot).ifPresent(known -> sightings.putIfAbsent(slot, known.withGaps())));
         filled.forEach(slot -> sightings.put(slot, FieldSchema.Sighting.on(now, true)));
@@ -105,8 +106,12 @@ record PlacedBlock(RowBlock block, long[] times, Map<Slot, ValueBuffer> buffers,
         return slot.shape() == Slot.Shape.SINGLE && buffer != null && buffer.count == block.rowCount();
     }
 
-    private void addSightings(Map<Slot, FieldSchema.Sighting> sightings, FieldSchema.Sighting today) {
-        buffers.keySet().forEach(slot -> sightings.put(slot, today));
+    private void addSightings(Map<Slot, FieldSchema.Sighting> sightings, Instant now) {
+        FieldSchema.Sighting today = FieldSchema.Sighting.on(now, false);
+        buffers.forEach((slot, buffer) -> {
+            boolean single = slot.shape() == Slot.Shape.OWNERS && !buffer.repeatsAtOnce();
+            sightings.merge(slot, FieldSchema.Sighting.on(now, single), FieldSchema.Sighting::merge);
+        });
         for (Slot fact : facts) {
             if (fact.shape() == Slot.Shape.KEY) {
                 var span = Arrays.stream(times)

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The origins of the logs in one insert. It is an entry of that insert, so the two are stored together or not at all. */
 final class Receipt {
@@ -15,6 +16,12 @@ final class Receipt {
     static final int NAMESPACE = 0;
 
     private final Map<String, Positions> byStream = new TreeMap<>();
+
+    /** The consecutive positions that were added last. Writers wait while a receipt is made, so it must be quick. */
+    private Origin.@Nullable Stream runStream;
+
+    private long runFrom;
+    private long runUntil;
 
     static Receipt of(Entry entry) {
         var receipt = new Receipt();
@@ -27,15 +34,27 @@ final class Receipt {
     }
 
     void add(Origin origin) {
-        byStream.computeIfAbsent(origin.stream().name(), _ -> new Positions())
-                .add(origin.position(), origin.position() + 1);
+        if (origin.stream() != runStream || origin.position() != runUntil) {
+            endRun();
+            runStream = origin.stream();
+            runFrom = origin.position();
+        }
+        runUntil = origin.position() + 1;
+    }
+
+    private void endRun() {
+        if (runStream != null) {
+            byStream.computeIfAbsent(runStream.name(), _ -> new Positions()).add(runFrom, runUntil);
+            runStream = null;
+        }
     }
 
     boolean isEmpty() {
-        return byStream.isEmpty();
+        return byStream.isEmpty() && runStream == null;
     }
 
     void forEach(BiConsumer<String, Positions> action) {
+        endRun();
         byStream.forEach(action);
     }
 

@@ -16,6 +16,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Logs of one namespace, turned into columns by one thread, and then kept until their table is flushed. */
 final class RowBlock implements FieldSink {
@@ -52,7 +53,8 @@ final class RowBlock implements FieldSink {
 
     /** Ends adding. */
     void seal() {
-        buffers.forEach(ValueBuffer::seal);
+        int[] everyRow = IntStream.rangeClosed(0, row).toArray();
+        buffers.forEach(buffer -> buffer.seal(everyRow));
         byField.clear();
         sequences = new long[row + 1];
         ids = new String[row + 1];

@@ -4,6 +4,7 @@ import dev.logbridge.platform.store.Slot;
 import dev.logbridge.platform.store.StringPool;
 import dev.logbridge.platform.write.Analysis;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The values that one block of logs gave to one field under one type, in the order of their rows. */
@@ -28,6 +29,7 @@ final class ValueBuffer {
 
     private @Nullable TextEncoder text;
     private boolean irregularTokens;
+    private boolean sharesRows;
 
     ValueBuffer(Slot slot) {
         this.slot = slot;
@@ -54,8 +56,13 @@ final class ValueBuffer {
         add(row, element, text.encode(chars, offset, length, analysis));
     }
 
-    /** Ends adding: the texts of each log or element are joined into one. */
-    void seal() {
+    /**
+     * Ends adding: the texts of each log or element are joined into one. What waits for a flush is copied by each
+     * collection, so it gives up its spare room.
+     *
+     * @param everyRow the block's row numbers, which the fields that every log has once can share
+     */
+    void seal(int[] everyRow) {
         TextEncoder encoder = text;
         if (encoder != null) {
             int kept = 0;
@@ -75,10 +82,15 @@ final class ValueBuffer {
             text = null;
         }
         strings.freeze();
+        rows = Arrays.equals(rows, 0, count, everyRow, 0, everyRow.length) ? everyRow : Arrays.copyOf(rows, count);
+        values = Arrays.copyOf(values, count);
+        sharesRows = rows == everyRow;
     }
 
     /** Moves each value to its row's new number, and drops those whose row has a negative one. */
     void renumber(int[] newRows) {
+        rows = sharesRows ? rows.clone() : rows;
+        sharesRows = false;
         int kept = 0;
         for (int i = 0; i < count; i++) {
             if (newRows[rows[i]] >= 0) {
@@ -99,6 +111,11 @@ final class ValueBuffer {
             }
         }
         return false;
+    }
+
+    /** Whether a row has the same value twice running. For owners: whether an element has several values. */
+    boolean repeatsAtOnce() {
+        return IntStream.range(1, count).anyMatch(i -> rows[i] == rows[i - 1] && values[i] == values[i - 1]);
     }
 
     /** Gives up, saying yes, on a long list. */
@@ -126,7 +143,7 @@ final class ValueBuffer {
     }
 
     long memory() {
-        return 200 + 12L * rows.length + strings.memory() + (owners == null ? 0 : owners.memory());
+        return 200 + (sharesRows ? 8L : 12L) * rows.length + strings.memory() + (owners == null ? 0 : owners.memory());
     }
 
     private void move(int from, int to, int row) {

@@ -64,6 +64,14 @@ final class FieldResolver {
                         schema.filledSlots().contains(slot) || schema.slots().isEmpty());
     }
 
+    /** Whether no nested element has several values in the slot. */
+    boolean isSingleInElement(Slot slot) {
+        Slot owners = slot.as(Slot.Shape.OWNERS);
+        return scope.tenants().stream()
+                .map(Catalog.Tenant::schema)
+                .allMatch(schema -> schema.filledSlots().contains(owners) || !schema.has(owners));
+    }
+
     boolean hasIrregularTokens(Slot slot) {
         return seen(slot.as(Slot.Shape.MARK));
     }

@@ -164,6 +164,9 @@ record FieldSql(RowContext row, FieldResolver resolver) {
         }
         if (!slot.scope().isEmpty()) {
             Sql owners = column(resolver.access(slot.as(Slot.Shape.OWNERS)));
+            if (slot.type() != FieldType.TOKENS && resolver.isSingleInElement(slot)) {
+                return Values.optional(Fn.arrayElementOrNull.of(column, Fn.indexOf.of(owners, row.element())), type);
+            }
             return Values.list(
                     row.lambdas()
                             .over(Fn.arrayFilter, column, owners, (_, owner) -> Fn.equals.of(owner, row.element())),

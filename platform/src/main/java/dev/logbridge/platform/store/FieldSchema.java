@@ -24,7 +24,11 @@ public final class FieldSchema {
     private final Map<String, List<Slot>> slotsByField = new ConcurrentHashMap<>();
     private final Map<String, Set<FieldType>> typesByField = new ConcurrentHashMap<>();
 
-    /** When a slot was last written, whether any log lacks it and, for the sort key, whole days that hold its values. */
+    /**
+     * When a slot was last written and, for the sort key, whole days that hold its values.
+     *
+     * @param inEveryLog for owners, whether no element has several values
+     */
     public record Sighting(long day, long earliest, long latest, boolean inEveryLog) {
         public static Sighting on(Instant now, boolean inEveryLog) {
             return new Sighting(now.toEpochMilli() / DAY_MILLIS, 0, 0, inEveryLog);
@@ -58,7 +62,7 @@ public final class FieldSchema {
         return Collections.unmodifiableSet(sightings.keySet());
     }
 
-    /** The slots that every log has a value in. A query need not check those for presence. */
+    /** The slots that every log has a value in, and the owners that name no element twice. */
     public Set<Slot> filledSlots() {
         return Collections.unmodifiableSet(filled);
     }

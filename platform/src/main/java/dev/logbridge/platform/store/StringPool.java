@@ -83,6 +83,7 @@ public final class StringPool {
     public void freeze() {
         hashes = new int[0];
         cells = hashes;
+        ends = Arrays.copyOf(ends, size);
     }
 
     public long memory() {
