@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 
 /** Seeded logs over seven days, in order of arrival. Any log can be made by itself, from its number. */
-abstract sealed class Corpus permits ServiceLogs, WebLogs {
+abstract sealed class Corpus permits ServiceLogs, WebLogs, FlowLogs {
     static final long START = Instant.parse("2026-03-02T00:00:00Z").toEpochMilli();
     static final long DAY = Duration.ofDays(1).toMillis();
     static final long SPAN = 7 * DAY;
@@ -30,12 +30,14 @@ abstract sealed class Corpus permits ServiceLogs, WebLogs {
 
     enum Kind {
         SERVICE,
-        WEB;
+        WEB,
+        FLOW;
 
         Corpus of(int size, long seed) {
             return switch (this) {
                 case SERVICE -> new ServiceLogs(size, seed);
                 case WEB -> new WebLogs(size, seed);
+                case FLOW -> new FlowLogs(size, seed);
             };
         }
 
