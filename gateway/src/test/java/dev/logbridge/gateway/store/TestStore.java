@@ -65,6 +65,10 @@ final class TestStore implements AutoCloseable {
     }
 
     PlatformSettings settings(String database, Set<Optimisation> optimisations, boolean eager) {
+        return settings(database, optimisations, eager, settings(database).sourceCacheBytes());
+    }
+
+    PlatformSettings settings(String database, Set<Optimisation> optimisations, boolean eager, long sourceCacheBytes) {
         PlatformSettings usual = settings(database);
         return new PlatformSettings(
                 usual.server(),
@@ -74,7 +78,7 @@ final class TestStore implements AutoCloseable {
                 usual.queueBytes(),
                 usual.columnBudget(),
                 usual.columnCacheBytes(),
-                usual.sourceCacheBytes(),
+                sourceCacheBytes,
                 optimisations,
                 eager);
     }
@@ -138,9 +142,11 @@ final class TestStore implements AutoCloseable {
 
     /** The sources that pass a filter, in order of arrival. */
     static List<String> sources(View view, List<Namespace> namespaces, Filter filter) {
-        return view
-                .fetch(view.find(new RawQuery(namespaces, filter, List.of(), List.of(), List.of(), 0, 100_000)))
-                .stream()
+        return sources(view, new RawQuery(namespaces, filter, List.of(), List.of(), List.of(), 0, 100_000));
+    }
+
+    static List<String> sources(View view, RawQuery query) {
+        return view.fetch(view.find(query)).stream()
                 .map(log -> new String(log.source(), StandardCharsets.UTF_8).replace('"', '\''))
                 .toList();
     }

@@ -1,6 +1,7 @@
 package dev.logbridge.gateway.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.Optimisation;
@@ -8,10 +9,12 @@ import dev.logbridge.platform.Platform;
 import dev.logbridge.platform.PlatformSettings;
 import dev.logbridge.platform.TuningReport;
 import dev.logbridge.platform.View;
+import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Group;
 import dev.logbridge.platform.query.Hit;
 import dev.logbridge.platform.query.RawQuery;
 import dev.logbridge.platform.write.Precondition;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -95,6 +98,44 @@ class TunedAnswersTest {
             }
             assertThat(statements).isEmpty();
         }
+    }
+
+    @Test
+    void aFullCacheKeepsTheNewestSources(@TempDir Path folder) throws Exception {
+        long budget = 1 << 20;
+        try (var store = new TestStore(folder)) {
+            Platform platform = store.open(store.settings("cached", Set.of(Optimisation.SOURCE_CACHE), true, budget));
+            List<Namespace> namespaces = List.of(platform.createNamespace("logs"));
+            var written = new ArrayList<String>();
+            for (int round = 0; round < 3; round++) {
+                List<String> added =
+                        Stream.generate(this::incompressibleLog).limit(4000).toList();
+                written.addAll(added);
+                append(List.of(platform), 0, added);
+                try (View view = platform.view(namespaces)) {
+                    for (int from : List.of(written.size() - 900, random.nextInt(3000))) {
+                        assertThat(page(view, namespaces, from)).isEqualTo(written.subList(from, from + 900));
+                    }
+                }
+            }
+            TuningReport.Item cached = builtItems(platform).getFirst();
+            assertThat(cached.bytes()).isBetween(budget / 4, budget);
+
+            store.execute("cached", "TRUNCATE TABLE " + cached.id().replace('-', '_'));
+            try (View view = platform.view(namespaces)) {
+                assertThat(page(view, namespaces, 11_100)).isEqualTo(written.subList(11_100, 12_000));
+                assertThatThrownBy(() -> page(view, namespaces, 0)).hasMessageContaining("purged");
+            }
+        }
+    }
+
+    private String incompressibleLog() {
+        return "{'time':%d,'noise':'%s'}".formatted(RandomQueries.START, new BigInteger(1000, random).toString(36));
+    }
+
+    private static List<String> page(View view, List<Namespace> namespaces, int from) {
+        return TestStore.sources(
+                view, new RawQuery(namespaces, Filter.ALL, List.of(), List.of(), List.of(), from, 900));
     }
 
     private void compare(List<Platform> platforms, int times) {

@@ -94,9 +94,12 @@ final class Keeper {
     void wishFor(long from, long to, boolean fewRows) {
         small = fewRows;
         if (eager || System.nanoTime() - restUntilNanos >= 0) {
+            // Always a new one, so that a load under way does not take it for granted.
             wish.updateAndGet(old -> old == null
                     ? new Wish(from, to, System.nanoTime())
-                    : from < old.from() ? new Wish(from, to, old.sinceNanos()) : old);
+                    : from < old.from()
+                            ? new Wish(from, to, old.sinceNanos())
+                            : new Wish(old.from(), old.to(), old.sinceNanos()));
         }
     }
 

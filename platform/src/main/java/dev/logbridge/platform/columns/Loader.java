@@ -71,8 +71,7 @@ final class Loader {
     }
 
     long countFrom(long time) {
-        List<Group> total = timeline.scan(counting(between(time, Long.MAX_VALUE), List.of()), false);
-        return total.isEmpty() ? 0 : total.getFirst().results().getFirst().asLong();
+        return Group.total(timeline.scan(GroupedQuery.count(namespaces, between(time, Long.MAX_VALUE)), false));
     }
 
     Copy load(long horizon, Collection<ColumnKey> wanted) {

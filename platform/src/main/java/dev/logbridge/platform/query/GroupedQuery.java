@@ -30,4 +30,8 @@ public sealed interface GroupedQuery extends PlatformQuery permits AggregationQu
         }
         return new AggregationQuery(namespaces, filter, fields, calculations, selection);
     }
+
+    static GroupedQuery count(List<Namespace> namespaces, Filter filter) {
+        return of(namespaces, filter, List.of(), List.of(Calculation.COUNT), Selection.all(1));
+    }
 }

@@ -1,14 +1,12 @@
 package dev.logbridge.platform.read;
 
 import dev.logbridge.platform.Optimisation;
-import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Filter;
 import dev.logbridge.platform.query.Group;
 import dev.logbridge.platform.query.GroupedQuery;
 import dev.logbridge.platform.query.Hit;
 import dev.logbridge.platform.query.PlatformQuery;
 import dev.logbridge.platform.query.RawQuery;
-import dev.logbridge.platform.query.Selection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -63,13 +61,10 @@ record Shortcuts(Reader reader, ViewTimeline timeline, int request) {
             return query.filter();
         }
         return Alternatives.prune(query.filter(), timeline, (filter, indexed) -> {
-            GroupedQuery count = GroupedQuery.of(
-                    query.namespaces(), filter, List.of(), List.of(Calculation.COUNT), Selection.all(1));
+            GroupedQuery count = GroupedQuery.count(query.namespaces(), filter);
             return fromColumns(count)
                     .or(() -> indexed ? Optional.of(timeline.scan(count, false)) : Optional.empty())
-                    .map(total -> total.isEmpty()
-                            ? 0
-                            : total.getFirst().results().getFirst().asLong());
+                    .map(Group::total);
         });
     }
 

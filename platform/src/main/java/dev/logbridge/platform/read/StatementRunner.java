@@ -96,6 +96,10 @@ record StatementRunner(Reader reader, @Nullable Instant deadline, QueryListener 
         try {
             return Errand.current().query(query.namespaces(), text, timeLeft(), limits -> {
                 var settings = new HashMap<>(limits);
+                if (Errand.current() == Errand.upkeep()) {
+                    // What is read to fill a cache or a rollup is not read again.
+                    settings.put("use_uncompressed_cache", "0");
+                }
                 settings.putAll(small ? SMALL : isCount(query) ? COUNTING : Map.of());
                 return reader.clickHouse().rows(text, settings);
             });

@@ -2,6 +2,7 @@ package dev.logbridge.platform.columns;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -33,6 +34,30 @@ class PackedTest {
                                 .filter(row -> values[row] >= low && values[row] <= high)
                                 .toArray());
             }
+        }
+    }
+
+    @Test
+    void keepsTheRowsWithSomeCodes() {
+        var random = new Random(6);
+        for (int turn = 0; turn < 500; turn++) {
+            int least = random.nextInt(1000);
+            int span = 1 << random.nextInt(18);
+            long[] values =
+                    random.longs(1 + random.nextInt(300), least, least + span).toArray();
+            int[] codes = IntStream.generate(() -> random.nextBoolean()
+                            ? (int) values[random.nextInt(values.length)]
+                            : random.nextInt(2 * (least + span)))
+                    .limit(random.nextInt(6))
+                    .sorted()
+                    .distinct()
+                    .toArray();
+            RowSet rows = RowSet.all(values.length);
+            new Packed(values).keepAmong(rows, Codes.of(codes));
+            assertThat(IntStream.range(0, values.length).filter(rows::contains).toArray())
+                    .isEqualTo(IntStream.range(0, values.length)
+                            .filter(row -> Arrays.binarySearch(codes, (int) values[row]) >= 0)
+                            .toArray());
         }
     }
 }

@@ -2,13 +2,11 @@ package dev.logbridge.translator.search;
 
 import dev.logbridge.dsl.query.Query;
 import dev.logbridge.dsl.query.QueryParser;
-import dev.logbridge.platform.query.Calculation;
 import dev.logbridge.platform.query.Filter;
+import dev.logbridge.platform.query.Group;
 import dev.logbridge.platform.query.GroupedQuery;
-import dev.logbridge.platform.query.Selection;
 import dev.logbridge.translator.index.Targets;
 import dev.logbridge.translator.query.QueryTranslator;
-import java.util.List;
 
 /** The logs that a query finds, for searches and for the writes that select by query. */
 public final class Matching {
@@ -25,8 +23,6 @@ public final class Matching {
         if (filter.equals(Filter.NONE) || targets.namespaces().isEmpty()) {
             return 0;
         }
-        GroupedQuery query =
-                GroupedQuery.of(targets.namespaces(), filter, List.of(), List.of(Calculation.COUNT), Selection.all(1));
-        return targets.view().aggregate(query).getFirst().results().getFirst().asLong();
+        return Group.total(targets.view().aggregate(GroupedQuery.count(targets.namespaces(), filter)));
     }
 }
