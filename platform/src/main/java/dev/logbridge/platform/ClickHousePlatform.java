@@ -57,7 +57,10 @@ public final class ClickHousePlatform implements Platform {
         repeat("flush", Duration.ofMillis(100), ingest::flushWhatIsDue);
         repeat("tune", Duration.ofMillis(200), reader.tuner()::buildWhatIsWanted);
         repeat("cache columns", Duration.ofMillis(100), reader.columnCache()::keepUp);
-        repeat("cache sources", Duration.ofMillis(100), reader.sourceCache()::keepUp);
+        repeat(
+                "cache sources",
+                Duration.ofMillis(100),
+                () -> reader.sourceCache().keepUp(reader.columnCache().pending() > 0));
         repeat("drop idle indexes", Duration.ofHours(1), reader.tuner()::dropWhatIsIdle);
         repeat("checkpoint", Duration.ofSeconds(10), ingest::checkpoint);
         repeat("purge namespaces", Duration.ofSeconds(20), purger::purgeDeletedNamespaces);

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -34,6 +35,7 @@ final class SoakBenchmark implements Callable<Integer> {
     private static final String BULK = "bulk";
     private static final int SAMPLES_PER_MINUTE = 4;
     private static final int ROWS = 5;
+    private static final Set<String> IN_MEMORY = Set.of("rollup", "cached_column", "cached_sources");
 
     @Option(names = "--minutes", description = "How long the load lasts.")
     private int minutes = 20;
@@ -43,7 +45,7 @@ final class SoakBenchmark implements Callable<Integer> {
 
     private final AtomicInteger failedSearches = new AtomicInteger();
 
-    private record Sample(long heap, long gateway, long engine, long parts) {}
+    private record Sample(long heap, long gateway, long gatewayCaches, long engine, long engineCaches, long parts) {}
 
     @Override
     public Integer call() throws IOException, InterruptedException {
@@ -118,17 +120,29 @@ final class SoakBenchmark implements Callable<Integer> {
         // The histogram follows a full collection, and its last line has the bytes that are left.
         String[] histogram = output(jcmd, "-J-Xmx64m", "" + gateway.pid(), "GC.class_histogram")
                 .split("\\s+");
-        String parts = output(
-                "curl",
-                "-K",
-                rig.folder.resolve("data/engine/curlrc").toString(),
-                "-d",
-                "SELECT count() FROM system.parts WHERE active");
+        long gatewayCaches = rig.gateway
+                        .require("GET", "/_logbridge/tuning", "")
+                        .body()
+                        .path("items")
+                        .valueStream()
+                        .filter(item -> IN_MEMORY.contains(item.path("kind").asText()))
+                        .mapToLong(item -> item.path("bytes").asLong())
+                        .sum()
+                >> 20;
+        long engineCaches =
+                ofEngine(rig, "SELECT sum(value) FROM system.metrics WHERE metric LIKE '%CacheBytes'") >> 20;
         return new Sample(
                 Long.parseLong(histogram[histogram.length - 1]) >> 20,
-                residentMebibytes(gateway),
-                residentMebibytes(gateway.children().findAny().orElseThrow()),
-                Long.parseLong(parts));
+                residentMebibytes(gateway) - gatewayCaches,
+                gatewayCaches,
+                residentMebibytes(gateway.children().findAny().orElseThrow()) - engineCaches,
+                engineCaches,
+                ofEngine(rig, "SELECT count() FROM system.parts WHERE active"));
+    }
+
+    private static long ofEngine(KafkaRig rig, String statement) {
+        return Long.parseLong(
+                output("curl", "-K", rig.folder.resolve("data/engine/curlrc").toString(), "-d", statement));
     }
 
     private static long residentMebibytes(ProcessHandle process) {
@@ -145,13 +159,18 @@ final class SoakBenchmark implements Callable<Integer> {
 
     private static void report(List<Sample> samples) {
         System.out.println(
-                "| Minutes | Live heap, MiB | Gateway resident, MiB | Engine resident, MiB | Active parts |");
-        System.out.println("| --- | --- | --- | --- | --- |");
+                "| Minutes | Live heap, MiB | Gateway without its caches, MiB | Its caches | Engine without its caches, MiB | Its caches | Active parts |");
+        System.out.println("| --- | --- | --- | --- | --- | --- | --- |");
         int each = Math.ceilDiv(samples.size(), ROWS * SAMPLES_PER_MINUTE) * SAMPLES_PER_MINUTE;
         for (int from = 0; from < samples.size(); from += each) {
             List<Sample> stretch = samples.subList(from, Math.min(samples.size(), from + each));
             String ranges = Stream.<ToLongFunction<Sample>>of(
-                            Sample::heap, Sample::gateway, Sample::engine, Sample::parts)
+                            Sample::heap,
+                            Sample::gateway,
+                            Sample::gatewayCaches,
+                            Sample::engine,
+                            Sample::engineCaches,
+                            Sample::parts)
                     .map(measure -> stretch.stream().mapToLong(measure).summaryStatistics())
                     .map(seen -> seen.getMin() + " to " + seen.getMax())
                     .collect(Collectors.joining(" | "));

@@ -35,7 +35,7 @@ final class EngineFolder implements AutoCloseable {
               <max_keep_alive_requests>1000000</max_keep_alive_requests>
               <max_server_memory_usage_to_ram_ratio>0.6</max_server_memory_usage_to_ram_ratio>
               <mark_cache_size>536870912</mark_cache_size>
-              <uncompressed_cache_size>1073741824</uncompressed_cache_size>
+              <uncompressed_cache_size>2147483648</uncompressed_cache_size>
               <cache_size_to_ram_max_ratio>0.15</cache_size_to_ram_max_ratio>
               <background_schedule_pool_size>16</background_schedule_pool_size>
               <!-- Each table would poll for streaming queries several times a second, and none is ever sent. -->

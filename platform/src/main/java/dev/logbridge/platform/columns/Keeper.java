@@ -23,6 +23,10 @@ final class Keeper {
     private static final long MAX_ROWS = 8_000_000;
 
     private static final int BYTES_PER_CELL = 3;
+
+    /** Most columns take less, and those that take more are weighed once they are loaded. */
+    private static final int BYTES_PER_USUAL_CELL = 2;
+
     private static final int CELLS_OF_A_BARE_ROW = 2;
     private static final int USUAL_COLUMNS = 20;
 
@@ -224,7 +228,7 @@ final class Keeper {
 
     private List<ColumnKey> fitting(long rows) {
         List<ColumnKey> wanted = demand.wanted();
-        long room = budget * 3 / 4 / (BYTES_PER_CELL * Math.max(1, rows)) - CELLS_OF_A_BARE_ROW;
+        long room = budget * 3 / 4 / (BYTES_PER_USUAL_CELL * Math.max(1, rows)) - CELLS_OF_A_BARE_ROW;
         wanted.stream().skip(Math.max(0, room)).forEach(key -> demand.refuse(key, Copy.FULL));
         return wanted.stream().limit(Math.max(0, room)).toList();
     }

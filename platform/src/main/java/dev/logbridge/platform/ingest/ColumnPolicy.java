@@ -1,6 +1,7 @@
 package dev.logbridge.platform.ingest;
 
 import dev.logbridge.platform.PlatformException;
+import dev.logbridge.platform.store.Coding;
 import dev.logbridge.platform.store.LogTable;
 import dev.logbridge.platform.store.Slot;
 import dev.logbridge.platform.store.Storage;
@@ -26,6 +27,8 @@ final class ColumnPolicy {
     /** ClickHouse starts a new dictionary past this size, and coded columns then become slower than plain ones. */
     private static final int DICTIONARY_SIZE = 8192;
 
+    private static final int BRIEF_BYTES = 32;
+
     private static final Logger LOG = LoggerFactory.getLogger(ColumnPolicy.class);
 
     private final int budget;
@@ -39,6 +42,12 @@ final class ColumnPolicy {
 
         boolean isMostlyDistinct() {
             return tellingDistinct * 2 > tellingValues || overflowsDictionary();
+        }
+
+        Coding plainCoding() {
+            long strings = pools.stream().mapToLong(StringPool::size).sum();
+            long bytes = pools.stream().mapToLong(pool -> pool.tail().size()).sum();
+            return bytes < BRIEF_BYTES * strings ? Coding.BRIEF : Coding.PLAIN;
         }
 
         private boolean overflowsDictionary() {
@@ -74,7 +83,7 @@ final class ColumnPolicy {
             });
         }
         double common = rows * COMMON_SHARE;
-        var added = new LinkedHashMap<Slot, Boolean>();
+        var added = new LinkedHashMap<Slot, Coding>();
         // A handful of logs says little about what is common, so only a new table takes its columns from one.
         boolean telling = rows >= TELLING_COUNT || table.columnCount() == 0;
         usages.entrySet().stream()
@@ -86,12 +95,14 @@ final class ColumnPolicy {
                 .forEach(entry -> added.put(
                         entry.getKey(),
                         entry.getKey().storage() == Storage.STRING
-                                && !entry.getValue().isMostlyDistinct()));
+                                        && !entry.getValue().isMostlyDistinct()
+                                ? Coding.DICTIONARY
+                                : entry.getValue().plainCoding()));
         table.addColumns(added);
         usages.forEach((slot, usage) -> {
             if (table.isDictionary(slot) && usage.isMostlyDistinct()) {
                 try {
-                    table.dropDictionary(slot);
+                    table.dropDictionary(slot, usage.plainCoding());
                 } catch (PlatformException e) {
                     // Only speed is at stake, so it must not hold up the rows.
                     LOG.debug("A column keeps its dictionary for now", e);

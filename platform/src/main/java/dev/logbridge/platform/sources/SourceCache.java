@@ -133,15 +133,19 @@ public final class SourceCache implements AutoCloseable {
         return missing;
     }
 
-    /** Loads what pages have missed, and lets go of what is idle. */
-    public void keepUp() {
+    /**
+     * Loads what pages have missed, and lets go of what is idle.
+     *
+     * @param yields whether something that saves more is being loaded
+     */
+    public void keepUp(boolean yields) {
         for (Kept kept : tables.values()) {
             long now = System.nanoTime();
             Long since = kept.wishedSinceNanos;
             if (now - kept.lastUseNanos > IDLE_LIMIT.toNanos() || !kept.table.isCreated() || isForbidden(kept)) {
                 forget(kept.table);
             } else if (since != null) {
-                if (lull.admits(Duration.ofNanos(now - since))) {
+                if (!yields && lull.admits(Duration.ofNanos(now - since))) {
                     load(kept, lull.pace(), Long.MAX_VALUE);
                 } else {
                     load(kept, () -> {}, HEAD_START_BYTES);

@@ -1,5 +1,6 @@
 package dev.logbridge.platform.store;
 
+import dev.logbridge.platform.FieldType;
 import dev.logbridge.platform.Metadata;
 import dev.logbridge.platform.Namespace;
 import dev.logbridge.platform.cluster.Cluster;
@@ -94,16 +95,19 @@ public final class Layout {
     }
 
     /** The clause that adds a slot's column. Rows written before it existed are read through its default. */
-    static String addColumn(Slot slot, boolean dictionary) {
-        return "ADD COLUMN IF NOT EXISTS " + column(slot, dictionary);
+    static String addColumn(Slot slot, Coding coding) {
+        return "ADD COLUMN IF NOT EXISTS " + column(slot, coding);
     }
 
-    static String column(Slot slot, boolean dictionary) {
+    static String column(Slot slot, Coding coding) {
+        boolean dictionary = coding == Coding.DICTIONARY;
+        // Prose is scanned often enough for quick decompression to be worth some space.
+        boolean prose = slot.type() == FieldType.TOKENS && coding == Coding.PLAIN;
         String codec = switch (slot.storage()) {
             // LZ4 does badly on the lengths of lists.
             case INT64 -> slot.isList() ? "T64, ZSTD(1)" : "T64, LZ4";
             case BYTE -> "LZ4";
-            case STRING -> dictionary && !slot.isList() ? "LZ4" : "ZSTD(1)";
+            case STRING -> (dictionary || prose) && !slot.isList() ? "LZ4" : "ZSTD(1)";
             case FLOAT64, FLOAT32, ADDRESS -> "ZSTD(1)";
         };
         return SqlRenderer.statement(

@@ -235,7 +235,7 @@ public final class LogTable {
 
     /** Gives an overflow slot a column, and returns once the rows that are there have been copied into it. */
     public void promote(Slot slot) {
-        addColumns(Map.of(slot, false));
+        addColumns(Map.of(slot, Coding.PLAIN));
         if (column(slot).isEmpty()) {
             return;
         }
@@ -308,28 +308,27 @@ public final class LogTable {
         return column(slot).map(dictionaryByColumn::get).orElse(false);
     }
 
-    /** Gives each slot a column, dictionary-coded where the map says so. */
-    public void addColumns(Map<Slot, Boolean> wanted) {
-        var dictionaryBySlot = new LinkedHashMap<>(wanted);
-        dictionaryBySlot.keySet().removeIf(slot -> overflowFields.contains(slot.field()));
-        if (dictionaryBySlot.isEmpty()) {
+    public void addColumns(Map<Slot, Coding> wanted) {
+        var codings = new LinkedHashMap<>(wanted);
+        codings.keySet().removeIf(slot -> overflowFields.contains(slot.field()));
+        if (codings.isEmpty()) {
             return;
         }
         withoutAlters(() -> {
-            String clauses = dictionaryBySlot.entrySet().stream()
+            String clauses = codings.entrySet().stream()
                     .map(column -> Layout.addColumn(column.getKey(), column.getValue()))
                     .collect(Collectors.joining(", "));
             cluster.alterColumns(rows, clauses);
-            dictionaryBySlot.forEach(
-                    (slot, dictionary) -> dictionaryByColumn.putIfAbsent(slot.columnName(), dictionary));
-            dictionaryBySlot.keySet().forEach(slot -> hiddenColumns.remove(slot.columnName()));
+            codings.forEach(
+                    (slot, coding) -> dictionaryByColumn.putIfAbsent(slot.columnName(), coding == Coding.DICTIONARY));
+            codings.keySet().forEach(slot -> hiddenColumns.remove(slot.columnName()));
         });
     }
 
     /** Stops coding a column whose values turned out to be mostly distinct. Old parts are rewritten in the background. */
-    public void dropDictionary(Slot slot) {
+    public void dropDictionary(Slot slot, Coding coding) {
         withoutAlters(() -> {
-            cluster.alterColumns(rows, "MODIFY COLUMN " + Layout.column(slot, false) + " SETTINGS alter_sync = 0");
+            cluster.alterColumns(rows, "MODIFY COLUMN " + Layout.column(slot, coding) + " SETTINGS alter_sync = 0");
             dictionaryByColumn.put(slot.columnName(), false);
         });
     }

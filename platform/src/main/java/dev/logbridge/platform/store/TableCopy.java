@@ -39,11 +39,12 @@ public final class TableCopy {
         }
         to.create();
         // A slot with no column in the source has its values in the overflow, which is copied as it is.
-        Map<Slot, Boolean> columns = namespaces.stream()
+        Map<Slot, Coding> columns = namespaces.stream()
                 .flatMap(namespace -> namespace.schema().slots().stream())
                 .distinct()
                 .filter(slot -> from.column(slot).isPresent())
-                .collect(Collectors.toMap(slot -> slot, from::isDictionary));
+                .collect(Collectors.toMap(
+                        slot -> slot, slot -> from.isDictionary(slot) ? Coding.DICTIONARY : Coding.PLAIN));
         var missing = new HashMap<>(columns);
         missing.keySet().removeIf(slot -> to.column(slot).isPresent());
         to.addColumns(missing);
