@@ -17,6 +17,9 @@ import java.util.function.LongSupplier;
 final class Turns {
     private static final long FLOOD_NANOS = Duration.ofSeconds(1).toNanos();
 
+    /** Floods come in waves, and each wave would otherwise begin with its second. */
+    private static final long GRUDGE_NANOS = Duration.ofMinutes(1).toNanos();
+
     /** More would leave no turns for the others, so each gets more threads instead. */
     private static final int MOST_TURNS_WHEN_HELD = 8;
 
@@ -73,6 +76,7 @@ final class Turns {
         private int own;
         private boolean crowded;
         private long crowdedAt;
+        private long floodedAt = nanos.getAsLong() - GRUDGE_NANOS;
 
         /** @param holdsOthers whether its work is a reason to hold a crowded tenant back */
         Line(String tenant, int width, int length, boolean holdsOthers) {
@@ -114,11 +118,15 @@ final class Turns {
 
         private void noteArrival() {
             int wanted = own + waiters.size();
+            long now = nanos.getAsLong();
+            if (crowded && wanted > cores && now - crowdedAt > FLOOD_NANOS) {
+                floodedAt = now;
+            }
             if (wanted == 1) {
                 crowded = false;
             } else if (!crowded && cores > 0 && wanted > cores) {
                 crowded = true;
-                crowdedAt = nanos.getAsLong();
+                crowdedAt = now;
             }
             if (!crowded && holdsOthers) {
                 bystanders.note(tenant);
@@ -130,7 +138,8 @@ final class Turns {
             if (!crowded || !bystanders.hasOtherThan(tenant)) {
                 return 0;
             }
-            return nanos.getAsLong() - crowdedAt > FLOOD_NANOS ? Math.max(1, cores / 2) : cores;
+            long now = nanos.getAsLong();
+            return now - crowdedAt > FLOOD_NANOS || now - floodedAt < GRUDGE_NANOS ? Math.max(1, cores / 2) : cores;
         }
 
         private boolean hasRoom() {

@@ -74,6 +74,13 @@ class TurnsTest {
         assertThat(noisy.enter(Duration.ZERO)).as("a flood beside another").isFalse();
         assertThat(noisy.threads()).isEqualTo(1);
         assertThat(quiet.threads()).isZero();
+
+        noisy.leave();
+        assertThat(noisy.enter(Duration.ZERO)).isTrue();
+        assertThat(noisy.enter(Duration.ZERO)).isTrue();
+        assertThat(noisy.enter(Duration.ZERO)).isFalse();
+        noisy.leave();
+        assertThat(noisy.enter(Duration.ZERO)).as("the next wave").isFalse();
     }
 
     @Test
