@@ -1,6 +1,7 @@
 package dev.logbridge.platform.columns;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,8 @@ final class Postings {
 
     /** The numbers of so few take a byte each, and are compared eight at a time. */
     private static final int FEW_WORDINGS = 256;
+
+    private static final int PLACES_PER_SEEK = 12;
 
     private static final int WORDING_BITS = 18;
     private static final int POSITION_BITS = 23;
@@ -28,6 +31,12 @@ final class Postings {
 
     /** A wording's number, followed by the bits of a position. They ascend for each word. */
     private final Packed places;
+
+    /**
+     * @param words by their order in this segment
+     * @param places how many they have together
+     */
+    record Found(int[] words, int places) {}
 
     /** Gathers the places of words, in any order. */
     static final class Builder {
@@ -104,34 +113,48 @@ final class Postings {
     }
 
     /**
-     * The places of some words, ascending.
+     * Finds some words.
      *
      * @param codes ascending, and above 0
      */
-    long[] placesOf(int[] codes) {
-        long[] found = new long[0];
-        int size = 0;
-        int lists = 0;
+    Found find(int[] codes) {
+        var held = IntStream.builder();
+        int count = 0;
         for (int word = 0, i = 0; i < codes.length && word < wordCount; ) {
             word = words.firstAbove(codes[i] - 1L, word, wordCount);
             int at = word < wordCount ? Arrays.binarySearch(codes, i, codes.length, (int) words.get(word)) : -1;
             if (at >= 0) {
-                int from = (int) ends.get(word - 1);
-                int to = (int) ends.get(word);
-                if (size + to - from > found.length) {
-                    found = Arrays.copyOf(found, Math.max(size + to - from, 2 * size));
-                }
-                for (int place = from; place < to; place++) {
-                    found[size++] = places.get(place);
-                }
-                lists++;
+                held.add(word);
+                count += (int) (ends.get(word) - ends.get(word - 1));
             }
             i = at >= 0 ? at + 1 : -at - 1;
         }
-        found = size == found.length ? found : Arrays.copyOf(found, size);
-        if (lists > 1) {
-            Arrays.sort(found);
+        return new Found(held.build().toArray(), count);
+    }
+
+    /**
+     * The places of the words, ascending.
+     *
+     * @param near if it has any, only the wordings of these places matter, and others may be left out
+     */
+    long[] placesOf(Found found, long[] near) {
+        boolean seeks = near.length > 0 && (long) near.length * found.words().length * PLACES_PER_SEEK < found.places();
+        var listed = LongStream.builder();
+        for (int word : found.words()) {
+            int at = (int) ends.get(word - 1);
+            int end = (int) ends.get(word);
+            for (int i = 0; i < (seeks ? near.length : 1); i++) {
+                long first = seeks ? (long) wording(near[i]) << positionBits : 0;
+                long limit = seeks ? first + (1L << positionBits) : Long.MAX_VALUE;
+                for (at = places.firstAbove(first - 1, at, end); at < end && places.get(at) < limit; at++) {
+                    listed.add(places.get(at));
+                }
+            }
         }
-        return found;
+        long[] all = listed.build().toArray();
+        if (found.words().length > 1) {
+            Arrays.sort(all);
+        }
+        return all;
     }
 }

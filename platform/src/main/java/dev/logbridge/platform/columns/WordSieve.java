@@ -39,12 +39,19 @@ final class WordSieve implements Sieve {
     }
 
     private int[] matching(Postings postings) {
-        var lists = new long[words.size()][];
-        for (int i = 0; i < lists.length; i++) {
-            lists[i] = postings.placesOf(codes.get(i).get());
-            if (lists[i].length == 0) {
+        var held = new Postings.Found[words.size()];
+        int rarest = 0;
+        for (int i = 0; i < held.length; i++) {
+            held[i] = postings.find(codes.get(i).get());
+            if (held[i].places() == 0) {
                 return new int[0];
             }
+            rarest = held[i].places() < held[rarest].places() ? i : rarest;
+        }
+        long[] near = postings.placesOf(held[rarest], new long[0]);
+        var lists = new long[held.length][];
+        for (int i = 0; i < lists.length; i++) {
+            lists[i] = i == rarest ? near : postings.placesOf(held[i], near);
         }
         int[] found = new int[Math.min(lists[0].length, postings.wordings())];
         int count = 0;
