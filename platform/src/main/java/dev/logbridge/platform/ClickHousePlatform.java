@@ -215,7 +215,6 @@ public final class ClickHousePlatform implements Platform {
             return;
         }
         closing.countDown();
-        reader.sourceCache().close();
         try (cluster) {
             for (Thread thread : background) {
                 thread.join(Duration.ofSeconds(2));
@@ -226,6 +225,9 @@ public final class ClickHousePlatform implements Platform {
             Thread.currentThread().interrupt();
         } catch (PlatformException e) {
             LOG.warn("The newest logs will be made searchable at the next start: {}", e.getMessage());
+        } finally {
+            // It waits for the statement that is loading, which closing the cluster breaks off.
+            reader.sourceCache().close();
         }
     }
 

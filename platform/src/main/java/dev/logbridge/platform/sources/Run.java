@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's entries between two sequence numbers, outside the heap, in compressed blocks of a few each. */
 final class Run implements AutoCloseable {
-    /** A hit costs the decompression of its block, which takes about two microseconds at this size. */
+    /** A hit costs the decompression of its whole block. */
     private static final int BLOCK_BYTES = 700;
 
     /** A block's first sequence number, its size when decompressed, and where it ends. */

@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +14,6 @@ import org.jspecify.annotations.Nullable;
  * thread inherits it from the one that starts it. Work that no request started has no limits.
  */
 public final class Errand {
-    /** Then it goes ahead anyway, before its shipper gives up and sends it again. */
-    private static final Duration LONGEST_WAIT_TO_WRITE = Duration.ofSeconds(10);
-
-    private static final int REST_PER_WRITE = 3;
-    private static final Duration LONGEST_REST = Duration.ofSeconds(1);
-
     private static final Errand UPKEEP = new Errand(null);
     private static final InheritableThreadLocal<Errand> CURRENT = new InheritableThreadLocal<>();
 
@@ -82,27 +75,8 @@ public final class Errand {
     public void write(Namespace namespace, Runnable batch) {
         if (tenants == null) {
             batch.run();
-            return;
-        }
-        Tenant tenant = tenants.of(namespace.name());
-        Turns.Line line = tenant.writes();
-        boolean granted = false;
-        try {
-            granted = line.enter(LONGEST_WAIT_TO_WRITE);
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-        }
-        long started = System.nanoTime();
-        try {
-            batch.run();
-            if (granted && line.threads() > 0 && tenant.line().threads() > 0) {
-                // Its queries use up its share already.
-                LockSupport.parkNanos(Math.min(REST_PER_WRITE * (System.nanoTime() - started), LONGEST_REST.toNanos()));
-            }
-        } finally {
-            if (granted) {
-                line.leave();
-            }
+        } else {
+            tenants.of(namespace.name()).write(batch);
         }
     }
 
