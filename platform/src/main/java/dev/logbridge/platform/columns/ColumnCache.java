@@ -44,7 +44,7 @@ public final class ColumnCache {
 
     private final Cache<List<Namespace>, Keeper> keepers;
     private final Timeline.Opener opener;
-    private final Function<String, Optional<TuningReport.Rule>> rules;
+    private final Predicate<String> forbidden;
     private final Lull lull;
     private final long budget;
     private final boolean eager;
@@ -54,14 +54,10 @@ public final class ColumnCache {
 
     private long rounds;
 
-    public ColumnCache(
-            Timeline.Opener opener,
-            Function<String, Optional<TuningReport.Rule>> rules,
-            Lull lull,
-            PlatformSettings settings) {
+    public ColumnCache(Timeline.Opener opener, Predicate<String> forbidden, Lull lull, PlatformSettings settings) {
         this.lull = lull;
         this.opener = opener;
-        this.rules = rules;
+        this.forbidden = forbidden;
         budget = settings.columnCacheBytes();
         eager = settings.eagerTuning();
         keepers = Caffeine.newBuilder()
@@ -183,16 +179,12 @@ public final class ColumnCache {
     private void load(Keeper keeper, Timeline timeline, Runnable pace) {
         loading.lock();
         try {
-            keeper.load(timeline, key -> isForbidden(key.id(keeper.namespaces())), pace);
+            keeper.load(timeline, key -> forbidden.test(key.id(keeper.namespaces())), pace);
         } finally {
             loading.unlock();
         }
         // Weighs it again.
         keepers.asMap().replace(keeper.namespaces(), keeper, keeper);
-    }
-
-    private boolean isForbidden(String id) {
-        return rules.apply(id).equals(Optional.of(TuningReport.Rule.FORBIDDEN));
     }
 
     public int pending() {
@@ -227,7 +219,7 @@ public final class ColumnCache {
     public void reconsider(String id) {
         keepers.asMap()
                 .forEach((namespaces, keeper) ->
-                        keeper.reconsider(key -> key.id(namespaces).equals(id), isForbidden(id)));
+                        keeper.reconsider(key -> key.id(namespaces).equals(id), forbidden.test(id)));
     }
 
     private static TuningReport.Item item(

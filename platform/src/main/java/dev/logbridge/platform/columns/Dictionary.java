@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,17 +93,15 @@ final class Dictionary {
         return ofList != null ? ofList : code == 0 ? new int[0] : new int[] {code};
     }
 
-    /** The codes of the lists in which some value passes, ascending. They are worked out when first asked for. */
-    Supplier<int[]> passing(Test test) {
-        return new Once<>(() -> {
-            Judged judged = lastJudged;
-            int size = size();
-            if (judged == null || judged.size() != size || !judged.test().equals(test)) {
-                judged = new Judged(test, size, withLists(singlesPassing(test, size), size));
-                lastJudged = judged;
-            }
-            return judged.codes();
-        });
+    /** The codes of the lists in which some value passes, ascending. */
+    int[] passing(Test test) {
+        Judged judged = lastJudged;
+        int size = size();
+        if (judged == null || judged.size() != size || !judged.test().equals(test)) {
+            judged = new Judged(test, size, withLists(singlesPassing(test, size), size));
+            lastJudged = judged;
+        }
+        return judged.codes();
     }
 
     private int[] singlesPassing(Test test, int size) {
@@ -155,6 +152,7 @@ final class Dictionary {
     }
 
     synchronized OptionalInt find(Value value) {
+        // An empty one stands in for columns of any type while a query is planned.
         if (size() == 1) {
             return OptionalInt.empty();
         }

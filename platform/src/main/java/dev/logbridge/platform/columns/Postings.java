@@ -17,6 +17,7 @@ final class Postings {
 
     private static final int WORDING_BITS = 18;
     private static final int POSITION_BITS = 23;
+    private static final int PLACE_BITS = WORDING_BITS + POSITION_BITS;
 
     private final int wordings;
     private final int positionBits;
@@ -55,9 +56,10 @@ final class Postings {
 
         /** @param rows the wording of each */
         Postings build(long[] rows, int wordings, long[] codes) {
-            int shift = WORDING_BITS + POSITION_BITS;
             long[] sorted = keys.build()
-                    .map(key -> key == 0 ? 0 : codes[(int) (key >>> shift) - 1] << shift | key & (1L << shift) - 1)
+                    .map(key -> key == 0
+                            ? 0
+                            : codes[(int) (key >>> PLACE_BITS) - 1] << PLACE_BITS | key & (1L << PLACE_BITS) - 1)
                     .toArray();
             Arrays.sort(sorted);
             return new Postings(rows, wordings, Integer.SIZE - Integer.numberOfLeadingZeros(lastPosition), sorted);
@@ -70,11 +72,10 @@ final class Postings {
         this.positionBits = positionBits;
         var codes = LongStream.builder();
         var endings = LongStream.builder();
-        int shift = WORDING_BITS + POSITION_BITS;
         for (int i = 0; i < sorted.length; i++) {
             long key = sorted[i];
-            if (i == sorted.length - 1 || sorted[i + 1] >>> shift != key >>> shift) {
-                codes.add(key >>> shift);
+            if (i == sorted.length - 1 || sorted[i + 1] >>> PLACE_BITS != key >>> PLACE_BITS) {
+                codes.add(key >>> PLACE_BITS);
                 endings.add(i + 1);
             }
             long wording = key >>> POSITION_BITS & (1L << WORDING_BITS) - 1;

@@ -103,8 +103,7 @@ record Sieves(Columns columns) {
 
     private Sieve matching(Expression values, Test test) {
         Columns.Column column = columns.codes(values);
-        Supplier<int[]> passing = column.dictionary().passing(test);
-        Supplier<Codes> codes = new Once<>(() -> Codes.of(passing.get()));
+        Supplier<Codes> codes = new Once<>(() -> Codes.of(column.dictionary().passing(test)));
         return (segment, rows) -> column.values(segment).keepAmong(rows, codes.get());
     }
 

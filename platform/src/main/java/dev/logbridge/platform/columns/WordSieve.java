@@ -23,7 +23,8 @@ final class WordSieve implements Sieve {
         this.words = words;
         this.slop = slop;
         codes = words.stream()
-                .map(word -> column.dictionary().passing(word.token()))
+                .<Supplier<int[]>>map(
+                        word -> new Once<>(() -> column.dictionary().passing(word.token())))
                 .toList();
         List<Test> tests = words.stream().map(Filter.Phrase.Word::token).toList();
         twins = IntStream.range(0, tests.size())

@@ -71,9 +71,14 @@ public final class Reader {
         sizes = new TableSizes(catalog.cluster());
         tuner = new Tuner(clickHouse, catalog, sizes, settings, clock);
         rollups = new Rollups(this::withTimeline, tuner::rule, settings.eagerTuning());
-        columnCache = new ColumnCache(this::withTimeline, tuner::rule, lull, settings);
+        columnCache = new ColumnCache(this::withTimeline, tuner::isForbidden, lull, settings);
         sourceCache = new SourceCache(
-                catalog, sources, table -> ingest.flusher(table).progress().visible(), tuner::rule, lull, settings);
+                catalog,
+                sources,
+                table -> ingest.flusher(table).progress().visible(),
+                tuner::isForbidden,
+                lull,
+                settings);
         this.sources = new SourceFetcher(sources, sourceCache, isOn(Optimisation.SHARED_RESULTS));
     }
 

@@ -53,8 +53,9 @@ final class Shelf {
             for (Long sequence : sequences) {
                 if (block.isEmpty() || block.getLast().sequence() < sequence) {
                     Map.Entry<Long, Run> run = runs.floorEntry(sequence);
-                    boolean covered = run != null && sequence <= run.getValue().to();
-                    block = run != null && covered ? run.getValue().rowsAround(sequence, context) : List.of();
+                    block = run != null && sequence <= run.getValue().to()
+                            ? run.getValue().rowsAround(sequence, context)
+                            : List.of();
                 }
                 Row row = find(block, sequence);
                 if (row == null) {

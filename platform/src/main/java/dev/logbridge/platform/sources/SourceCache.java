@@ -13,11 +13,10 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -50,7 +49,7 @@ public final class SourceCache implements AutoCloseable {
     private final Catalog catalog;
     private final SourceStore store;
     private final ToLongFunction<LogTable> newestVisible;
-    private final Function<String, Optional<TuningReport.Rule>> rules;
+    private final Predicate<String> forbidden;
     private final Lull lull;
     private final long budget;
     private final boolean eager;
@@ -90,13 +89,13 @@ public final class SourceCache implements AutoCloseable {
             Catalog catalog,
             SourceStore store,
             ToLongFunction<LogTable> newestVisible,
-            Function<String, Optional<TuningReport.Rule>> rules,
+            Predicate<String> forbidden,
             Lull lull,
             PlatformSettings settings) {
         this.catalog = catalog;
         this.store = store;
         this.newestVisible = newestVisible;
-        this.rules = rules;
+        this.forbidden = forbidden;
         this.lull = lull;
         budget = settings.optimisations().contains(Optimisation.SOURCE_CACHE) ? settings.sourceCacheBytes() : 0;
         eager = settings.eagerTuning();
@@ -120,7 +119,7 @@ public final class SourceCache implements AutoCloseable {
         long now = System.nanoTime();
         kept.lastUseNanos = now;
         boolean recurs = kept.pages.incrementAndGet() >= PAGES_BEFORE_LOADING || eager;
-        if (missing.isEmpty() || !recurs || missing.getLast() <= kept.tooOld || isForbidden(kept)) {
+        if (missing.isEmpty() || !recurs || missing.getLast() <= kept.tooOld || forbidden.test(kept.id())) {
             return missing;
         }
         if (eager) {
@@ -142,7 +141,9 @@ public final class SourceCache implements AutoCloseable {
         for (Kept kept : tables.values()) {
             long now = System.nanoTime();
             Long since = kept.wishedSinceNanos;
-            if (now - kept.lastUseNanos > IDLE_LIMIT.toNanos() || !kept.table.isCreated() || isForbidden(kept)) {
+            if (now - kept.lastUseNanos > IDLE_LIMIT.toNanos()
+                    || !kept.table.isCreated()
+                    || forbidden.test(kept.id())) {
                 forget(kept.table);
             } else if (since != null) {
                 if (!yields && lull.admits(Duration.ofNanos(now - since))) {
@@ -221,10 +222,6 @@ public final class SourceCache implements AutoCloseable {
         } finally {
             loading.unlock();
         }
-    }
-
-    private boolean isForbidden(Kept kept) {
-        return rules.apply(kept.id()).equals(Optional.of(TuningReport.Rule.FORBIDDEN));
     }
 
     public int pending() {

@@ -177,6 +177,10 @@ public final class Tuner {
         return catalog.metadata().get(RULES, id).map(Rule::valueOf);
     }
 
+    public boolean isForbidden(String id) {
+        return rule(id).equals(Optional.of(Rule.FORBIDDEN));
+    }
+
     public Map<String, Rule> rules() {
         var rules = new TreeMap<String, Rule>();
         catalog.metadata().list(RULES).forEach((id, rule) -> rules.put(id, Rule.valueOf(rule)));
